@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(isosign VERSION 0.1.0 LANGUAGES C CXX ASM)
+
+option(ISOSIGN_BUILD_SERVICE "Build the server, the client and the harness" ON)
+option(ISOSIGN_BUILD_TESTS "Build the tests and the microbenchmarks" OFF)
+set(ISOSIGN_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
+
+include(cmake/Compiler.cmake)
+
+find_package(absl CONFIG REQUIRED)
+find_package(OpenSSL 3.0 REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(core)
+
+if(ISOSIGN_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

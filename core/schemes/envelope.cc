@@ -1,0 +1,80 @@
+#include "core/schemes/envelope.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+
+namespace isosign {
+namespace {
+
+constexpr uint8_t kFormat = 1;
+
+}  // namespace
+
+EnvelopedAlgorithm::EnvelopedAlgorithm(uint8_t id, AlgorithmInfo info)
+    : id_(id), info_(std::move(info)) {}
+
+bool EnvelopedAlgorithm::Recognizes(ByteView public_key) const {
+  return public_key.size() >= kKeyHeaderSize && public_key[0] == kFormat &&
+         public_key[1] == id_;
+}
+
+std::optional<ByteView> EnvelopedAlgorithm::KeyHint(ByteView signature) const {
+  // A signature's header starts as a key's does.
+  if (info_.kind == Kind::kUndeniable ||
+      signature.size() < kSignatureHeaderSize || !Recognizes(signature)) {
+    return std::nullopt;
+  }
+  return signature.subspan(kKeyHeaderSize, kKeyHintSize);
+}
+
+Bytes EnvelopedAlgorithm::WrapKey(ByteView body) const {
+  Bytes key = {kFormat, id_};
+  Append(key, body);
+  return key;
+}
+
+absl::StatusOr<ByteView> EnvelopedAlgorithm::UnwrapKey(
+    ByteView public_key) const {
+  if (!Recognizes(public_key)) {
+    return BadPublicKey("its header names another algorithm or format");
+  }
+  if (public_key.size() != info_.max_public_key_size) {
+    return BadPublicKey(absl::StrCat("it has ", public_key.size(),
+                                     " bytes, not ",
+                                     info_.max_public_key_size));
+  }
+  return public_key.subspan(kKeyHeaderSize);
+}
+
+Bytes EnvelopedAlgorithm::SignatureHeader(ByteView public_key) const {
+  const Bytes fingerprint = Fingerprint(public_key);
+  return WrapKey(ByteView(fingerprint).first(kKeyHintSize));
+}
+
+Verdict EnvelopedAlgorithm::CheckHeader(ByteView public_key,
+                                        ByteView signature) const {
+  if (!KeyHint(signature)) {
+    return Verdict::Invalid(
+        absl::StrCat("the bytes are not a ", info_.name, " signature"));
+  }
+  if (!std::ranges::equal(signature.first(kSignatureHeaderSize),
+                          SignatureHeader(public_key))) {
+    return Verdict::Invalid("the signature names another key");
+  }
+  return Verdict::Valid();
+}
+
+absl::Status EnvelopedAlgorithm::BadPublicKey(std::string_view why) const {
+  return absl::InvalidArgumentError(absl::StrCat(
+      "not a valid ", info_.name, " public key: ", std::string(why)));
+}
+
+absl::Status EnvelopedAlgorithm::BadPrivateKey() const {
+  return absl::InvalidArgumentError(
+      absl::StrCat("not a valid ", info_.name, " private key"));
+}
+
+}  // namespace isosign

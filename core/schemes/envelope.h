@@ -1,0 +1,56 @@
+// The framing of our own public keys and signatures.
+//
+//   public key:  format (1) || algorithm id (1) || the scheme's bytes
+//   signature:   format (1) || algorithm id (1) || key hint (16) || the rest
+//
+// The key hint is the start of the key's fingerprint. An undeniable signature
+// has no header, since it must not name a key. DER starts with 0x30, so no
+// format number may be that.
+
+#ifndef ISOSIGN_CORE_SCHEMES_ENVELOPE_H_
+#define ISOSIGN_CORE_SCHEMES_ENVELOPE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "core/schemes/algorithm.h"
+
+namespace isosign {
+
+inline constexpr size_t kKeyHeaderSize = 2;
+inline constexpr size_t kKeyHintSize = 16;
+inline constexpr size_t kSignatureHeaderSize = kKeyHeaderSize + kKeyHintSize;
+
+// The base of every algorithm whose formats are ours.
+class EnvelopedAlgorithm : public Algorithm {
+ public:
+  const AlgorithmInfo& info() const final { return info_; }
+  bool Recognizes(ByteView public_key) const final;
+  std::optional<ByteView> KeyHint(ByteView signature) const final;
+
+  Bytes WrapKey(ByteView body) const;
+  // Checks the header, and that the key has info().max_public_key_size bytes.
+  absl::StatusOr<ByteView> UnwrapKey(ByteView public_key) const;
+
+  Bytes SignatureHeader(ByteView public_key) const;
+  // Invalid unless `signature` starts with SignatureHeader(public_key).
+  Verdict CheckHeader(ByteView public_key, ByteView signature) const;
+
+  // Both are INVALID_ARGUMENT.
+  absl::Status BadPublicKey(std::string_view why) const;
+  absl::Status BadPrivateKey() const;
+
+ protected:
+  EnvelopedAlgorithm(uint8_t id, AlgorithmInfo info);
+
+ private:
+  uint8_t id_;
+  AlgorithmInfo info_;
+};
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_CORE_SCHEMES_ENVELOPE_H_

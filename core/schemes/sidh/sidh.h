@@ -1,0 +1,62 @@
+// SIDH key exchange (Costello, Longa and Naehrig, 2016) with SIKE's start
+// curve, bases and byte layouts. It is broken: a public key gives its secret
+// away.
+
+#ifndef ISOSIGN_CORE_SCHEMES_SIDH_SIDH_H_
+#define ISOSIGN_CORE_SCHEMES_SIDH_SIDH_H_
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "core/base/bytes.h"
+#include "core/base/secret.h"
+#include "core/batch/task.h"
+#include "core/schemes/info.h"
+
+namespace isosign {
+
+struct Prime;
+
+// Alice's isogeny has degree 2^a, and Bob's 3^b.
+enum class Side { kAlice, kBob };
+
+// One party's operations. Its tasks need it alive.
+class Sidh {
+ public:
+  // `prime` is p434, p503, p610 or p751.
+  static absl::StatusOr<const Sidh*> Find(const std::string& prime, Side side);
+
+  Sidh(const Prime& prime, Side side);
+  ~Sidh();
+
+  // For CheckAllowed.
+  static const AlgorithmInfo& info();
+
+  size_t secret_size() const;
+  size_t public_key_size() const;
+
+  // The scalar k of the kernel P + [k]Q, little-endian: a bits for Alice and
+  // floor(log2 3^b) for Bob, in whole bytes.
+  Secret MakeSecret(const Secret& entropy) const;
+
+  // x(φ(P)) || x(φ(Q)) || x(φ(P - Q)) for the other party's basis.
+  // INVALID_ARGUMENT for a secret of the wrong size or with spare bits set.
+  batch::Task<Bytes> PublicKey(Secret secret) const;
+
+  // The shared j-invariant, unhashed. INVALID_ARGUMENT also for a key that is
+  // malformed or gives no kernel of the right order.
+  batch::Task<Secret> Agree(Secret secret, Bytes peer_public_key) const;
+
+ private:
+  struct Steps;
+
+  const Prime& prime_;
+  Side side_;
+  std::unique_ptr<const Steps> steps_;
+};
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_CORE_SCHEMES_SIDH_SIDH_H_
