@@ -1,0 +1,15 @@
+add_library(isosign_core STATIC
+  base/bytes.cc
+  base/hash.cc
+  base/random.cc
+  base/secret.cc
+  schemes/algorithm.cc
+  schemes/envelope.cc
+  schemes/info.cc
+  schemes/statement.cc
+  schemes/undeniable.cc
+)
+target_include_directories(isosign_core PUBLIC
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+target_link_libraries(isosign_core PUBLIC
+  absl::status absl::statusor absl::strings OpenSSL::Crypto Threads::Threads)

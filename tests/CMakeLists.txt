@@ -1,0 +1,24 @@
+find_package(GTest CONFIG REQUIRED)
+
+# A GoogleTest program. Tests with "Heavy" in their name run apart, under the
+# label "heavy", so that slow builds can leave them out.
+function(isosign_test name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(${name} ${ARG_SOURCES})
+  target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} GTest::gmock_main)
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  if(NOT ISOSIGN_SANITIZE)
+    # Tests spend their time in the libraries, and compile twice as fast so.
+    target_compile_options(${name} PRIVATE -O0 -U_FORTIFY_SOURCE)
+  endif()
+  add_test(NAME ${name} COMMAND ${name} --gtest_filter=-*Heavy*)
+  foreach(source IN LISTS ARG_SOURCES)
+    file(STRINGS ${source} heavy REGEX "^TEST.*Heavy")
+    if(heavy)
+      add_test(NAME ${name}_heavy COMMAND ${name} --gtest_filter=*Heavy*)
+      set_tests_properties(${name}_heavy PROPERTIES LABELS heavy)
+      break()
+    endif()
+  endforeach()
+endfunction()
