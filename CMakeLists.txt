@@ -13,6 +13,10 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(core)
 
+if(ISOSIGN_BUILD_SERVICE)
+  add_subdirectory(proto)
+endif()
+
 if(ISOSIGN_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

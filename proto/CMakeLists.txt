@@ -1,0 +1,43 @@
+find_package(Protobuf MODULE REQUIRED)
+find_package(gRPC CONFIG REQUIRED)
+
+# gRPC's own health.proto, which the client calls and reflection describes.
+find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto
+  PATH_SUFFIXES share/grpc-proto REQUIRED)
+
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
+file(MAKE_DIRECTORY "${generated}")
+
+# Compiles ROOT/STEM.proto into isosign_proto.
+function(isosign_add_proto root stem)
+  list(TRANSFORM ARGN PREPEND "${generated}/${stem}" OUTPUT_VARIABLE outputs)
+  add_custom_command(
+    OUTPUT ${outputs}
+    COMMAND protobuf::protoc -I "${root}"
+            "--cpp_out=${generated}" "--grpc_out=${generated}"
+            "--plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>"
+            "${root}/${stem}.proto"
+    DEPENDS "${root}/${stem}.proto"
+    VERBATIM)
+  target_sources(isosign_proto PRIVATE ${outputs})
+endfunction()
+
+add_library(isosign_proto STATIC)
+set(messages .pb.h .pb.cc)
+set(service ${messages} .grpc.pb.h .grpc.pb.cc)
+isosign_add_proto("${CMAKE_CURRENT_SOURCE_DIR}" isosign/v1/algorithm ${messages})
+isosign_add_proto("${CMAKE_CURRENT_SOURCE_DIR}" isosign/v1/key_service ${service})
+isosign_add_proto("${CMAKE_CURRENT_SOURCE_DIR}" isosign/v1/signer_service ${service})
+isosign_add_proto("${GRPC_PROTO_DIR}" grpc/health/v1/health ${service})
+
+target_include_directories(isosign_proto SYSTEM PUBLIC
+  "$<BUILD_INTERFACE:${generated}>")
+target_link_libraries(isosign_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
+
+# Most of a stub's compile time is gRPC's headers, so the stubs share one unit.
+# The messages cannot: their static names clash.
+get_target_property(stubs isosign_proto SOURCES)
+list(FILTER stubs INCLUDE REGEX "\\.grpc\\.pb\\.cc$")
+set_source_files_properties(${stubs} PROPERTIES UNITY_GROUP stubs)
+set_target_properties(isosign_proto PROPERTIES
+  UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
