@@ -6,6 +6,12 @@ add_library(isosign_core STATIC
   schemes/algorithm.cc
   schemes/envelope.cc
   schemes/info.cc
+  schemes/registry.cc
+  schemes/standard/ecdsa.cc
+  schemes/standard/ed25519.cc
+  schemes/standard/evp_algorithm.cc
+  schemes/standard/ml_dsa.cc
+  schemes/standard/p256.cc
   schemes/statement.cc
   schemes/undeniable.cc
 )

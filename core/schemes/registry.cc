@@ -1,0 +1,85 @@
+#include "core/schemes/registry.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "core/base/status_macros.h"
+#include "core/schemes/standard/standard.h"
+
+namespace isosign {
+namespace {
+
+// Those that this machine cannot run are here too, so that an error can say
+// what is missing.
+std::vector<const Algorithm*> KnownAlgorithms() {
+  return {
+      &Ed25519(),
+      &EcdsaP256(),
+      &MlDsa65(),
+  };
+}
+
+absl::Status CheckAvailable(const Algorithm* algorithm) {
+  return algorithm == &MlDsa65() ? CheckMlDsaAvailable() : absl::OkStatus();
+}
+
+std::string NameList() {
+  return absl::StrJoin(Algorithms(), ", ",
+                       [](std::string* out, const Algorithm* algorithm) {
+                         out->append(algorithm->info().name);
+                       });
+}
+
+template <class Matches>
+absl::StatusOr<const Algorithm*> Find(Matches matches, const char* otherwise) {
+  for (const Algorithm* algorithm : KnownAlgorithms()) {
+    if (!matches(*algorithm)) continue;
+    ISOSIGN_RETURN_IF_ERROR(CheckAvailable(algorithm));
+    return algorithm;
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat(otherwise, "; the algorithms are ", NameList()));
+}
+
+}  // namespace
+
+std::span<const Algorithm* const> Algorithms() {
+  static const auto* const kAvailable = [] {
+    auto* list = new std::vector(KnownAlgorithms());
+    std::erase_if(*list, [](const Algorithm* algorithm) {
+      return !CheckAvailable(algorithm).ok();
+    });
+    return list;
+  }();
+  return *kAvailable;
+}
+
+const Algorithm& DefaultAlgorithm() { return Ed25519(); }
+
+absl::StatusOr<const Algorithm*> FindAlgorithm(const std::string& name) {
+  return Find(
+      [&](const Algorithm& algorithm) { return algorithm.info().name == name; },
+      "unknown algorithm");
+}
+
+absl::StatusOr<const Algorithm*> AlgorithmOfKey(ByteView public_key) {
+  return Find(
+      [&](const Algorithm& algorithm) {
+        return algorithm.Recognizes(public_key);
+      },
+      "the public key is of no known algorithm");
+}
+
+std::vector<const Prime*> AlgorithmPrimes() {
+  std::vector<const Prime*> primes;
+  for (const Algorithm* algorithm : Algorithms()) {
+    const Prime* prime = algorithm->Cost(Operation::kSign).prime;
+    if (prime != nullptr && std::ranges::count(primes, prime) == 0) {
+      primes.push_back(prime);
+    }
+  }
+  return primes;
+}
+
+}  // namespace isosign

@@ -1,0 +1,34 @@
+#include <openssl/evp.h>
+
+#include "core/schemes/standard/evp_algorithm.h"
+#include "core/schemes/standard/standard.h"
+
+namespace isosign {
+namespace {
+
+class Ed25519Algorithm final : public EvpAlgorithm {
+ public:
+  Ed25519Algorithm()
+      : EvpAlgorithm({.name = "ed25519",
+                      .security = Security::kStandard,
+                      .security_note = "RFC 8032; not post-quantum",
+                      .max_public_key_size = 44,
+                      .max_signature_size = 64},
+                     // id-Ed25519 (RFC 8410).
+                     {0x30, 0x05, 0x06, 0x03, 0x2b, 0x65, 0x70}) {}
+
+ private:
+  EvpKey Expand(const Secret& seed) const override {
+    return EvpKey(EVP_PKEY_new_raw_private_key(
+        EVP_PKEY_ED25519, nullptr, seed.Expose().data(), seed.size()));
+  }
+};
+
+}  // namespace
+
+const Algorithm& Ed25519() {
+  static const auto* const kAlgorithm = new Ed25519Algorithm;
+  return *kAlgorithm;
+}
+
+}  // namespace isosign

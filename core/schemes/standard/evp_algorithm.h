@@ -1,0 +1,55 @@
+// An Algorithm on OpenSSL's EVP interface. A subclass only says how its
+// private key becomes an EVP_PKEY.
+
+#ifndef ISOSIGN_CORE_SCHEMES_STANDARD_EVP_ALGORITHM_H_
+#define ISOSIGN_CORE_SCHEMES_STANDARD_EVP_ALGORITHM_H_
+
+#include <openssl/evp.h>
+
+#include <cstddef>
+#include <memory>
+#include <utility>
+
+#include "core/base/hash.h"
+#include "core/base/openssl.h"
+#include "core/schemes/algorithm.h"
+
+namespace isosign {
+
+using EvpKey = Owned<EVP_PKEY, EVP_PKEY_free>;
+using EvpKeyContext = Owned<EVP_PKEY_CTX, EVP_PKEY_CTX_free>;
+
+class EvpAlgorithm : public Algorithm {
+ public:
+  const AlgorithmInfo& info() const final { return info_; }
+  batch::Work Cost(Operation) const final { return {}; }
+  Task<KeyPair> Generate(Secret entropy) const final;
+  Task<std::shared_ptr<const Signer>> LoadSigner(KeyPair key) const final;
+  Task<std::shared_ptr<const Verifier>> LoadVerifier(
+      Bytes public_key) const final;
+  bool Recognizes(ByteView public_key) const final;
+
+ protected:
+  static constexpr size_t kPrivateKeySize = 32;
+
+  // `identifier` is the DER AlgorithmIdentifier of its public keys.
+  EvpAlgorithm(AlgorithmInfo info, Bytes identifier)
+      : info_(std::move(info)), identifier_(std::move(identifier)) {}
+
+ private:
+  virtual Secret DerivePrivateKey(Xof& source) const {
+    return source.FinishSecret(kPrivateKeySize);
+  }
+  // Null if the kPrivateKeySize bytes are no private key.
+  virtual EvpKey Expand(const Secret& private_key) const = 0;
+
+  absl::StatusOr<EvpKey> ParsePrivateKey(const Secret& private_key) const;
+  absl::StatusOr<EvpKey> ParsePublicKey(ByteView der) const;
+
+  AlgorithmInfo info_;
+  Bytes identifier_;
+};
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_CORE_SCHEMES_STANDARD_EVP_ALGORITHM_H_
