@@ -4,6 +4,8 @@ add_library(isosign_core STATIC
   base/random.cc
   base/secret.cc
   schemes/algorithm.cc
+  schemes/chaum/chaum.cc
+  schemes/chaum/hash_to_curve.cc
   schemes/envelope.cc
   schemes/info.cc
   schemes/registry.cc

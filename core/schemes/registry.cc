@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/base/status_macros.h"
+#include "core/schemes/chaum/chaum.h"
 #include "core/schemes/standard/standard.h"
 
 namespace isosign {
@@ -17,6 +18,7 @@ std::vector<const Algorithm*> KnownAlgorithms() {
       &Ed25519(),
       &EcdsaP256(),
       &MlDsa65(),
+      &ChaumP256(),
   };
 }
 

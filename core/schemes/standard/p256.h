@@ -41,6 +41,7 @@ class Scalar {
   // 48 bytes of `source`, big-endian, modulo n: within 2^-128 of uniform.
   static Scalar Derive(Xof& source);
 
+  Scalar Copy() const { return Scalar(Encode().Expose()); }
   Secret Encode() const;
   bool IsZero() const;
 

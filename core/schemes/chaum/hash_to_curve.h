@@ -1,0 +1,23 @@
+// The suite P256_XMD:SHA-256_SSWU_RO_ of RFC 9380.
+
+#ifndef ISOSIGN_CORE_SCHEMES_CHAUM_HASH_TO_CURVE_H_
+#define ISOSIGN_CORE_SCHEMES_CHAUM_HASH_TO_CURVE_H_
+
+#include <cstddef>
+
+#include "core/base/bytes.h"
+#include "core/schemes/standard/p256.h"
+
+namespace isosign::p256 {
+
+// expand_message_xmd with SHA-256 (section 5.3.1). The tag has at most 255
+// bytes, and `size` is at most 8,160.
+Bytes ExpandMessage(ByteView message, ByteView tag, size_t size);
+
+// hash_to_curve (section 3). Its time depends on the message, which both
+// parties to a proof know, and on no key.
+Point HashToCurveVartime(ByteView message, ByteView tag);
+
+}  // namespace isosign::p256
+
+#endif  // ISOSIGN_CORE_SCHEMES_CHAUM_HASH_TO_CURVE_H_
