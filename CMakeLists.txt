@@ -15,6 +15,7 @@ add_subdirectory(core)
 
 if(ISOSIGN_BUILD_SERVICE)
   add_subdirectory(proto)
+  add_subdirectory(common)
 endif()
 
 if(ISOSIGN_BUILD_TESTS)

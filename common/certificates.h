@@ -1,0 +1,46 @@
+// One reading of the TLS files, and the check of a peer against it.
+
+#ifndef ISOSIGN_COMMON_CERTIFICATES_H_
+#define ISOSIGN_COMMON_CERTIFICATES_H_
+
+#include <openssl/x509.h>
+
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "common/tls.h"
+#include "core/base/bytes.h"
+#include "core/base/openssl.h"
+#include "core/base/secret.h"
+
+namespace isosign {
+
+class Certificates {
+ public:
+  // Fails unless every file parses to its end, the key is the certificate's,
+  // and the certificate is valid now.
+  static absl::StatusOr<Certificates> Load(const TlsFiles& files);
+
+  // Our key and chain as plain PEM. Empty if the files name only a CA.
+  const Secret& identity() const { return identity_; }
+  absl::Time expiry() const { return expiry_; }
+
+  // `chain` is PEM, the peer's own certificate first. With a `host` the peer
+  // must be the server of that name or address; without, it must be a client.
+  std::optional<TlsRejection> CheckPeer(
+      ByteView chain, const std::optional<std::string>& host) const;
+
+ private:
+  Certificates() = default;
+  absl::Status LoadIdentity(const TlsFiles& files);
+
+  Owned<X509_STORE, X509_STORE_free> roots_{X509_STORE_new()};
+  Secret identity_;
+  absl::Time expiry_ = absl::InfiniteFuture();
+};
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_COMMON_CERTIFICATES_H_

@@ -1,0 +1,131 @@
+// The command line of every program: a flag beats its ISOSIGN_* variable, which
+// beats the config file.
+//
+// CLI11 2.1 has that order wrong, ignores a variable that names the config file
+// and fails on a byte order mark, so the file is applied here, after its parse.
+// It also fills an optional first positional before the required ones: take
+// such positionals as one list. All is inline so that each program compiles
+// CLI11 once.
+
+#ifndef ISOSIGN_COMMON_FLAGS_H_
+#define ISOSIGN_COMMON_FLAGS_H_
+
+#include <CLI/CLI.hpp>
+#include <chrono>
+#include <cstdio>
+#include <optional>
+#include <set>
+#include <sstream>
+#include <string>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
+#include "absl/time/time.h"
+#include "common/text_file.h"
+#include "common/tls.h"
+
+namespace isosign {
+
+inline constexpr int kUsageExitCode = 2;
+
+// Lets ISOSIGN_SOME_FLAG stand for --some-flag.
+inline CLI::Option* WithVariable(CLI::Option* option) {
+  return option->envname("ISOSIGN_" +
+                         absl::AsciiStrToUpper(absl::StrReplaceAll(
+                             option->get_lnames().front(), {{"-", "_"}})));
+}
+
+// A flag such as "250ms" or "1h30m", from 0 to a year. `value` has the default.
+inline CLI::Option* AddDuration(CLI::App& app, const std::string& name,
+                                std::chrono::duration<double>& value,
+                                const std::string& help) {
+  const auto parse = [&value, name](const std::string& text) {
+    absl::Duration duration;
+    if (!absl::ParseDuration(text, &duration) ||
+        duration < absl::ZeroDuration() || duration > absl::Hours(365 * 24)) {
+      throw CLI::ValidationError(
+          name, "'" + text + "' is not a duration such as 250ms, 10s or 5m");
+    }
+    value = absl::ToChronoNanoseconds(duration);
+  };
+  return app.add_option_function<std::string>(name, parse, help)
+      ->type_name("DURATION")
+      ->default_str(absl::FormatDuration(absl::Seconds(value.count())));
+}
+
+// --tls-cert, --tls-key and --tls-ca, with their variables.
+inline void AddTlsFlags(CLI::App& app, TlsFiles& files) {
+  const auto add = [&app](const char* name, std::string& path,
+                          const char* help) {
+    WithVariable(app.add_option(name, path, help)->type_name("FILE"));
+  };
+  add("--tls-cert", files.cert, "Own certificate, then its chain (PEM)");
+  add("--tls-key", files.key, "The private key of --tls-cert (PEM)");
+  add("--tls-ca", files.ca, "The CAs that may vouch for the other side (PEM)");
+}
+
+namespace internal {
+
+// Gives the file's values to the options that nothing else has set.
+inline void ApplyConfigFile(CLI::App& app, const std::string& path) {
+  const absl::StatusOr<Secret> text = ReadTextFile(path);
+  if (!text.ok()) throw CLI::FileError(std::string(text.status().message()));
+  std::istringstream lines(ToString(text->Expose()));
+  std::set<const CLI::Option*> seen;
+  for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(lines)) {
+    const std::string key = item.fullname();
+    CLI::Option* option =
+        app.get_option_no_throw("--" + absl::StrReplaceAll(key, {{"_", "-"}}));
+    if (option == nullptr || !option->get_configurable()) {
+      throw CLI::ValidationError(path, "unknown key '" + key + "'");
+    }
+    // CLI11 cuts a line at '#' even between quotes, and leaves the first quote.
+    if (item.inputs.size() != 1 || item.inputs[0].starts_with('"') ||
+        item.inputs[0].starts_with('\'') || !seen.insert(option).second) {
+      throw CLI::ValidationError(
+          path, "'" + key +
+                    "' takes one value, once, with no '#', and in quotes if "
+                    "it has spaces");
+    }
+    if (option->count() > 0) continue;
+    try {
+      option->add_result(item.inputs[0])->run_callback();
+    } catch (const CLI::ParseError& error) {
+      throw CLI::ValidationError(path, error.what());
+    }
+  }
+}
+
+}  // namespace internal
+
+// Adds --config, which ParseCommandLine obeys. Its keys are the flags' names.
+inline void AddConfigFlag(CLI::App& app) {
+  WithVariable(app.add_option("--config")
+                   ->description("A file of 'flag-name = value' lines")
+                   ->type_name("FILE")
+                   ->configurable(false));
+}
+
+// Adds --version and parses. Gives an exit code if the program should stop
+// here: 0 after --help or --version, and kUsageExitCode after an error.
+inline std::optional<int> ParseCommandLine(CLI::App& app, int argc,
+                                           const char* const* argv) {
+  app.set_version_flag("--version", app.get_name() + " " ISOSIGN_VERSION);
+  try {
+    app.parse(argc, argv);
+    const CLI::Option* config = app.get_option_no_throw("--config");
+    if (config != nullptr && config->count() > 0) {
+      internal::ApplyConfigFile(app, config->as<std::string>());
+    }
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error);
+    std::fprintf(stderr, "%s: %s\nRun with --help for the usage.\n",
+                 app.get_name().c_str(), error.what());
+    return kUsageExitCode;
+  }
+}
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_COMMON_FLAGS_H_

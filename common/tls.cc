@@ -1,0 +1,224 @@
+#include "common/tls.h"
+
+#include <fcntl.h>
+#include <grpcpp/security/credentials.h>
+#include <grpcpp/security/server_credentials.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_cat.h"
+#include "common/certificates.h"
+#include "common/text_file.h"
+#include "core/base/hash.h"
+#include "core/base/status_macros.h"
+
+namespace isosign {
+namespace {
+
+namespace tls = grpc::experimental;
+
+constexpr std::chrono::seconds kReloadPeriod{1};
+
+// The last sound reading of the files. gRPC can reload only from a path, and
+// takes whatever it finds there, so it is given the path of a file in memory
+// that only ever holds a sound identity.
+class LiveCertificates {
+ public:
+  static absl::StatusOr<std::shared_ptr<LiveCertificates>> Start(
+      const TlsFiles& files, TlsObserver observer) {
+    auto live = std::make_shared<LiveCertificates>(files, std::move(observer));
+    ISOSIGN_RETURN_IF_ERROR(live->Load(live->HashFiles()));
+    live->watcher_ =
+        std::jthread([self = live.get()](const std::stop_token& stop) {
+          self->Watch(stop);
+        });
+    return live;
+  }
+
+  LiveCertificates(TlsFiles files, TlsObserver observer)
+      : files_(std::move(files)), observer_(std::move(observer)) {}
+
+  ~LiveCertificates() {
+    watcher_ = {};
+    if (identity_file_ >= 0) close(identity_file_);
+  }
+
+  std::shared_ptr<tls::CertificateProviderInterface> IdentityProvider() const {
+    const std::string path = absl::StrCat("/proc/self/fd/", identity_file_);
+    return std::make_shared<tls::FileWatcherCertificateProvider>(
+        path, path, kReloadPeriod.count());
+  }
+
+  grpc::Status CheckPeer(ByteView chain,
+                         const std::optional<std::string>& host) {
+    std::unique_lock lock(mutex_);
+    const std::shared_ptr<const Certificates> certificates = current_;
+    lock.unlock();
+    const auto rejection = certificates->CheckPeer(chain, host);
+    if (!rejection) return grpc::Status::OK;
+    if (observer_.on_rejection) observer_.on_rejection(*rejection);
+    return {grpc::StatusCode::UNAUTHENTICATED, rejection->message};
+  }
+
+ private:
+  Bytes HashFiles() const {
+    Xof hash("tls", "files");
+    for (const std::string& path : {files_.cert, files_.key, files_.ca}) {
+      hash.Add(ReadTextFile(path).value_or(Secret()));
+    }
+    return hash.Finish(32);
+  }
+
+  absl::Status Publish(const Secret& identity) {
+    const int file = memfd_create("tls-identity", MFD_CLOEXEC);
+    const absl::Cleanup release = [&] {
+      if (file >= 0 && file != identity_file_) close(file);
+    };
+    if (identity_file_ < 0) identity_file_ = file;
+    // dup3 swaps the whole file at once, so gRPC never reads half of it.
+    if (file < 0 ||
+        std::cmp_not_equal(
+            write(file, identity.Expose().data(), identity.size()),
+            identity.size()) ||
+        (file != identity_file_ && dup3(file, identity_file_, O_CLOEXEC) < 0)) {
+      return absl::ErrnoToStatus(errno, "cannot hand the certificate to gRPC");
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Load(Bytes hash) {
+    ISOSIGN_ASSIGN_OR_RETURN(Certificates loaded, Certificates::Load(files_));
+    ISOSIGN_RETURN_IF_ERROR(Publish(loaded.identity()));
+    const absl::Time expiry = loaded.expiry();
+    loaded_hash_ = std::move(hash);
+    {
+      const std::lock_guard lock(mutex_);
+      current_ = std::make_shared<const Certificates>(std::move(loaded));
+    }
+    if (observer_.on_load) observer_.on_load(expiry);
+    return absl::OkStatus();
+  }
+
+  void Watch(const std::stop_token& stop) {
+    std::mutex idle;
+    std::unique_lock lock(idle);
+    std::condition_variable_any timer;
+    Bytes last_hash = loaded_hash_;
+    while (!timer.wait_for(lock, stop, kReloadPeriod,
+                           [&] { return stop.stop_requested(); })) {
+      // Refused files are tried again, since a certificate may become valid,
+      // but they are reported once.
+      const Bytes hash = HashFiles();
+      const bool changed = std::exchange(last_hash, hash) != hash;
+      if (!changed && hash == loaded_hash_) continue;
+      const absl::Status status = Load(hash);
+      if (!status.ok() && changed && observer_.on_load) {
+        observer_.on_load(status);
+      }
+    }
+  }
+
+  const TlsFiles files_;
+  const TlsObserver observer_;
+  int identity_file_ = -1;
+  Bytes loaded_hash_;
+  std::mutex mutex_;
+  std::shared_ptr<const Certificates> current_;  // Guarded by mutex_.
+  std::jthread watcher_;
+};
+
+// "[::1]:50051" and "[::1]" are "::1"; "name:50051" is "name".
+std::string HostOf(const std::string& target) {
+  if (target.starts_with('[')) return target.substr(1, target.find(']') - 1);
+  if (std::ranges::count(target, ':') > 1) return target;
+  return target.substr(0, target.find(':'));
+}
+
+// Takes the place of gRPC's check of the chain, which never says what was
+// wrong. The handshake has already shown that the peer holds the chain's key.
+class PeerVerifier final : public tls::ExternalCertificateVerifier {
+ public:
+  enum class Peer { kServer, kClient };
+
+  PeerVerifier(std::shared_ptr<LiveCertificates> certificates, Peer peer)
+      : certificates_(std::move(certificates)), peer_(peer) {}
+
+  bool Verify(tls::TlsCustomVerificationCheckRequest* request,
+              std::function<void(grpc::Status)> /*later*/,
+              grpc::Status* now) override {
+    const auto text = [](grpc::string_ref view) {
+      return std::string(view.begin(), view.end());
+    };
+    std::optional<std::string> host;
+    if (peer_ == Peer::kServer) host = HostOf(text(request->target_name()));
+    // A client's "full" chain lacks its own certificate.
+    const std::string chain =
+        text(request->peer_cert()) + text(request->peer_cert_full_chain());
+    *now = certificates_->CheckPeer(AsBytes(chain), host);
+    return true;
+  }
+
+  void Cancel(tls::TlsCustomVerificationCheckRequest*) override {}
+
+ private:
+  const std::shared_ptr<LiveCertificates> certificates_;
+  const Peer peer_;
+};
+
+absl::Status MissingFiles() {
+  return absl::InvalidArgumentError(
+      "mutual TLS needs all of --tls-cert, --tls-key and --tls-ca");
+}
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> MakeServerCredentials(
+    const TlsFiles& files, TlsObserver observer) {
+  if (files.empty()) return grpc::InsecureServerCredentials();
+  if (files.cert.empty() || files.key.empty() || files.ca.empty()) {
+    return MissingFiles();
+  }
+  ISOSIGN_ASSIGN_OR_RETURN(const auto live,
+                           LiveCertificates::Start(files, std::move(observer)));
+  tls::TlsServerCredentialsOptions options(live->IdentityProvider());
+  options.watch_identity_key_cert_pairs();
+  // PeerVerifier judges the certificate, and the lack of one.
+  options.set_cert_request_type(
+      GRPC_SSL_REQUEST_CLIENT_CERTIFICATE_BUT_DONT_VERIFY);
+  options.set_certificate_verifier(
+      PeerVerifier::Create<PeerVerifier>(live, PeerVerifier::Peer::kClient));
+  return tls::TlsServerCredentials(options);
+}
+
+absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>>
+MakeChannelCredentials(const TlsFiles& files, TlsObserver observer) {
+  if (files.empty()) return grpc::InsecureChannelCredentials();
+  if (files.ca.empty() || files.cert.empty() != files.key.empty()) {
+    return MissingFiles();
+  }
+  ISOSIGN_ASSIGN_OR_RETURN(const auto live,
+                           LiveCertificates::Start(files, std::move(observer)));
+  tls::TlsChannelCredentialsOptions options;
+  if (!files.cert.empty()) {
+    options.set_certificate_provider(live->IdentityProvider());
+    options.watch_identity_key_cert_pairs();
+  }
+  // PeerVerifier does both of these checks.
+  options.set_verify_server_certs(false);
+  options.set_check_call_host(false);
+  options.set_certificate_verifier(
+      PeerVerifier::Create<PeerVerifier>(live, PeerVerifier::Peer::kServer));
+  return tls::TlsCredentials(options);
+}
+
+}  // namespace isosign

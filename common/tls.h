@@ -1,0 +1,60 @@
+// Mutual TLS for gRPC, from files that may change while the program runs.
+//
+// The files are read again every second. New contents serve new connections
+// only if they are sound as a whole; until then the old ones stay. Each error
+// about a certificate starts with its kind: "trust", "name" or "expiry".
+
+#ifndef ISOSIGN_COMMON_TLS_H_
+#define ISOSIGN_COMMON_TLS_H_
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+
+namespace grpc {
+class ChannelCredentials;
+class ServerCredentials;
+}  // namespace grpc
+
+namespace isosign {
+
+// Paths of PEM files. All empty means no TLS.
+struct TlsFiles {
+  std::string cert;
+  std::string key;
+  std::string ca;
+
+  bool empty() const { return cert.empty() && key.empty() && ca.empty(); }
+};
+
+// Why a peer's certificate was refused.
+struct TlsRejection {
+  const char* kind;  // "trust", "name" or "expiry".
+  std::string message;
+};
+
+// Each may be null, and is called on any thread.
+struct TlsObserver {
+  // After the first load and each change of the files: when our own certificate
+  // expires, or why the new files were not taken.
+  std::function<void(const absl::StatusOr<absl::Time>&)> on_load;
+  std::function<void(const TlsRejection&)> on_rejection;
+};
+
+// Needs all three files, or none for plain text. Callers must show a
+// certificate from the CA.
+absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> MakeServerCredentials(
+    const TlsFiles& files, TlsObserver observer = {});
+
+// Needs all three files, the CA alone, or none for plain text. When the server
+// is refused, calls fail with UNAVAILABLE and a message that holds the
+// rejection's. When the server refuses us, only its log says why.
+absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>>
+MakeChannelCredentials(const TlsFiles& files, TlsObserver observer = {});
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_COMMON_TLS_H_
