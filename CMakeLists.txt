@@ -16,6 +16,7 @@ add_subdirectory(core)
 if(ISOSIGN_BUILD_SERVICE)
   add_subdirectory(proto)
   add_subdirectory(common)
+  add_subdirectory(client)
 endif()
 
 if(ISOSIGN_BUILD_TESTS)

@@ -1,0 +1,38 @@
+// How a Client connects and calls.
+
+#ifndef ISOSIGN_CLIENT_OPTIONS_H_
+#define ISOSIGN_CLIENT_OPTIONS_H_
+
+#include <chrono>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "common/tls.h"
+
+namespace isosign {
+
+struct ClientOptions {
+  // HOST:PORT, with an IPv6 address in brackets.
+  std::string server = "127.0.0.1:50051";
+  // All three files for mutual TLS, or none for plain text.
+  // They are read again when they change.
+  TlsFiles tls;
+  // For a caller that wants to log reloads.
+  TlsObserver tls_observer;
+  // The deadline of a call, or of one proof's four moves.
+  std::chrono::duration<double> timeout{120};
+  // How long a server that neither answers nor refuses is waited for.
+  std::chrono::milliseconds connect_timeout = std::chrono::seconds(3);
+};
+
+struct CallOptions {
+  // In place of ClientOptions::timeout.
+  std::optional<std::chrono::duration<double>> timeout;
+  // A request to stop ends the call with CANCELLED.
+  std::stop_token stop;
+};
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_CLIENT_OPTIONS_H_

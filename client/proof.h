@@ -1,0 +1,63 @@
+// The verifier's side of Confirm and Disavow. The server's word counts for
+// nothing here: its proof is checked against a key that the caller holds.
+
+#ifndef ISOSIGN_CLIENT_PROOF_H_
+#define ISOSIGN_CLIENT_PROOF_H_
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "client/options.h"
+#include "client/trusted_key.h"
+#include "core/schemes/undeniable.h"
+
+namespace isosign {
+
+class Client;
+
+enum class ProofOutcome {
+  kProved,
+  // The bytes are no signature at all, so the signer was not asked.
+  kPlainlyFalse,
+  // The signer says that the claim is false, which does not prove it so.
+  kDeclined,
+  // The signer's proof failed a check, or its moves broke the protocol.
+  kWrongProof,
+};
+
+// "proved", "plainly_false", "declined" or "wrong_proof".
+const char* OutcomeName(ProofOutcome outcome);
+
+struct [[nodiscard]] ProofResult {
+  // Whether to believe the claim: it was proved, or it disavows bytes that are
+  // plainly false.
+  bool holds;
+  ProofOutcome outcome;
+  // Why the bytes are plainly false, or the proof is wrong.
+  std::string reason;
+  // The version that the result is about; null if it is about all of several.
+  const PublicKey* key;
+};
+
+struct ProofOptions {
+  // For each version's exchange.
+  CallOptions call;
+  // Told (0, 0) when the signer is asked, then (rounds checked, all rounds).
+  // Calls never overlap, but may come from the engine under its lock.
+  std::function<void(const PublicKey&, size_t, size_t)> on_progress;
+};
+
+// Asks the signer to prove `claim`, for each version of `key` in turn: a
+// confirmation needs any one of them, and a disavowal needs all. An error means
+// that no verdict was reached. It blocks, so is not for the engine's threads.
+absl::StatusOr<ProofResult> RequestProof(const Client& client,
+                                         const std::string& key_name,
+                                         const TrustedKey& key,
+                                         const Claim& claim,
+                                         const ProofOptions& options = {});
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_CLIENT_PROOF_H_

@@ -1,0 +1,56 @@
+// Public keys that the caller already holds, checked and ready for use.
+
+#ifndef ISOSIGN_CLIENT_TRUSTED_KEY_H_
+#define ISOSIGN_CLIENT_TRUSTED_KEY_H_
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "client/pem.h"
+#include "core/batch/engine.h"
+#include "core/schemes/algorithm.h"
+
+namespace isosign {
+
+struct KeyVerdict {
+  Verdict verdict;
+  // The version that the verdict is about; null if it is about all of several.
+  const PublicKey* key;
+};
+
+// One or more versions of a key. Immutable, and so safe to share among threads.
+class TrustedKey {
+ public:
+  struct Version {
+    PublicKey key;
+    std::shared_ptr<const Verifier> verifier;
+  };
+
+  // INVALID_ARGUMENT unless the keys are sound and of one algorithm, and
+  // FAILED_PRECONDITION if that is broken and not allowed. `engine` does all of
+  // the result's arithmetic, and must outlive it.
+  static absl::StatusOr<TrustedKey> Load(batch::Engine& engine,
+                                         std::vector<PublicKey> keys,
+                                         bool allow_broken = false);
+
+  const Algorithm& algorithm() const { return *algorithm_; }
+  std::span<const Version> versions() const { return versions_; }
+  batch::Engine& engine() const { return *engine_; }
+
+  // Valid if the signature is valid under any one version. Needs no server.
+  absl::StatusOr<KeyVerdict> Verify(const Statement& statement,
+                                    ByteView signature) const;
+
+ private:
+  explicit TrustedKey(batch::Engine& engine) : engine_(&engine) {}
+
+  batch::Engine* engine_;
+  const Algorithm* algorithm_ = nullptr;
+  std::vector<Version> versions_;
+};
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_CLIENT_TRUSTED_KEY_H_
