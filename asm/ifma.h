@@ -1,0 +1,44 @@
+// Eight 64-bit lanes in an AVX-512 register: the instructions that lanes.h is
+// written in. Include this only in a file compiled for AVX-512 IFMA.
+
+#ifndef ISOSIGN_ASM_IFMA_H_
+#define ISOSIGN_ASM_IFMA_H_
+
+#include <immintrin.h>
+
+#include <cstdint>
+
+namespace isosign {
+
+// Internal linkage, which everything instantiated with it inherits. The linker
+// can then never pick an AVX-512 copy of a function for common code.
+namespace {  // NOLINT(misc-anonymous-namespace-in-header)
+
+struct Ifma {
+  // Signed, with the operators +, -, & and >>.
+  using Vector = long long __attribute__((vector_size(64)));
+
+  static Vector Splat(uint64_t value) {
+    return _mm512_set1_epi64(static_cast<long long>(value));
+  }
+
+  // Add the low or the high 52 bits of a · b to `sum`. Both read only the low
+  // 52 bits of a and b.
+  static Vector MulLow(Vector sum, Vector a, Vector b) {
+    return _mm512_madd52lo_epu64(sum, a, b);
+  }
+  static Vector MulHigh(Vector sum, Vector a, Vector b) {
+    return _mm512_madd52hi_epu64(sum, a, b);
+  }
+
+  // Bit i of `lanes` chooses lane i.
+  static Vector Select(unsigned lanes, Vector if_one, Vector if_zero) {
+    return _mm512_mask_blend_epi64(static_cast<__mmask8>(lanes), if_zero,
+                                   if_one);
+  }
+};
+
+}  // namespace
+}  // namespace isosign
+
+#endif  // ISOSIGN_ASM_IFMA_H_

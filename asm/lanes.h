@@ -1,0 +1,196 @@
+// Montgomery arithmetic on eight elements at once, in limbs of 52 bits. Vector
+// i holds limb i of all eight. `V` is the instruction set (ifma.h, or its
+// emulation in the tests) and `M` the modulus. See core/field/lazy.h for what
+// each function promises.
+//
+// Every Fp has limbs below 2^52. Inside a product the columns are signed and
+// uncarried: one sums at most 4 · 2 · 20 terms below 2^52, well short of 2^63.
+
+#ifndef ISOSIGN_ASM_LANES_H_
+#define ISOSIGN_ASM_LANES_H_
+
+#include <cstdint>
+
+#include "asm/unroll.h"
+
+namespace isosign {
+
+template <class V, class M>
+class LaneArithmetic {
+  using Vector = typename V::Vector;
+  static constexpr int n = M::kLimbs;
+  static constexpr int kRadix = 52;
+  static_assert(M::kRadix == kRadix);
+
+ public:
+  using Modulus = M;
+  static constexpr int kLanes = 8;
+
+  struct Fp {
+    Vector limb[n];
+  };
+
+  static void Broadcast(Fp& out, const uint64_t* limbs) {
+    ISOSIGN_UNROLL
+    for (int i = 0; i < n; ++i) out.limb[i] = V::Splat(limbs[i]);
+  }
+
+  static void Swap(Fp& a, Fp& b, unsigned lanes) {
+    ISOSIGN_UNROLL
+    for (int i = 0; i < n; ++i) {
+      const Vector old_a = a.limb[i];
+      a.limb[i] = V::Select(lanes, b.limb[i], old_a);
+      b.limb[i] = V::Select(lanes, old_a, b.limb[i]);
+    }
+  }
+
+  template <int kCount>
+  [[gnu::noinline]] static void Add(Fp* out, const Fp* a, const Fp* b) {
+    Carry<kCount>(out,
+                  [&](int c, int i) { return a[c].limb[i] + b[c].limb[i]; });
+  }
+
+  template <int kCount>
+  [[gnu::noinline]] static void Subtract(Fp* out, const Fp* a, const Fp* b,
+                                         const uint64_t* multiple) {
+    Carry<kCount>(out, [&](int c, int i) {
+      return a[c].limb[i] - b[c].limb[i] + V::Splat(multiple[i]);
+    });
+  }
+
+  [[gnu::noinline]] static void SubtractIfAtLeast(Fp& out, const Fp& a,
+                                                  const uint64_t* multiple) {
+    Fp difference;
+    Carry<1>(&difference,
+             [&](int, int i) { return a.limb[i] - V::Splat(multiple[i]); });
+    const Vector negative = difference.limb[n - 1] >> 63;
+    ISOSIGN_UNROLL
+    for (int i = 0; i < n; ++i) {
+      out.limb[i] =
+          difference.limb[i] + ((a.limb[i] - difference.limb[i]) & negative);
+    }
+  }
+
+  [[gnu::noinline]] static void Multiply(Fp& out, const Fp& a, const Fp& b) {
+    Wide product;
+    Product(product, a, b);
+    Reduce<1>(&out, [&](int, int i) { return product.limb[i]; });
+  }
+
+  // Karatsuba: three products and two reductions.
+  [[gnu::noinline]] static void ComplexMultiply(Fp* out, const Fp* a,
+                                                const Fp* b) {
+    Fp sum[2];
+    Carry<2>(sum, [&](int c, int i) {
+      const Fp* x = c == 0 ? a : b;
+      return x[0].limb[i] + x[1].limb[i];
+    });
+    Wide real, imaginary, mixed;
+    Product(real, a[0], b[0]);
+    Product(imaginary, a[1], b[1]);
+    Product(mixed, sum[0], sum[1]);
+    Reduce<2>(out, [&](int c, int i) {
+      if (c == 1) return mixed.limb[i] - real.limb[i] - imaginary.limb[i];
+      return real.limb[i] - imaginary.limb[i] + V::Splat(M::kOffset.limb[i]);
+    });
+  }
+
+  // (x + yi)² = (x + y)(x - y) + 2xyi.
+  [[gnu::noinline]] static void ComplexSquare(Fp* out, const Fp* a,
+                                              const uint64_t* multiple) {
+    Fp factor[2];
+    Carry<2>(factor, [&](int c, int i) {
+      if (c == 0) return a[0].limb[i] + a[1].limb[i];
+      return a[0].limb[i] - a[1].limb[i] + V::Splat(multiple[i]);
+    });
+    Wide real, half;
+    Product(half, a[0], a[1]);
+    Product(real, factor[0], factor[1]);
+    Reduce<2>(out, [&](int c, int i) {
+      return c == 0 ? real.limb[i] : half.limb[i] + half.limb[i];
+    });
+  }
+
+ private:
+  struct Wide {
+    Vector limb[2 * n];
+  };
+
+  static Vector Low(Vector column) {
+    return column & V::Splat((uint64_t{1} << kRadix) - 1);
+  }
+
+  // Makes limbs of the columns column(c, i) of kCount numbers. A carry chain is
+  // slow and serial, so the chains go side by side. The top limb keeps its
+  // sign.
+  template <int kCount, class Columns>
+  [[gnu::always_inline]] static void Carry(Fp* out, Columns column) {
+    Vector carry[kCount] = {};
+    ISOSIGN_UNROLL
+    for (int i = 0; i < n; ++i) {
+      ISOSIGN_UNROLL
+      for (int c = 0; c < kCount; ++c) {
+        const Vector sum = column(c, i) + carry[c];
+        carry[c] = sum >> kRadix;
+        out[c].limb[i] = i < n - 1 ? Low(sum) : sum;
+      }
+    }
+  }
+
+  // Row by row, so that n + 1 independent columns are in flight.
+  [[gnu::noinline]] static void Product(Wide& __restrict out, const Fp& a,
+                                        const Fp& b) {
+    Vector t[2 * n] = {};
+    ISOSIGN_UNROLL
+    for (int i = 0; i < n; ++i) {
+      ISOSIGN_UNROLL
+      for (int j = 0; j < n; ++j) {
+        t[i + j] = V::MulLow(t[i + j], a.limb[i], b.limb[j]);
+      }
+      out.limb[i] = t[i];
+      ISOSIGN_UNROLL
+      for (int j = 0; j < n; ++j) {
+        t[i + j + 1] = V::MulHigh(t[i + j + 1], a.limb[i], b.limb[j]);
+      }
+    }
+    ISOSIGN_UNROLL
+    for (int i = n; i < 2 * n; ++i) out.limb[i] = t[i];
+  }
+
+  // Divides by R the kCount numbers with columns column(c, i), each in [0, pR),
+  // giving results in [0, 2p). Row i adds qp = q(p + 1) - q to clear column i.
+  // When p + 1 has zero limbs, q is that column's own low limb, and -q is what
+  // the shift drops.
+  template <int kCount, class Columns>
+  [[gnu::always_inline]] static void Reduce(Fp* out, Columns column) {
+    Vector t[kCount][2 * n] = {};
+    Vector carry[kCount] = {};
+    ISOSIGN_UNROLL
+    for (int i = 0; i < n; ++i) {
+      ISOSIGN_UNROLL
+      for (int c = 0; c < kCount; ++c) {
+        const Vector sum = t[c][i] + column(c, i) + carry[c];
+        Vector q = sum;
+        if constexpr (M::kZeroLimbs == 0) {
+          q = V::MulLow(Vector{}, sum, V::Splat(M::kNegatedInverse));
+          t[c][i] = sum - q;
+        }
+        ISOSIGN_UNROLL
+        for (int j = M::kZeroLimbs; j < n; ++j) {
+          const Vector m = V::Splat(M::kPlusOne.limb[j]);
+          t[c][i + j] = V::MulLow(t[c][i + j], q, m);
+          t[c][i + j + 1] = V::MulHigh(t[c][i + j + 1], q, m);
+        }
+        carry[c] = (M::kZeroLimbs == 0 ? t[c][i] : sum) >> kRadix;
+      }
+    }
+    Carry<kCount>(out, [&](int c, int i) {
+      const Vector sum = t[c][n + i] + column(c, n + i);
+      return i == 0 ? sum + carry[c] : sum;
+    });
+  }
+};
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_ASM_LANES_H_

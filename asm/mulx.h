@@ -1,0 +1,92 @@
+// Multi-word arithmetic for x86-64 with BMI2 and ADX, for words.h. Each
+// function has a twin in portable.h, which describes it. Products and
+// reductions come from mulx.py.
+
+#ifndef ISOSIGN_ASM_MULX_H_
+#define ISOSIGN_ASM_MULX_H_
+
+#include <cstdint>
+
+namespace isosign {
+
+// Specialised for each prime, by its length, with ISOSIGN_MULX_ROUTINES.
+template <int kBits>
+struct MulxRoutines;
+
+#define ISOSIGN_MULX_ROUTINES(bits)                                       \
+  extern "C" void isosign_mulx_product_##bits(uint64_t*, const uint64_t*, \
+                                              const uint64_t*);           \
+  extern "C" void isosign_mulx_reduce_##bits(uint64_t*, uint64_t*);       \
+  template <>                                                             \
+  struct MulxRoutines<bits> {                                             \
+    static constexpr auto kProduct = isosign_mulx_product_##bits;         \
+    static constexpr auto kReduce = isosign_mulx_reduce_##bits;           \
+  };
+
+// Runs `body` for each of n words, at byte offset .Lword, and stores t.
+#define ISOSIGN_CHAIN(before, body, after)                             \
+  uint64_t t;                                                          \
+  __asm__ volatile(                                                    \
+      before "\n.set .Lword, 0\n.rept %c[n]\n" body                    \
+             "\nmov %[t], .Lword(%[out])\n"                            \
+             ".set .Lword, .Lword + 8\n.endr\n" after                  \
+      : [t] "=&r"(t)                                                   \
+      : [out] "r"(out), [a] "r"(a), [b] "r"(b), [c] "r"(c), [n] "i"(n) \
+      : "cc", "memory")
+
+// NOLINTBEGIN(readability-non-const-parameter): the assembly writes `out`.
+struct MulxWords {
+  template <int n>
+  static void Add(uint64_t* out, const uint64_t* a, const uint64_t* b) {
+    const uint64_t* c = b;
+    ISOSIGN_CHAIN("xor %k[t], %k[t]",
+                  "mov .Lword(%[a]), %[t]; adc .Lword(%[b]), %[t]", "");
+  }
+
+  template <int n>
+  static uint64_t Subtract(uint64_t* out, const uint64_t* a,
+                           const uint64_t* b) {
+    const uint64_t* c = b;
+    ISOSIGN_CHAIN("xor %k[t], %k[t]",
+                  "mov .Lword(%[a]), %[t]; sbb .Lword(%[b]), %[t]",
+                  "sbb %[t], %[t]");
+    return t;
+  }
+
+  // ADX has two carry flags but no subtraction: -c = ~c + 1.
+  template <int n>
+  static void AddSubtract(uint64_t* out, const uint64_t* a, const uint64_t* b,
+                          const uint64_t* c) {
+    ISOSIGN_CHAIN("xor %k[t], %k[t]; stc",
+                  "mov .Lword(%[c]), %[t]; not %[t];"
+                  "adcx .Lword(%[a]), %[t]; adox .Lword(%[b]), %[t]",
+                  "");
+  }
+
+  // a - b - c = ~(~a + b + c).
+  template <int n>
+  static void SubtractBoth(uint64_t* out, const uint64_t* a, const uint64_t* b,
+                           const uint64_t* c) {
+    ISOSIGN_CHAIN("xor %k[t], %k[t]",
+                  "mov .Lword(%[a]), %[t]; not %[t];"
+                  "adcx .Lword(%[b]), %[t]; adox .Lword(%[c]), %[t]; not %[t]",
+                  "");
+  }
+
+  template <class M>
+  static void Product(uint64_t* out, const uint64_t* a, const uint64_t* b) {
+    MulxRoutines<M::kPrime.bits>::kProduct(out, a, b);
+  }
+
+  template <class M>
+  static void Reduce(uint64_t* out, uint64_t* t) {
+    MulxRoutines<M::kPrime.bits>::kReduce(out, t);
+  }
+};
+// NOLINTEND(readability-non-const-parameter)
+
+#undef ISOSIGN_CHAIN
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_ASM_MULX_H_

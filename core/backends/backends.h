@@ -1,0 +1,17 @@
+// The kernels of each backend. Call one only on a CPU that can run it.
+
+#ifndef ISOSIGN_CORE_BACKENDS_BACKENDS_H_
+#define ISOSIGN_CORE_BACKENDS_BACKENDS_H_
+
+#include "core/field/kernels.h"
+#include "core/field/prime.h"
+
+namespace isosign {
+
+const Kernels* PortableKernels(const Prime& prime);
+const Kernels* MulxKernels(const Prime& prime);
+const Kernels* IfmaKernels(const Prime& prime);
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_CORE_BACKENDS_BACKENDS_H_

@@ -1,0 +1,61 @@
+#include "absl/strings/str_cat.h"
+#include "core/backends/backends.h"
+#include "core/field/backend.h"
+
+namespace isosign {
+namespace {
+
+constexpr Backend kPortable = {"portable", 1, PortableKernels, &kPortable};
+
+#if defined(__x86_64__)
+constexpr Backend kMulx = {"mulx", 1, MulxKernels, &kMulx};
+constexpr Backend kIfma = {"ifma", 8, IfmaKernels, &kMulx};
+#endif
+
+struct Requirement {
+  const char* backend;
+  const char* needs;
+};
+
+constexpr Requirement kRequirements[] = {
+    {"mulx", "an x86-64 CPU with BMI2 and ADX"},
+    {"ifma", "an x86-64 CPU with AVX-512 IFMA"},
+    {"arm64", "an AArch64 CPU, and kernels that this release does not have"},
+};
+
+}  // namespace
+
+std::vector<const Backend*> AvailableBackends() {
+  std::vector<const Backend*> backends = {&kPortable};
+#if defined(__x86_64__)
+  // These also ask whether the system saves the AVX-512 registers.
+  if (__builtin_cpu_supports("bmi2") && __builtin_cpu_supports("adx")) {
+    backends.push_back(&kMulx);
+    if (__builtin_cpu_supports("avx512f") &&
+        __builtin_cpu_supports("avx512ifma")) {
+      backends.push_back(&kIfma);
+    }
+  }
+#endif
+  return backends;
+}
+
+absl::StatusOr<const Backend*> FindBackend(const std::string& name) {
+  const std::vector<const Backend*> available = AvailableBackends();
+  if (name == "auto") return available.back();
+  for (const Backend* backend : available) {
+    if (name == backend->name) return backend;
+  }
+  for (const Requirement& requirement : kRequirements) {
+    if (name == requirement.backend) {
+      return absl::FailedPreconditionError(absl::StrCat(
+          "the ", name, " backend needs ", requirement.needs,
+          "; the fastest on this CPU is ", available.back()->name));
+    }
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("unknown backend \"", name,
+                   "\"; choose auto, portable, mulx, ifma or arm64"));
+}
+
+}  // namespace isosign

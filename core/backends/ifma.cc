@@ -1,0 +1,19 @@
+// The only file that is compiled for AVX-512.
+
+#include "asm/ifma.h"
+
+#include "asm/lanes.h"
+#include "core/backends/backends.h"
+#include "core/backends/table.h"
+#include "core/field/modulus.h"
+
+namespace isosign {
+
+template <const Prime& kP>
+using IfmaArithmetic = LaneArithmetic<Ifma, Modulus<kP, 52>>;
+
+const Kernels* IfmaKernels(const Prime& prime) {
+  return kernel::FindTable<IfmaArithmetic>(prime);
+}
+
+}  // namespace isosign

@@ -1,0 +1,21 @@
+#include "asm/mulx.h"
+
+#include "asm/words.h"
+#include "core/backends/backends.h"
+#include "core/backends/table.h"
+#include "core/field/modulus.h"
+
+namespace isosign {
+
+#define ISOSIGN_PRIME(bits, a, b, c) ISOSIGN_MULX_ROUTINES(bits)
+#include "core/field/primes.def"
+#undef ISOSIGN_PRIME
+
+template <const Prime& kP>
+using MulxArithmetic = WordArithmetic<MulxWords, Modulus<kP, 64>>;
+
+const Kernels* MulxKernels(const Prime& prime) {
+  return kernel::FindTable<MulxArithmetic>(prime);
+}
+
+}  // namespace isosign

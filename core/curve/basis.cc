@@ -1,0 +1,81 @@
+#include "core/curve/basis.h"
+
+namespace isosign {
+namespace {
+
+constexpr Element StoredBasis::* kMembers[] = {&StoredBasis::p, &StoredBasis::q,
+                                               &StoredBasis::difference};
+
+}  // namespace
+
+Secret Encode(const Prime& prime, const StoredBasis& basis) {
+  Secret out;
+  for (const auto member : kMembers) {
+    out.Append(Encode(prime, basis.*member).Expose());
+  }
+  return out;
+}
+
+std::optional<StoredBasis> ReadBasis(const Prime& prime, ByteReader& reader) {
+  StoredBasis basis;
+  for (const auto member : kMembers) {
+    const std::optional<Element> x = ReadElement(prime, reader);
+    if (!x) return std::nullopt;
+    basis.*member = *x;
+  }
+  return basis;
+}
+
+Basis Basis::Load(const Field& field, std::span<const StoredBasis> stored) {
+  std::vector<Point> points;
+  for (const auto member : kMembers) {
+    SecretVector<Element> xs;
+    for (const StoredBasis& basis : stored) xs.push_back(basis.*member);
+    points.push_back(Point::Affine(Fp2(field, xs)));
+  }
+  return FromPoints(points);
+}
+
+Basis Basis::Broadcast(const Field& field, const StoredBasis& stored) {
+  return {Point::Affine(Fp2::Broadcast(field, stored.p)),
+          Point::Affine(Fp2::Broadcast(field, stored.q)),
+          Point::Affine(Fp2::Broadcast(field, stored.difference))};
+}
+
+SecretVector<StoredBasis> AffineBasis::Values() const {
+  const SecretVector<Element> ps = p.Values();
+  const SecretVector<Element> qs = q.Values();
+  const SecretVector<Element> differences = difference.Values();
+  SecretVector<StoredBasis> out;
+  for (size_t i = 0; i < ps.size(); ++i) {
+    out.push_back({ps[i], qs[i], differences[i]});
+  }
+  return out;
+}
+
+// A = (pq + pr + qr - 1)²/4pqr - p - q - r.
+Fraction CoefficientThrough(const Basis& basis) {
+  const Fp2& p = basis.p.x;
+  const Fp2& q = basis.q.x;
+  const Fp2& r = basis.difference.x;
+  const Fp2 pq = p * q;
+  const Fp2 denominator = Twice(Twice(pq * r));
+  return {Square(pq + (p + q) * r - 1) - (p + q + r) * denominator,
+          denominator};
+}
+
+Mask IsTorsionBasis(const Curve& curve, const Basis& basis, int ell) {
+  const Point p = Base(curve, basis.p, ell);
+  const Point q = Base(curve, basis.q, ell);
+  // Up to sign, a group of order 2 or 3 has one generator, and one of order 5
+  // has two.
+  Mask independent = ~HaveSameX(p, q);
+  if (ell == 2) independent &= q.x.IsZero();
+  if (ell == 5) independent &= ~HaveSameX(p, MultiplyByPower(curve, q, 2, 1));
+  // No input needs IsSmooth: a singular curve's group is cyclic, so it has no
+  // independent points. It spares the reader that argument for the node itself.
+  return IsSmooth(curve) & HasPrimeOrder(curve, p, ell) &
+         HasPrimeOrder(curve, q, ell) & independent;
+}
+
+}  // namespace isosign

@@ -1,0 +1,94 @@
+#include "core/curve/ladder.h"
+
+#include <algorithm>
+
+namespace isosign {
+namespace {
+
+constexpr int kPlainBits = 2;
+
+// Runs the ladder of formulas.h, with `table` for as many bits as it covers.
+// basis.q is the multiple of Q that belongs to the first bit after those.
+Point Climb(const Fp2& a, const Basis& basis, std::span<const Integer> scalars,
+            int bits, std::span<const Limb> table) {
+  const Field& field = a.field();
+  const Kernels& kernels = field.kernels();
+  const Fp2 a24 = (a + 2) * Fp::Broadcast(field, (field.prime().p + 1) >> 2);
+  const size_t point_limbs = 4 * field.fp_limbs();
+  const size_t entry_limbs = 2 * kernels.limbs;
+
+  Point u = basis.p;
+  Point v = basis.difference;
+  Mask last_bits(field, false);
+  LimbBuffer state(3 * point_limbs);
+  for (size_t g = 0; g < field.groups(); ++g) {
+    u.ReadGroup(g, state.data());
+    v.ReadGroup(g, state.data() + point_limbs);
+    basis.q.ReadGroup(g, state.data() + 2 * point_limbs);
+    const size_t first = g * field.lanes();
+    const size_t count = std::min(field.lanes(), field.size() - first);
+
+    unsigned previous = 0xff;  // u starts as R, as after a bit of 1.
+    for (int i = 0; i < bits; ++i) {
+      unsigned current = 0;
+      for (size_t lane = 0; lane < count; ++lane) {
+        current |= (scalars[first + lane].word[i / 64] >> (i % 64) & 1) << lane;
+      }
+      if (i * entry_limbs < table.size()) {
+        kernels.fixed_ladder_step(state.data(), &table[i * entry_limbs],
+                                  current ^ previous);
+      } else {
+        kernels.ladder_step(state.data(), a24.group(g), current ^ previous);
+      }
+      previous = current;
+    }
+    u.WriteGroup(g, state.data());
+    v.WriteGroup(g, state.data() + point_limbs);
+    last_bits.SetGroup(g, previous);
+  }
+  return Select(last_bits, u, v);
+}
+
+}  // namespace
+
+Point Ladder(const Fp2& a, const Basis& basis, std::span<const Integer> scalars,
+             int bits) {
+  return Climb(a, basis, scalars, bits, {});
+}
+
+FixedLadder::FixedLadder(const Field& field, const Element& a,
+                         const StoredBasis& basis, int bits)
+    : a_(a), bits_(bits), basis_(basis) {
+  const Field one = field.Scalar(1);
+  const Curve curve = Curve::WithCoefficient(Fp2::Broadcast(one, a));
+  Point q = Point::Affine(Fp2::Broadcast(one, basis.q));
+  SecretVector<Element> sums, differences;
+  for (int i = 0; i < bits - kPlainBits; ++i) {
+    sums.push_back((q.x + q.z).Values()[0]);
+    differences.push_back((q.x - q.z).Values()[0]);
+    q = MultiplyByPower(curve, std::move(q), 2, 1);
+  }
+  // The last fraction is not a μ, but the x that the plain ladder starts from.
+  sums.push_back(q.x.Values()[0]);
+  differences.push_back(q.z.Values()[0]);
+
+  const Field all = field.WithSize(sums.size());
+  Mask defined(all, true);
+  const auto [mu] = Inverter().Divide(
+      defined, Fraction{Fp2(all, sums), Fp2(all, differences)});
+  basis_.q = mu.Values().back();
+  const size_t lanes = all.lanes();
+  for (size_t i = 0; i + 1 < all.size(); ++i) {
+    for (size_t j = i % lanes; j < mu.group_limbs(); j += lanes) {
+      table_.push_back(mu.group(i / lanes)[j]);
+    }
+  }
+}
+
+Point FixedLadder::Run(const Field& field,
+                       std::span<const Integer> scalars) const {
+  return Climb(Fp2::Broadcast(field, a_), Basis::Broadcast(field, basis_),
+               scalars, bits_, table_);
+}
+
+}  // namespace isosign

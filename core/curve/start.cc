@@ -1,0 +1,83 @@
+#include "core/curve/start.h"
+
+#include <utility>
+
+#include "core/base/check.h"
+#include "core/base/memo.h"
+#include "core/curve/ladder.h"
+#include "core/field/roots.h"
+
+namespace isosign {
+namespace {
+
+// Everything here is public, and runs on one round.
+
+Fp2 Quotient(const Fraction& fraction) {
+  Mask defined(fraction.numerator.field(), true);
+  return Inverter().Divide(defined, fraction)[0];
+}
+
+Fp2 FindGenerator(const Field& field, int ell, bool is_q) {
+  const Curve curve = StartCurve(field);
+  const Fp2 a = Fp2::Constant(field, kStartCoefficient);
+  for (uint64_t k = 0;; ++k) {
+    ISOSIGN_CHECK(IsLess(k, field.prime().p));
+    const Fp2 x = Fp2::Broadcast(field, {k, ell == 2 ? 1U : 0U});
+    Point point = Point::Affine(x);
+    if (ell == 2) {
+      point = ClearCofactor(curve, point, 2);
+    } else {
+      if (IsSquare(Real(YSquared(a, x))).AllVartime() == is_q) continue;
+      const int other = ell == 3 ? 5 : 3;
+      point =
+          MultiplyByPower(curve, point, other, field.prime().Exponent(other));
+      point = MultiplyByPower(curve, point, 2, field.prime().a - 1);
+    }
+    const Point base = Base(curve, point, ell);
+    if (HasPrimeOrder(curve, base, ell).AllVartime() &&
+        (ell != 2 || base.x.IsZero().AllVartime() == is_q)) {
+      return Quotient(X(point));
+    }
+  }
+}
+
+// x(P ± Q) = ((pq + 1)(p + q) + 2Apq ∓ 2·y(P)·y(Q)) / (p - q)².
+StoredBasis FindBasis(const Field& field, int ell) {
+  const Fp2 a = Fp2::Constant(field, kStartCoefficient);
+  const Fp2 p = FindGenerator(field, ell, false);
+  const Fp2 q = FindGenerator(field, ell, true);
+  const Fp2 middle = (p * q + 1) * (p + q) + Twice(a * p * q);
+  const Fp2 offset = Twice(SquareRoot(YSquared(a, p) * YSquared(a, q)));
+  const Fp2 first = Quotient({middle + offset, Square(p - q)});
+  const Fp2 second = Quotient({middle - offset, Square(p - q)});
+  return AffineBasis{p, q, Select(IsLess(first, second), second, first)}
+      .Values()[0];
+}
+
+}  // namespace
+
+Curve StartCurve(const Field& field) {
+  return Curve::WithCoefficient(Fp2::Constant(field, kStartCoefficient));
+}
+
+const StoredBasis& StoredStartBasis(const Field& field, int ell) {
+  static auto& memo = *new Memo<std::pair<const Prime*, int>, StoredBasis>;
+  return memo.Get({&field.prime(), ell},
+                  [&] { return FindBasis(field.Scalar(1), ell); });
+}
+
+Basis StartBasis(const Field& field, int ell) {
+  return Basis::Broadcast(field, StoredStartBasis(field, ell));
+}
+
+Point StartKernel(const Field& field, int ell,
+                  std::span<const Integer> scalars) {
+  static auto& memo = *new Memo<std::pair<const Kernels*, int>, FixedLadder>;
+  const FixedLadder& ladder = memo.Get({&field.kernels(), ell}, [&] {
+    return FixedLadder(field, {kStartCoefficient}, StoredStartBasis(field, ell),
+                       field.prime().ScalarBits(ell));
+  });
+  return ladder.Run(field, scalars);
+}
+
+}  // namespace isosign

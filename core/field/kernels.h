@@ -1,0 +1,63 @@
+// The seam between the code that is compiled for each prime and backend and the
+// code that is compiled once: a table of field operations and whole point
+// formulas. A call costs nothing beside the products behind it.
+//
+// A kernel works on one *group*: as many elements as the backend has lanes.
+// A group of Fp is `limbs · lanes` words, 64-byte aligned if there are eight
+// lanes, with limb i of lane j at [i · lanes + j]; each element is a Montgomery
+// residue in [0, 2p). A group of Fp² is the real group, then the imaginary one.
+// A point is X, then Z. A curve is A + 2C, then 4C. Outputs may alias inputs.
+
+#ifndef ISOSIGN_CORE_FIELD_KERNELS_H_
+#define ISOSIGN_CORE_FIELD_KERNELS_H_
+
+#include <cstdint>
+
+namespace isosign {
+
+using Limb = uint64_t;
+
+// The formulas for one degree of isogeny.
+struct DegreeKernels {
+  // The most elements of Fp² that describe one isogeny.
+  static constexpr int kMapElements = 4;
+
+  // [degree^times] point, for times ≥ 1.
+  void (*multiply)(Limb* out, const Limb* point, const Limb* curve, int times);
+  // Replaces `curve` by its quotient by `kernel`, and describes the isogeny.
+  void (*codomain)(Limb* curve, Limb* map, const Limb* kernel);
+  void (*evaluate)(Limb* point, const Limb* map);
+};
+
+struct Kernels {
+  using Unary = void (*)(Limb* out, const Limb* a);
+  using Binary = void (*)(Limb* out, const Limb* a, const Limb* b);
+
+  int lanes;
+  int limbs;
+  int radix;  // Bits in a limb.
+
+  Binary fp_add;
+  Binary fp_subtract;
+  Binary fp_multiply;
+  Unary fp_canonical;  // Into [0, p).
+  // Swaps the lanes whose bit is set.
+  void (*fp_swap)(Limb* a, Limb* b, unsigned lanes);
+  Binary fp2_multiply;
+  Unary fp2_square;
+
+  // See core/curve/formulas.h.
+  void (*ladder_step)(Limb* points, const Limb* a24, unsigned swap);
+  void (*fixed_ladder_step)(Limb* points, const Limb* mu, unsigned swap);
+
+  constexpr const DegreeKernels& OfDegree(int ell) const {
+    return degree[ell - 2];
+  }
+
+  // For the degrees 2, 3, 4 and, where it divides p + 1, 5.
+  DegreeKernels degree[4];
+};
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_CORE_FIELD_KERNELS_H_

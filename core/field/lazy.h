@@ -1,0 +1,125 @@
+// Elements of Fp² inside the kernels, with their range in their type.
+//
+// A Lazy<L, k> is a pair of Montgomery residues, each in [0, kp). Sums and
+// differences only add their bounds. A product is back in [0, 2p) so long as it
+// stays below pR before its reduction; where the bounds do not prove that, the
+// compiler inserts a conditional subtraction first. So one formula is right,
+// and as lazy as can be, both with the 4 spare bits of p764 in 12 words and
+// with the 39 of p377 in lanes. A build with assertions checks the bounds.
+//
+// `L` is WordArithmetic or LaneArithmetic. With m a multiple of p as limbs,
+// and outputs that may alias inputs, it gives:
+//
+//   Add<count>(out, a, b)            a + b, if that is below R
+//   Subtract<count>(out, a, b, m)    a - b + m, for b ≤ m
+//   SubtractIfAtLeast(out, a, m)     a - m if a ≥ m, or else a
+//   Multiply(out, a, b)              ab/R below 2p, for ab < pR
+//   ComplexMultiply(out, a, b)       the same in Fp², for 2ab < pR
+//   ComplexSquare(out, a, m)         the same, for a ≤ m and 4m² ≤ pR
+
+#ifndef ISOSIGN_CORE_FIELD_LAZY_H_
+#define ISOSIGN_CORE_FIELD_LAZY_H_
+
+#include <cassert>
+#include <cstdint>
+
+namespace isosign::kernel {
+
+template <class L, int kTimes>
+constexpr const uint64_t* kMultiple =
+    L::Modulus::template kMultiple<kTimes>.limb;
+
+template <class L, int kBound = 2>
+struct Lazy {
+  static_assert(kBound <= L::Modulus::kHeadroom);
+
+  // For assertions.
+  bool InRangeVartime() const {
+    for (int k = 0; k < 2 * L::kLanes; ++k) {
+      const uint64_t* limbs =
+          reinterpret_cast<const uint64_t*>(&part[k % 2]) + k / 2;
+      int i = L::Modulus::kLimbs - 1;
+      while (i > 0 && limbs[i * L::kLanes] == kMultiple<L, kBound>[i]) --i;
+      if (limbs[i * L::kLanes] >= kMultiple<L, kBound>[i]) return false;
+    }
+    return true;
+  }
+
+  typename L::Fp part[2];  // Real, imaginary.
+};
+
+// One conditional subtraction halves the bound.
+template <class L, int kBound>
+Lazy<L, (kBound + 1) / 2> Halve(const Lazy<L, kBound>& a) {
+  Lazy<L, (kBound + 1) / 2> out;
+  for (int c = 0; c < 2; ++c) {
+    L::SubtractIfAtLeast(out.part[c], a.part[c],
+                         kMultiple<L, (kBound + 1) / 2>);
+  }
+  return out;
+}
+
+template <class L, int kA, int kB>
+Lazy<L, kA + kB> operator+(const Lazy<L, kA>& a, const Lazy<L, kB>& b) {
+  Lazy<L, kA + kB> out;
+  L::template Add<2>(out.part, a.part, b.part);
+  return out;
+}
+
+template <class L, int kA, int kB>
+Lazy<L, kA + kB> operator-(const Lazy<L, kA>& a, const Lazy<L, kB>& b) {
+  Lazy<L, kA + kB> out;
+  L::template Subtract<2>(out.part, a.part, b.part, kMultiple<L, kB>);
+  return out;
+}
+
+template <class L, int kBound>
+Lazy<L, 2 * kBound> Twice(const Lazy<L, kBound>& a) {
+  return a + a;
+}
+
+// These two write straight to `out`, which saves the copy of `out = a * b`.
+template <class L, int kA, int kB>
+void SetProduct(Lazy<L>& out, const Lazy<L, kA>& a, const Lazy<L, kB>& b) {
+  if constexpr (2 * kA * kB <= L::Modulus::kHeadroom) {
+    assert(a.InRangeVartime() && b.InRangeVartime());
+    L::ComplexMultiply(out.part, a.part, b.part);
+  } else if constexpr (kA >= kB) {
+    SetProduct(out, Halve(a), b);
+  } else {
+    SetProduct(out, a, Halve(b));
+  }
+}
+
+template <class L, int kBound>
+void SetSquare(Lazy<L>& out, const Lazy<L, kBound>& a) {
+  if constexpr (4 * kBound * kBound <= L::Modulus::kHeadroom) {
+    assert(a.InRangeVartime());
+    L::ComplexSquare(out.part, a.part, kMultiple<L, kBound>);
+  } else {
+    SetSquare(out, Halve(a));
+  }
+}
+
+template <class L, int kA, int kB>
+Lazy<L> operator*(const Lazy<L, kA>& a, const Lazy<L, kB>& b) {
+  Lazy<L> out;
+  SetProduct(out, a, b);
+  return out;
+}
+
+template <class L, int kBound>
+Lazy<L> Square(const Lazy<L, kBound>& a) {
+  Lazy<L> out;
+  SetSquare(out, a);
+  return out;
+}
+
+template <class L, int kBound>
+void Swap(Lazy<L, kBound>& a, Lazy<L, kBound>& b, unsigned lanes) {
+  for (int c = 0; c < 2; ++c) L::Swap(a.part[c], b.part[c], lanes);
+}
+
+}  // namespace isosign::kernel
+
+#endif  // ISOSIGN_CORE_FIELD_LAZY_H_
