@@ -53,11 +53,17 @@ inline Stages operator+(Stages left, Stages right) {
   return left;
 }
 
+// Stages in which a failed round is an error that ends the job.
+struct [[nodiscard]] SureStages {
+  Stages stages;
+};
+
 // What a job's coroutines tell the engine when they suspend.
 struct Suspension {
   // Where to go on. Null when the job is over.
   std::coroutine_handle<> resume;
   Stages awaited;
+  bool failure_is_error = false;
   bool round_failed = false;
   absl::Status error;
 };
@@ -96,8 +102,17 @@ class PromiseBase {
   };
   StagesAwaiter await_transform(Stages stages) {
     job_->awaited = std::move(stages);
-    job_->round_failed = false;
+    job_->failure_is_error = false;
     return {{}, job_};
+  }
+
+  struct SureAwaiter : StagesAwaiter {
+    void await_resume() const {}
+  };
+  SureAwaiter await_transform(SureStages sure) {
+    const SureAwaiter awaiter{await_transform(std::move(sure.stages))};
+    job_->failure_is_error = true;
+    return awaiter;
   }
 
   struct StatusAwaiter : std::suspend_always {

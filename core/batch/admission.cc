@@ -1,0 +1,77 @@
+#include "core/batch/admission.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "absl/strings/cord.h"
+#include "absl/strings/str_format.h"
+
+namespace isosign::batch {
+namespace {
+
+// The payload never leaves the process.
+constexpr char kRefusalUrl[] = "isosign/batch.Refusal";
+
+}  // namespace
+
+absl::Status Refuse(const Refusal& refusal, const std::string& message) {
+  absl::Status status = absl::ResourceExhaustedError(message);
+  status.SetPayload(kRefusalUrl, absl::Cord(absl::string_view(
+                                     reinterpret_cast<const char*>(&refusal),
+                                     sizeof(refusal))));
+  return status;
+}
+
+std::optional<Refusal> RefusalOf(const absl::Status& status) {
+  const auto payload = status.GetPayload(kRefusalUrl);
+  if (!payload) return std::nullopt;
+  Refusal refusal;
+  std::memcpy(&refusal, std::string(*payload).data(), sizeof(refusal));
+  return refusal;
+}
+
+absl::Status Admission::Admit(const std::string& caller, Seconds work,
+                              Seconds time_left) {
+  if (!shares_.empty()) {
+    const auto share = shares_.find(caller);
+    const bool known = share != shares_.end();
+    const Seconds own = (known ? share->second.work : Seconds(0)) + work;
+    const double callers = shares_.size() + (known ? 0 : 1);
+    const Seconds total = queued_ + work;
+
+    if (total > 2 * bound_ || (total > bound_ && own > bound_ / callers)) {
+      return Refuse(
+          {Refusal::Reason::kQueueFull, (total - bound_) / workers_},
+          absl::StrFormat("the queue is full, with about %.1f s of work ahead",
+                          queued_.count() / workers_));
+    }
+    // Callers take turns, so each of the others delays this job by no more
+    // than the work of this caller.
+    const Seconds wait = std::min(total, own * callers) / workers_;
+    if (wait > time_left) {
+      return Refuse(
+          {Refusal::Reason::kDeadline, wait - time_left},
+          absl::StrFormat("the deadline cannot be met: the call would take "
+                          "about %.2f s behind the queued work, and has %.2f s",
+                          wait.count(), time_left.count()));
+    }
+  }
+  Share& share = shares_[caller];
+  share.work += work;
+  ++share.jobs;
+  queued_ += work;
+  return absl::OkStatus();
+}
+
+void Admission::Complete(const std::string& caller, Seconds work) {
+  shares_.at(caller).work -= work;
+  queued_ -= work;
+}
+
+void Admission::Release(const std::string& caller, Seconds work) {
+  Complete(caller, work);
+  if (--shares_.at(caller).jobs == 0) shares_.erase(caller);
+  if (shares_.empty()) queued_ = Seconds(0);  // Rounding errors go no further.
+}
+
+}  // namespace isosign::batch

@@ -1,0 +1,48 @@
+// The engine's record of one submitted task.
+
+#ifndef ISOSIGN_CORE_BATCH_JOB_H_
+#define ISOSIGN_CORE_BATCH_JOB_H_
+
+#include <cstddef>
+#include <memory>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "core/batch/engine.h"
+#include "core/batch/task.h"
+
+namespace isosign::batch {
+
+class Job {
+ public:
+  Job(std::unique_ptr<Engine::AnyRoot> root, JobOptions options)
+      : root(std::move(root)), options(std::move(options)) {}
+
+  // Whether its queued rounds should be dropped instead of run.
+  bool Abandoned(Clock::time_point now) {
+    if (stop.ok() && now >= options.deadline) {
+      stop = absl::DeadlineExceededError(
+          "the deadline passed before the work was done");
+    }
+    return !stop.ok() || round_failed;
+  }
+
+  // These two belong to the thread that is running the task.
+  std::unique_ptr<Engine::AnyRoot> root;
+  Suspension suspension;
+
+  const JobOptions options;
+
+  // The rest is guarded by the engine's mutex.
+
+  absl::Status stop;  // Why the job must end early, if it must.
+  Seconds work_left{0};
+  // Of the rounds that it is waiting for:
+  size_t rounds = 0;
+  size_t rounds_left = 0;
+  bool round_failed = false;
+};
+
+}  // namespace isosign::batch
+
+#endif  // ISOSIGN_CORE_BATCH_JOB_H_

@@ -1,0 +1,24 @@
+// What the engine needs to know of the machine.
+
+#ifndef ISOSIGN_CORE_BATCH_MACHINE_H_
+#define ISOSIGN_CORE_BATCH_MACHINE_H_
+
+#include <filesystem>
+
+#include "core/batch/engine.h"
+#include "core/batch/work.h"
+#include "core/field/backend.h"
+
+namespace isosign::batch {
+
+// The CPUs in the affinity mask, or fewer if the cgroup (version 1 or 2) that
+// is mounted at `cgroup` has a quota. A fraction counts as a whole CPU.
+int UsableCpus(const std::filesystem::path& cgroup = "/sys/fs/cgroup");
+
+// The CPU time of `work` with full lanes. The first call for a prime and
+// backend measures a product.
+Seconds EstimateTime(const Work& work, const Backend& backend);
+
+}  // namespace isosign::batch
+
+#endif  // ISOSIGN_CORE_BATCH_MACHINE_H_

@@ -1,0 +1,84 @@
+#include "core/batch/round_queue.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace isosign::batch {
+
+void RoundQueue::Add(std::shared_ptr<Job> job, std::vector<void*> rounds,
+                     Clock::time_point now) {
+  size_ += rounds.size();
+  auto caller = Find(job->options.caller);
+  if (caller == line_.end()) {
+    caller = line_.insert(caller, Caller{.name = job->options.caller});
+  }
+  caller->requests.push_back({std::move(job), std::move(rounds), 0, now});
+}
+
+Deal RoundQueue::Take(size_t limit, bool mix, Clock::time_point now,
+                      std::vector<Dropped>& dropped) {
+  Deal deal;
+  while (size_ > 0 && deal.rounds.size() < (mix ? limit : 1)) {
+    if (turn_ >= std::min(kWindowCallers, line_.size())) turn_ = 0;
+    const auto caller = line_.begin() + turn_;
+    if (caller->turn >= std::min(kWindowRequests, caller->requests.size())) {
+      caller->turn = 0;
+    }
+    const auto request = caller->requests.begin() + caller->turn;
+
+    size_t count = request->left();
+    if (request->job->Abandoned(now)) {
+      dropped.push_back({request->job, count});
+    } else {
+      count = mix ? 1 : std::min(count, limit);
+      if (request->dealt == 0)
+        deal.first_waits.push_back(now - request->arrived);
+      const auto first = request->rounds.begin() + request->dealt;
+      deal.rounds.insert(deal.rounds.end(), first, first + count);
+      deal.owners.insert(deal.owners.end(), count, request->job);
+    }
+    request->dealt += count;
+    size_ -= count;
+
+    if (request->left() > 0) {
+      ++caller->turn;
+      ++turn_;
+      continue;
+    }
+    // Whoever moves up into this place has the next turn.
+    caller->requests.erase(request);
+    Caller served = std::move(*caller);
+    line_.erase(caller);
+    if (!served.requests.empty()) line_.push_back(std::move(served));
+  }
+  return deal;
+}
+
+size_t RoundQueue::Remove(const Job& job) {
+  const auto caller = Find(job.options.caller);
+  if (caller == line_.end()) return 0;
+  size_t removed = 0;
+  std::erase_if(caller->requests, [&](const Request& request) {
+    if (request.job.get() != &job) return false;
+    removed += request.left();
+    return true;
+  });
+  if (caller->requests.empty()) line_.erase(caller);
+  size_ -= removed;
+  return removed;
+}
+
+Clock::time_point RoundQueue::oldest() const {
+  Clock::time_point oldest = Clock::time_point::max();
+  for (const Caller& caller : line_) {
+    oldest = std::min(oldest, caller.requests.front().arrived);
+  }
+  return oldest;
+}
+
+std::deque<RoundQueue::Caller>::iterator RoundQueue::Find(
+    const std::string& name) {
+  return std::ranges::find(line_, name, &Caller::name);
+}
+
+}  // namespace isosign::batch

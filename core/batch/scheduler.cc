@@ -1,0 +1,295 @@
+#include "core/batch/scheduler.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/secret.h"
+#include "core/batch/machine.h"
+
+namespace isosign::batch {
+namespace {
+
+// Short enough that a cheap call never waits out a dear one.
+constexpr Seconds kBatchTime{0.025};
+// Fewer rounds would share little, and more would not stay in the cache.
+constexpr size_t kSmallestBatch = 4;
+constexpr size_t kLargestBatch = 64;
+// Up to this many rounds run faster one by one than in mostly idle lanes.
+constexpr size_t kLoneRounds = 2;
+
+constexpr char kClosing[] = "the engine is shutting down";
+
+EngineOptions WithDefaults(EngineOptions options) {
+  if (options.backend == nullptr) options.backend = AvailableBackends().back();
+  if (options.workers <= 0) options.workers = UsableCpus();
+  return options;
+}
+
+size_t RoundUp(size_t count, size_t unit) {
+  return (count + unit - 1) / unit * unit;
+}
+
+size_t BatchSize(const EngineOptions& options, Seconds round_time) {
+  if (options.batch_size > 0) return options.batch_size;
+  const size_t lanes = options.backend->lanes;
+  const auto fitting = static_cast<size_t>(
+      std::min<double>(kBatchTime / round_time, kLargestBatch));
+  return std::max(fitting / lanes * lanes, RoundUp(kSmallestBatch, lanes));
+}
+
+}  // namespace
+
+Engine::Scheduler::Scheduler(EngineOptions options)
+    : options_(WithDefaults(std::move(options))),
+      admission_(options_.queue_bound, options_.workers) {
+  for (const Prime* prime : options_.calibrate) {
+    EstimateTime({prime, 1}, *options_.backend);
+  }
+  for (int i = 0; i < options_.workers; ++i) {
+    threads_.emplace_back([this] { RunTasks(); });
+    threads_.emplace_back([this] { RunBatches(); });
+  }
+}
+
+Engine::Scheduler::~Scheduler() {
+  Lock lock(mutex_);
+  closing_ = true;
+  for (const std::shared_ptr<Job>& job : jobs_) Stop(job, kClosing);
+  has_no_jobs_.wait(lock, [this] { return jobs_.empty(); });
+  closed_ = true;
+  lock.unlock();
+  has_ready_.notify_all();
+  has_rounds_.notify_all();
+  for (std::thread& thread : threads_) thread.join();
+}
+
+void Engine::Scheduler::Start(const std::shared_ptr<Job>& job) {
+  const JobOptions& options = job->options;
+  const Seconds work = EstimateTime(options.work, *options_.backend);
+  const Clock::time_point now = Clock::now();
+  job->suspension.resume = job->root->Attach(&job->suspension);
+
+  Lock lock(mutex_);
+  absl::Status refusal;
+  if (closing_) {
+    refusal = absl::CancelledError(kClosing);
+  } else if (job->Abandoned(now)) {
+    refusal = job->stop;
+  } else if (ready_.size() >= options_.max_waiting_jobs) {
+    refusal = Refuse({Refusal::Reason::kQueueFull, kBatchTime},
+                     absl::StrCat("the queue is full: ", ready_.size(),
+                                  " calls are waiting to start"));
+  } else if (options.work.prime != nullptr) {
+    refusal = admission_.Admit(options.caller, work, options.deadline - now);
+  }
+  if (!refusal.ok()) {
+    lock.unlock();
+    std::exchange(job->root, nullptr)->Finish(refusal);
+    return;
+  }
+  job->work_left = work;
+  jobs_.insert(job);
+  ready_.push_back(job);
+  // Under the lock, since the job's end may lead to the engine's.
+  has_ready_.notify_one();
+}
+
+void Engine::Scheduler::Cancel(const std::shared_ptr<Job>& job) {
+  const Lock lock(mutex_);
+  Stop(job, "the call was cancelled");
+}
+
+Load Engine::Scheduler::load() const {
+  const Lock lock(mutex_);
+  return {admission_.queued(), jobs_.size(), busy_workers_};
+}
+
+void Engine::Scheduler::RunTasks() {
+  Lock lock(mutex_);
+  while (true) {
+    has_ready_.wait(lock, [this] { return closed_ || !ready_.empty(); });
+    if (closed_) return;
+    const std::shared_ptr<Job> job = std::move(ready_.front());
+    ready_.pop_front();
+    Advance(job, lock);
+  }
+}
+
+void Engine::Scheduler::RunBatches() {
+  const auto wait = std::chrono::ceil<Clock::duration>(options_.batch_wait);
+  // When a batch should start: at once if it is full.
+  const auto due = [&](const Queue& queue) {
+    return wait.count() == 0 || queue.rounds.size() >= queue.batch_size
+               ? Clock::time_point::min()
+               : queue.rounds.oldest() + wait;
+  };
+
+  Lock lock(mutex_);
+  while (!closed_) {
+    const Clock::time_point now = Clock::now();
+    const auto queue = std::ranges::find_if(
+        queues_, [&](const Queue& queue) { return due(queue) <= now; });
+    if (queue != queues_.end()) {
+      Serve(queue, lock);
+    } else if (queues_.empty()) {
+      has_rounds_.wait(lock);
+    } else {
+      has_rounds_.wait_until(lock,
+                             due(*std::ranges::min_element(queues_, {}, due)));
+    }
+  }
+}
+
+void Engine::Scheduler::Advance(const std::shared_ptr<Job>& job, Lock& lock) {
+  Suspension& suspension = job->suspension;
+  while (true) {
+    suspension.round_failed = std::exchange(job->round_failed, false);
+    if (suspension.round_failed && suspension.failure_is_error) {
+      job->stop = absl::InternalError("a round failed on values that we made");
+    }
+    if (job->Abandoned(Clock::now())) {
+      suspension.error = job->stop;
+      break;
+    }
+    lock.unlock();
+    std::exchange(suspension.resume, nullptr).resume();
+    // Only a scheme with rounds computes on secrets outside OpenSSL.
+    if (job->options.work.prime != nullptr || job->rounds > 0 ||
+        suspension.resume) {
+      WipeStack();
+    }
+    lock.lock();
+    if (!suspension.resume) break;
+    if (job->stop.ok()) Enqueue(job);
+    if (job->rounds_left > 0) return;
+  }
+
+  if (job->options.work.prime != nullptr) {
+    admission_.Release(job->options.caller, job->work_left);
+  }
+  jobs_.erase(job);
+  if (jobs_.empty()) has_no_jobs_.notify_all();
+  lock.unlock();
+  std::exchange(job->root, nullptr)->Finish(suspension.error);
+  lock.lock();
+}
+
+void Engine::Scheduler::Enqueue(const std::shared_ptr<Job>& job) {
+  const Clock::time_point now = Clock::now();
+  for (Stage& stage : job->suspension.awaited.list) {
+    if (stage.rounds.empty()) continue;
+    auto queue = std::ranges::find(queues_, stage.step, &Queue::step);
+    if (queue == queues_.end()) {
+      const Seconds time = EstimateTime(stage.step->work(), *options_.backend);
+      queue =
+          queues_.insert(queue, {stage.step, time, BatchSize(options_, time)});
+    }
+    job->rounds_left += stage.rounds.size();
+    queue->rounds.Add(job, std::move(stage.rounds), now);
+  }
+  job->rounds = job->rounds_left;
+  has_rounds_.notify_one();
+}
+
+size_t Engine::Scheduler::BatchLimit(const Queue& queue) const {
+  // Leave a share to each idle worker, in whole groups of lanes.
+  const size_t idle = options_.workers - busy_workers_;
+  const size_t share = (queue.rounds.size() + idle - 1) / idle;
+  if (queue.rounds.size() <= kLoneRounds && options_.batch_wait.count() == 0) {
+    return std::min(queue.batch_size, share);
+  }
+  return std::min(queue.batch_size, RoundUp(std::max(share, kSmallestBatch),
+                                            options_.backend->lanes));
+}
+
+void Engine::Scheduler::Serve(std::list<Queue>::iterator queue, Lock& lock) {
+  const AnyStep& step = *queue->step;
+  const Seconds round_time = queue->round_time;
+  std::vector<Dropped> dropped;
+  const Deal deal = queue->rounds.Take(BatchLimit(*queue),
+                                       options_.batching == Batching::kShared,
+                                       Clock::now(), dropped);
+  if (queue->rounds.size() == 0) {
+    queues_.erase(queue);
+  } else {
+    queues_.splice(queues_.end(), queues_, queue);
+  }
+  for (const auto& [job, rounds] : dropped) Drop(job, rounds + Withdraw(*job));
+  if (deal.rounds.empty()) return;
+  if (!queues_.empty()) has_rounds_.notify_one();
+
+  ++busy_workers_;
+  lock.unlock();
+  const Mask passed = RunBatch(step, deal);
+  lock.lock();
+
+  std::vector<std::shared_ptr<Job>> completed;
+  for (size_t i = 0; i < deal.rounds.size(); ++i) {
+    Job& job = *deal.owners[i];
+    if (!passed[i] && !std::exchange(job.round_failed, true)) {
+      job.rounds_left -= Withdraw(job);
+    }
+    if (job.options.work.prime != nullptr) {
+      const Seconds done = std::min(round_time, job.work_left);
+      job.work_left -= done;
+      admission_.Complete(job.options.caller, done);
+    }
+    if (--job.rounds_left == 0) completed.push_back(deal.owners[i]);
+  }
+  for (const auto& job : std::set(deal.owners.begin(), deal.owners.end())) {
+    if (job->options.on_progress) {
+      job->options.on_progress(job->rounds - job->rounds_left, job->rounds);
+    }
+  }
+  --busy_workers_;
+  for (const std::shared_ptr<Job>& job : completed) Advance(job, lock);
+}
+
+Mask Engine::Scheduler::RunBatch(const AnyStep& step, const Deal& deal) const {
+  const size_t size = deal.rounds.size();
+  const Backend& backend =
+      size <= kLoneRounds ? *options_.backend->scalar : *options_.backend;
+  Inverter inverter(options_.batching == Batching::kOff
+                        ? Inverter::Sharing::kAlone
+                        : Inverter::Sharing::kShared);
+  Mask passed =
+      step.Run(Field(*step.work().prime, backend, size), inverter, deal.rounds);
+  WipeStack();
+  if (options_.on_batch) {
+    options_.on_batch({
+        .rounds = size,
+        .requests = std::set(deal.owners.begin(), deal.owners.end()).size(),
+        .lanes = backend.lanes > 1 ? RoundUp(size, backend.lanes) : 0,
+        .inversions = inverter.inversions(),
+        .inverted_elements = inverter.elements(),
+        .queue_waits = deal.first_waits,
+    });
+  }
+  return passed;
+}
+
+size_t Engine::Scheduler::Withdraw(const Job& job) {
+  size_t rounds = 0;
+  for (Queue& queue : queues_) rounds += queue.rounds.Remove(job);
+  queues_.remove_if(
+      [](const Queue& queue) { return queue.rounds.size() == 0; });
+  return rounds;
+}
+
+void Engine::Scheduler::Drop(const std::shared_ptr<Job>& job, size_t rounds) {
+  if (rounds == 0) return;
+  job->rounds_left -= rounds;
+  if (job->rounds_left == 0) {
+    ready_.push_back(job);
+    has_ready_.notify_one();
+  }
+}
+
+void Engine::Scheduler::Stop(const std::shared_ptr<Job>& job, const char* why) {
+  if (job->stop.ok()) job->stop = absl::CancelledError(why);
+  Drop(job, Withdraw(*job));
+}
+
+}  // namespace isosign::batch

@@ -1,0 +1,91 @@
+// The engine's threads and queues.
+//
+// A job is always in exactly one place: in `ready_`, with a thread that is
+// running its task, or waiting for rounds that are queued or in a batch. The
+// thread that accounts for its last round takes it on.
+
+#ifndef ISOSIGN_CORE_BATCH_SCHEDULER_H_
+#define ISOSIGN_CORE_BATCH_SCHEDULER_H_
+
+#include <condition_variable>
+#include <cstddef>
+#include <deque>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <unordered_set>
+#include <vector>
+
+#include "core/batch/admission.h"
+#include "core/batch/engine.h"
+#include "core/batch/job.h"
+#include "core/batch/round_queue.h"
+#include "core/batch/step.h"
+
+namespace isosign::batch {
+
+class Engine::Scheduler {
+ public:
+  explicit Scheduler(EngineOptions options);
+  ~Scheduler();
+
+  void Start(const std::shared_ptr<Job>& job);
+  void Cancel(const std::shared_ptr<Job>& job);
+  Load load() const;
+  const EngineOptions& options() const { return options_; }
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  struct Queue {
+    const AnyStep* step;
+    Seconds round_time;
+    size_t batch_size;
+    RoundQueue rounds;
+  };
+
+  // The two kinds of thread.
+  void RunTasks();
+  void RunBatches();
+
+  // These are called with the mutex held. Those that take the lock release it
+  // while they run a scheme's code.
+
+  // Runs the job's task until it waits for rounds or ends.
+  void Advance(const std::shared_ptr<Job>& job, Lock& lock);
+  void Enqueue(const std::shared_ptr<Job>& job);
+  // Takes a batch from `queue`, runs it, and advances the jobs it completes.
+  void Serve(std::list<Queue>::iterator queue, Lock& lock);
+  // The most rounds to take from `queue` now.
+  size_t BatchLimit(const Queue& queue) const;
+  // Removes the job's queued rounds, and returns how many there were.
+  size_t Withdraw(const Job& job);
+  // Accounts for rounds that will not run.
+  void Drop(const std::shared_ptr<Job>& job, size_t rounds);
+  void Stop(const std::shared_ptr<Job>& job, const char* why);
+
+  // Needs no lock. Returns the rounds that passed.
+  Mask RunBatch(const AnyStep& step, const Deal& deal) const;
+
+  const EngineOptions options_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable has_ready_;
+  std::condition_variable has_rounds_;
+  std::condition_variable has_no_jobs_;
+  Admission admission_;
+  std::unordered_set<std::shared_ptr<Job>> jobs_;
+  std::deque<std::shared_ptr<Job>> ready_;
+  // None is empty. The one that was served last is at the back.
+  std::list<Queue> queues_;
+  int busy_workers_ = 0;
+  bool closing_ = false;  // No more jobs are accepted.
+  bool closed_ = false;   // None is left.
+
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace isosign::batch
+
+#endif  // ISOSIGN_CORE_BATCH_SCHEDULER_H_
