@@ -1,14 +1,37 @@
+add_subdirectory(backends)
+
 add_library(isosign_core STATIC
+  backends/dispatch.cc
   base/bytes.cc
   base/hash.cc
   base/random.cc
   base/secret.cc
+  batch/admission.cc
+  batch/engine.cc
+  batch/machine.cc
+  batch/round_queue.cc
+  batch/scheduler.cc
+  curve/basis.cc
+  curve/curve.cc
+  curve/ladder.cc
+  curve/start.cc
+  field/divsteps.cc
+  field/element.cc
+  field/field.cc
+  field/integer.cc
+  field/inverter.cc
+  field/roots.cc
+  isogeny/strategy.cc
+  isogeny/walk.cc
   schemes/algorithm.cc
   schemes/chaum/chaum.cc
   schemes/chaum/hash_to_curve.cc
+  schemes/cost.cc
   schemes/envelope.cc
   schemes/info.cc
   schemes/registry.cc
+  schemes/sidh/keys.cc
+  schemes/sidh/sidh.cc
   schemes/standard/ecdsa.cc
   schemes/standard/ed25519.cc
   schemes/standard/evp_algorithm.cc
@@ -16,8 +39,11 @@ add_library(isosign_core STATIC
   schemes/standard/p256.cc
   schemes/statement.cc
   schemes/undeniable.cc
+  schemes/yoo/yoo.cc
+  $<TARGET_OBJECTS:isosign_kernels>
 )
 target_include_directories(isosign_core PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 target_link_libraries(isosign_core PUBLIC
-  absl::status absl::statusor absl::strings OpenSSL::Crypto Threads::Threads)
+  absl::cord absl::status absl::statusor absl::str_format absl::strings
+  OpenSSL::Crypto Threads::Threads)

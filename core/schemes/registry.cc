@@ -7,19 +7,24 @@
 #include "core/base/status_macros.h"
 #include "core/schemes/chaum/chaum.h"
 #include "core/schemes/standard/standard.h"
+#include "core/schemes/yoo/yoo.h"
 
 namespace isosign {
 namespace {
 
 // Those that this machine cannot run are here too, so that an error can say
 // what is missing.
-std::vector<const Algorithm*> KnownAlgorithms() {
-  return {
+// The numbers are the ids in envelope.h's headers, and never change; 2 is
+// chaum-p256.
+const std::vector<const Algorithm*>& KnownAlgorithms() {
+  static const auto& known = *new std::vector<const Algorithm*>{
       &Ed25519(),
       &EcdsaP256(),
       &MlDsa65(),
       &ChaumP256(),
+      MakeYoo(1, kP751).release(),
   };
+  return known;
 }
 
 absl::Status CheckAvailable(const Algorithm* algorithm) {

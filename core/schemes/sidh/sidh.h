@@ -13,11 +13,10 @@
 #include "core/base/bytes.h"
 #include "core/base/secret.h"
 #include "core/batch/task.h"
+#include "core/field/prime.h"
 #include "core/schemes/info.h"
 
 namespace isosign {
-
-struct Prime;
 
 // Alice's isogeny has degree 2^a, and Bob's 3^b.
 enum class Side { kAlice, kBob };
@@ -51,6 +50,10 @@ class Sidh {
 
  private:
   struct Steps;
+
+  int ell() const { return side_ == Side::kAlice ? 2 : 3; }
+  int secret_bits() const;
+  absl::StatusOr<Integer> ReadSecret(const Secret& secret) const;
 
   const Prime& prime_;
   Side side_;

@@ -1,0 +1,35 @@
+// The signature of Yoo, Azarderakhsh, Jalali, Jao and Soukharev (2017), after
+// Algorithms 6 and 8 of Gorrie's thesis. It is broken: the public key is an
+// SIDH key, and gives the private key away.
+//
+//              φ: secret kernel S, of order 3^b
+//         E0 -------------------> E_B     public key: φ(P), φ(Q) in E_B[2^a]
+//       ψ | R = P + [r]Q          | φ(R)
+//         v                       v
+//         E1 -------------------> E2
+//              ψ(S)
+//
+// A round commits to E1 and j(E2), and opens either its two vertical sides, by
+// r, or its bottom, by E1 and x(ψ(S)). Unruh's transform makes a signature of
+// the rounds: the challenge also covers a hash of each response, in a secret
+// random order. docs/formats.md has the bytes.
+
+#ifndef ISOSIGN_CORE_SCHEMES_YOO_YOO_H_
+#define ISOSIGN_CORE_SCHEMES_YOO_YOO_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "core/field/prime.h"
+#include "core/schemes/algorithm.h"
+
+namespace isosign {
+
+// "yoo-" and the prime's name. `rounds` is a multiple of 8.
+std::unique_ptr<Algorithm> MakeYoo(uint8_t id, const Prime& prime,
+                                   size_t rounds = 256);
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_CORE_SCHEMES_YOO_YOO_H_
