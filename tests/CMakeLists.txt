@@ -22,3 +22,5 @@ function(isosign_test name)
     endif()
   endforeach()
 endfunction()
+
+add_subdirectory(schemes)
