@@ -7,3 +7,5 @@ add_library(isosign_client STATIC
 )
 target_link_libraries(isosign_client PUBLIC
   isosign_common isosign_core isosign_proto)
+
+add_subdirectory(cli)

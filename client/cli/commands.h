@@ -1,0 +1,63 @@
+// The commands of `isosign`, and the arguments that main.cc parses for them.
+
+#ifndef ISOSIGN_CLIENT_CLI_COMMANDS_H_
+#define ISOSIGN_CLIENT_CLI_COMMANDS_H_
+
+#include <cstdint>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "client/cli/report.h"
+#include "client/options.h"
+#include "core/batch/engine.h"
+
+namespace isosign::cli {
+
+// A command reads the global flags and its own.
+struct Arguments {
+  ClientOptions client;
+  bool json = false;
+  bool allow_broken = false;
+  std::string backend = "auto";
+  int workers = 0;
+
+  std::string key_name;
+  std::string algorithm;
+  uint32_t version = 0;
+  bool all_versions = false;
+  std::string context;
+
+  std::string prime;
+  std::string side;
+  bool force = false;
+
+  // Paths. Those that are set have passed CheckPaths when a command starts.
+  std::string file;
+  std::string signature;
+  std::string public_key;
+  std::string secret;
+  std::string peer;
+  std::string out;
+};
+
+// For the work that the CLI does itself: --backend and --workers.
+absl::StatusOr<batch::EngineOptions> EngineOptionsOf(const Arguments& args);
+
+using Command = absl::StatusOr<Report>(const Arguments& args);
+
+// keys.cc
+Command ListAlgorithms, CheckHealth;
+Command CreateKey, ListKeys, ShowKey, RotateKey, ExportPublicKey;
+
+// signatures.cc
+Command Sign, VerifyByServer, VerifyOffline, Confirm, Disavow;
+
+// sidh.cc
+Command SidhKeygen, SidhPublic, SidhAgree;
+
+// speed.cc
+Command MeasureSpeed;
+
+}  // namespace isosign::cli
+
+#endif  // ISOSIGN_CLIENT_CLI_COMMANDS_H_

@@ -1,0 +1,189 @@
+// `isosign algorithms`, `health` and `key`.
+
+#include <google/protobuf/util/time_util.h>
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "client/cli/commands.h"
+#include "client/cli/files.h"
+#include "client/client.h"
+#include "core/base/status_macros.h"
+#include "core/schemes/registry.h"
+
+namespace isosign::cli {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+// RFC 3339, to the second.
+std::string TimeText(google::protobuf::Timestamp time) {
+  time.clear_nanos();
+  return google::protobuf::util::TimeUtil::ToString(time);
+}
+
+const char* StatusText(v1::SecurityStatus status) {
+  return SecurityName(ToSecurity(status));
+}
+
+Json Summary(const v1::Key& key) {
+  return Json::Object({{"key_name", key.name()},
+                       {"current_version", key.current_version()},
+                       {"create_time", TimeText(key.create_time())}});
+}
+
+absl::StatusOr<Report> Describe(const char* heading,
+                                const absl::StatusOr<v1::Key>& key) {
+  ISOSIGN_RETURN_IF_ERROR(key.status());
+  Rows rows = {{"VERSION", "CREATED", "FINGERPRINT (SHA-256)"}};
+  std::vector<Json> versions;
+  for (const v1::KeyVersion& version : key->versions()) {
+    const std::string created = TimeText(version.create_time());
+    const std::string fingerprint = Hex(AsBytes(version.fingerprint()));
+    rows.push_back({absl::StrCat(version.version()), created, fingerprint});
+    versions.push_back(Json::Object({{"key_version", version.version()},
+                                     {"create_time", created},
+                                     {"fingerprint", fingerprint}}));
+  }
+  Report report{.lines = Table(rows),
+                .json = Summary(*key).Add("versions", versions)};
+  report.lines.insert(report.lines.begin(),
+                      absl::StrCat(heading, " ", key->name(), ", at version ",
+                                   key->current_version()));
+  return About({.name = key->algorithm(),
+                .security = ToSecurity(key->security_status())},
+               std::move(report));
+}
+
+}  // namespace
+
+absl::StatusOr<Report> ListAlgorithms(const Arguments& args) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto reply, client->ListAlgorithms());
+  Rows rows = {{"ALGORITHM", "KIND", "STATUS", "ENABLED", "SIGNS", "CONTEXT",
+                "KEY", "SIGNATURE"}};
+  // Algorithms that share a note are named together under the table.
+  std::vector<std::pair<std::string, std::vector<std::string>>> notes;
+  std::vector<Json> items;
+  for (const v1::Algorithm& algorithm : reply.algorithms()) {
+    const AlgorithmInfo info = ToInfo(algorithm);
+    const char* kind =
+        info.kind == Kind::kUndeniable ? "undeniable" : "signature";
+    rows.push_back({info.name + (algorithm.is_default() ? " (default)" : ""),
+                    kind, SecurityName(info.security),
+                    algorithm.enabled() ? "yes" : "no",
+                    info.digest ? DigestName(*info.digest) : "message",
+                    info.binds_context ? "yes" : "no",
+                    absl::StrCat(info.max_public_key_size),
+                    absl::StrCat(info.max_signature_size)});
+    if (notes.empty() || notes.back().first != info.security_note) {
+      notes.push_back({info.security_note, {}});
+    }
+    notes.back().second.push_back(info.name);
+    items.push_back(Json::Object({
+        {"algorithm", info.name},
+        {"kind", kind},
+        {"security_status", SecurityName(info.security)},
+        {"security_note", info.security_note},
+        {"enabled", algorithm.enabled()},
+        {"is_default", algorithm.is_default()},
+        {"digests", std::vector<Json>(algorithm.digests().begin(),
+                                      algorithm.digests().end())},
+        {"binds_context", info.binds_context},
+        {"max_public_key_size", info.max_public_key_size},
+        {"max_signature_size", info.max_signature_size},
+    }));
+  }
+  Report report{.lines = Table(rows),
+                .json = Json::Object({{"algorithms", items}})};
+  report.lines.insert(
+      report.lines.end(),
+      {"", "Sizes are the largest, in bytes. None of this code is audited."});
+  for (const auto& [note, names] : notes) {
+    report.lines.push_back(
+        absl::StrCat(absl::StrJoin(names, ", "), ": ", note, "."));
+  }
+  return report;
+}
+
+absl::StatusOr<Report> CheckHealth(const Arguments& args) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+  ISOSIGN_ASSIGN_OR_RETURN(const bool serving, client->IsServing());
+  return Report{.lines = {absl::StrCat(serving ? "SERVING: " : "NOT_SERVING: ",
+                                       args.client.server)},
+                .json = Json::Object(
+                    {{"server", args.client.server}, {"serving", serving}}),
+                .holds = serving};
+}
+
+absl::StatusOr<Report> CreateKey(const Arguments& args) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+  v1::CreateKeyRequest request;
+  request.set_key_name(args.key_name);
+  request.set_algorithm(args.algorithm);
+  return Describe("Created key", client->CreateKey(request));
+}
+
+absl::StatusOr<Report> ListKeys(const Arguments& args) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto keys, client->ListKeys());
+  Rows rows = {{"NAME", "ALGORITHM", "STATUS", "VERSION", "CREATED"}};
+  std::vector<Json> items;
+  for (const v1::Key& key : keys) {
+    const char* status = StatusText(key.security_status());
+    rows.push_back({key.name(), key.algorithm(), status,
+                    absl::StrCat(key.current_version()),
+                    TimeText(key.create_time())});
+    items.push_back(Summary(key)
+                        .Add("algorithm", key.algorithm())
+                        .Add("security_status", status));
+  }
+  if (keys.empty()) rows = {{"No keys; `isosign key create NAME` makes one."}};
+  return Report{.lines = Table(rows), .json = Json::Object({{"keys", items}})};
+}
+
+absl::StatusOr<Report> ShowKey(const Arguments& args) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+  return Describe("Key", client->GetKey(args.key_name));
+}
+
+absl::StatusOr<Report> RotateKey(const Arguments& args) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+  v1::RotateKeyRequest request;
+  request.set_key_name(args.key_name);
+  request.set_expected_version(args.version);
+  return Describe("Rotated key", client->RotateKey(request));
+}
+
+absl::StatusOr<Report> ExportPublicKey(const Arguments& args) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+  v1::GetPublicKeyRequest request;
+  request.set_key_name(args.key_name);
+  request.set_key_version(args.version);
+  request.set_all_versions(args.all_versions);
+  ISOSIGN_ASSIGN_OR_RETURN(const auto keys, client->GetPublicKeys(request));
+  ISOSIGN_ASSIGN_OR_RETURN(const Algorithm* algorithm,
+                           AlgorithmOfKey(keys.front().encoded));
+  ISOSIGN_ASSIGN_OR_RETURN(const std::string pem, FormatPem(keys));
+  ISOSIGN_RETURN_IF_ERROR(WriteText(args.out, pem));
+
+  std::vector<Json> versions;
+  for (const PublicKey& key : keys) {
+    versions.push_back(
+        Json::Object({{"key_version", key.version},
+                      {"fingerprint", Hex(Fingerprint(key.encoded))}}));
+  }
+  const std::string which = keys.size() == 1
+                                ? absl::StrCat("version ", keys.front().version)
+                                : absl::StrCat(keys.size(), " versions");
+  return About(
+      algorithm->info(),
+      {.lines = {absl::StrCat("Wrote ", which, " of key ", args.key_name,
+                              " to ", OutputName(args.out))},
+       .json = Json::Object({{"key_name", args.key_name},
+                             {"versions", versions},
+                             {"out", args.out}})});
+}
+
+}  // namespace isosign::cli

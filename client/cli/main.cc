@@ -1,0 +1,288 @@
+// The command line of `isosign`. CLI11 is slow to compile, so only this file
+// sees it.
+
+#include <grpc/support/log.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <limits>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "client/cli/commands.h"
+#include "client/cli/files.h"
+#include "client/cli/help.h"
+#include "common/flags.h"
+#include "core/base/status_macros.h"
+
+namespace isosign::cli {
+namespace {
+
+constexpr int kMostWorkers = 1024;
+
+// An unset shell variable must not pass for an option that was left out.
+std::string RefuseEmpty(const std::string& value) {
+  return value.empty() ? "cannot be empty" : "";
+}
+
+CLI::Option* AddText(CLI::App& app, const char* name, std::string& value,
+                     const char* type, const char* help) {
+  return app.add_option(name, value, help)->type_name(type)->check(RefuseEmpty);
+}
+
+void AddRequired(CLI::App& app, const char* name, std::string& value,
+                 const char* help) {
+  AddText(app, name, value, name[0] == '-' ? "FILE" : "", help)->required();
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.fallthrough();  // Commands inherit these two.
+    app_.require_subcommand(0, 1);
+    app_.footer(help::kMain);
+    app_.set_version_flag("--version", "isosign " ISOSIGN_VERSION);
+    AddGlobalFlags();
+    Add(app_, "algorithms", "List the server's algorithms and their status",
+        help::kAlgorithms, ListAlgorithms);
+    Add(app_, "health", "Ask whether the server is serving", help::kHealth,
+        CheckHealth);
+    AddKey();
+    AddSign();
+    AddVerify();
+    AddProof("confirm", "Have the signer prove that a signature is its own",
+             help::kConfirm, Confirm);
+    AddProof("disavow", "Have the signer prove that a signature is not its own",
+             help::kDisavow, Disavow);
+    AddSidh();
+    AddSpeed();
+  }
+
+  int Run(int argc, const char* const* argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      if (error.get_exit_code() == 0) return app_.exit(error);
+      // A parse that fails may not have reached the flag.
+      const bool json =
+          std::count(argv, argv + argc, std::string("--json")) != 0;
+      return Print(UsageError(error.what()), json, false);
+    }
+    return Print(Execute(), args_.json, args_.out == kStandardStream);
+  }
+
+ private:
+  absl::StatusOr<Report> Execute() const {
+    if (command_ == nullptr) return UsageError("");
+    ISOSIGN_RETURN_IF_ERROR(
+        CheckPaths({args_.file, args_.signature, args_.public_key, args_.secret,
+                    args_.peer},
+                   args_.out));
+    return command_(args_);
+  }
+
+  absl::Status UsageError(std::string problem) const {
+    std::string path = "isosign";
+    const CLI::App* reached = &app_;
+    while (!reached->get_subcommands().empty()) {
+      reached = reached->get_subcommands().front();
+      absl::StrAppend(&path, " ", reached->get_name());
+    }
+    std::vector<std::string> names;
+    for (const CLI::App* command : reached->get_subcommands({})) {
+      names.push_back(command->get_name());
+    }
+    if (!problem.empty()) problem += "; ";
+    if (!names.empty()) {
+      absl::StrAppend(&problem, "give one of the commands ",
+                      absl::StrJoin(names, ", "), "; ");
+    }
+    return absl::InvalidArgumentError(
+        absl::StrCat(problem, "see `", path, " --help`"));
+  }
+
+  // `command` is null for a group of commands.
+  CLI::App& Add(CLI::App& parent, const char* name, const char* summary,
+                const char* examples, Command* command) {
+    CLI::App& app = *parent.add_subcommand(name, summary);
+    app.footer(absl::StrCat(examples, "\n\n", help::kGlobalFlags));
+    if (command != nullptr) {
+      app.callback([this, command] { command_ = command; });
+    }
+    return app;
+  }
+
+  void AddGlobalFlags() {
+    WithVariable(AddText(app_, "--server", args_.client.server, "HOST:PORT",
+                         "Where isosignd listens")
+                     ->capture_default_str());
+    AddTlsFlags(app_, args_.client.tls);
+    AddDuration(app_, "--timeout", args_.client.timeout,
+                "The deadline of each call to the server");
+    app_.add_flag("--json", args_.json, "Print the result as one JSON object");
+    app_.add_flag("--allow-broken", args_.allow_broken,
+                  "Let this program compute with broken algorithms");
+    AddText(app_, "--backend", args_.backend, "NAME",
+            "For local work: auto, portable, mulx, ifma or arm64");
+    app_.add_option("--workers", args_.workers, "Threads for local work")
+        ->check(CLI::Range(1, kMostWorkers).description(""))
+        ->type_name("N");
+  }
+
+  void AddName(CLI::App& app) {
+    AddRequired(app, "NAME", args_.key_name, "The key's name");
+  }
+
+  CLI::Option* AddVersion(CLI::App& app, const char* help,
+                          const char* name = "--version") {
+    constexpr int64_t kLargest = std::numeric_limits<uint32_t>::max();
+    return app.add_option(name, args_.version, help)
+        ->check(CLI::Range(int64_t{1}, kLargest).description(""))
+        ->type_name("N");
+  }
+
+  void AddContext(CLI::App& app) {
+    app.add_option("--context", args_.context,
+                   "What the signature is for, in at most 255 bytes");
+  }
+
+  void AddKey() {
+    CLI::App& key =
+        Add(app_, "key", "Create, inspect and rotate the server's keys",
+            help::kKey, nullptr);
+
+    CLI::App& create =
+        Add(key, "create", "Make a key", help::kKeyCreate, CreateKey);
+    AddName(create);
+    AddText(create, "--algorithm", args_.algorithm, "ALG",
+            "One of `isosign algorithms`, which marks the default");
+
+    Add(key, "list", "List every key", help::kKeyList, ListKeys);
+    AddName(Add(key, "show", "Describe a key and its versions", help::kKeyShow,
+                ShowKey));
+
+    CLI::App& rotate = Add(key, "rotate", "Add a version, and sign with it",
+                           help::kKeyRotate, RotateKey);
+    AddName(rotate);
+    AddVersion(rotate, "Fail unless this is the current version",
+               "--expected-version");
+
+    CLI::App& exported = Add(key, "public", "Write the public key as PEM",
+                             help::kKeyPublic, ExportPublicKey);
+    AddName(exported);
+    AddVersion(exported, "This version, and not the current one")
+        ->excludes(exported.add_flag("--all", args_.all_versions,
+                                     "Every version, newest first"));
+    AddRequired(exported, "--out", args_.out, "Where the PEM goes");
+  }
+
+  void AddSign() {
+    CLI::App& sign = Add(app_, "sign", "Sign a file", help::kSign, Sign);
+    AddName(sign);
+    AddRequired(sign, "FILE", args_.file, "The file to sign");
+    AddRequired(sign, "--out", args_.out, "Where the raw signature goes");
+    AddContext(sign);
+    AddVersion(sign, "Sign with this version, and not the current one");
+  }
+
+  void AddVerify() {
+    CLI::App& verify =
+        Add(app_, "verify", "Check a signature, on the server or offline",
+            help::kVerify, nullptr);
+    // CLI11 would fill an optional NAME first, so the operands are one list.
+    verify
+        .add_option("OPERANDS", operands_,
+                    "NAME FILE SIG, or FILE SIG with --public-key")
+        ->type_name("")
+        ->check(RefuseEmpty);
+    AddText(verify, "--public-key", args_.public_key, "PEM",
+            "Check offline, against this file");
+    AddContext(verify);
+    AddVersion(verify, "Accept this version alone");
+    verify.callback([this] {
+      const bool offline = !args_.public_key.empty();
+      if (operands_.size() != (offline ? 2 : 3)) {
+        throw CLI::ValidationError(
+            "verify takes NAME FILE SIG, or --public-key PEM FILE SIG");
+      }
+      if (!offline) args_.key_name = operands_.front();
+      args_.file = operands_[operands_.size() - 2];
+      args_.signature = operands_.back();
+      command_ = offline ? VerifyOffline : VerifyByServer;
+    });
+  }
+
+  void AddProof(const char* name, const char* summary, const char* examples,
+                Command* command) {
+    CLI::App& proof = Add(app_, name, summary, examples, command);
+    AddName(proof);
+    AddRequired(proof, "FILE", args_.file, "The file in question");
+    AddRequired(proof, "SIG", args_.signature, "The undeniable signature");
+    AddText(proof, "--public-key", args_.public_key, "PEM",
+            "The key that the proof is checked against")
+        ->required();
+    AddContext(proof);
+    AddVersion(proof, "Use this version of the PEM file alone");
+  }
+
+  CLI::App& AddSidhStep(CLI::App& sidh, const char* name, const char* summary,
+                        Command* command) {
+    CLI::App& step = Add(sidh, name, summary, help::kSidh, command);
+    AddText(step, "--prime", args_.prime, "NAME", "p434, p503, p610 or p751")
+        ->required();
+    AddText(step, "--side", args_.side, "SIDE", "Who owns the secret")
+        ->check(CLI::IsMember({"alice", "bob"}))
+        ->required();
+    return step;
+  }
+
+  void AddSidh() {
+    CLI::App& sidh = Add(app_, "sidh", "SIDH key exchange, offline (broken)",
+                         help::kSidh, nullptr);
+
+    CLI::App& keygen = AddSidhStep(sidh, "keygen", "Make a secret", SidhKeygen);
+    AddRequired(keygen, "--out", args_.out, "Where the secret goes");
+    keygen.add_flag("--force", args_.force, "Replace an existing file");
+
+    CLI::App& derive = AddSidhStep(sidh, "public",
+                                   "Compute a secret's public key", SidhPublic);
+    AddRequired(derive, "SECRET", args_.secret, "From `sidh keygen`");
+    AddRequired(derive, "--out", args_.out, "Where the public key goes");
+
+    CLI::App& agree =
+        AddSidhStep(sidh, "agree", "Compute the shared j-invariant", SidhAgree);
+    AddRequired(agree, "SECRET", args_.secret, "From `sidh keygen`");
+    AddRequired(agree, "PEER", args_.peer, "The other side's public key");
+    AddRequired(agree, "--out", args_.out, "Where the j-invariant goes");
+  }
+
+  void AddSpeed() {
+    AddText(Add(app_, "speed", "Time the algorithms on this machine, offline",
+                help::kSpeed, MeasureSpeed),
+            "--algorithm", args_.algorithm, "ALG",
+            "This one, and not all that are allowed");
+  }
+
+  CLI::App app_{"Signs and verifies with the keys of an isosignd server.",
+                "isosign"};
+  Arguments args_;
+  std::vector<std::string> operands_;
+  Command* command_ = nullptr;
+};
+
+}  // namespace
+}  // namespace isosign::cli
+
+int main(int argc, char** argv) {
+  // A closed pipe is then an error with exit code 2, like any other.
+  std::signal(SIGPIPE, SIG_IGN);
+  // gRPC would log each failure to connect, which we explain ourselves.
+  if (std::getenv("GRPC_VERBOSITY") == nullptr) {
+    gpr_set_log_function([](gpr_log_func_args*) {});
+  }
+  return isosign::cli::CommandLine().Run(argc, argv);
+}

@@ -1,0 +1,288 @@
+// `isosign sign`, `verify`, `confirm` and `disavow`.
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "client/cli/commands.h"
+#include "client/cli/files.h"
+#include "client/cli/progress.h"
+#include "client/client.h"
+#include "client/proof.h"
+#include "client/trusted_key.h"
+#include "core/base/status_macros.h"
+
+namespace isosign::cli {
+namespace {
+
+// The key and the versions that a result holds for.
+struct Scope {
+  std::string key_name;            // Empty if unknown.
+  std::vector<uint32_t> versions;  // Empty if unknown.
+  std::string fingerprint;         // Only for one key that the caller holds.
+};
+
+Scope ScopeOf(const std::string& key_name, uint32_t version) {
+  return {key_name,
+          version == 0 ? std::vector<uint32_t>() : std::vector{version}};
+}
+
+// `one` is null for all versions of `key`.
+Scope ScopeOf(const Arguments& args, const TrustedKey& key,
+              const PublicKey* one) {
+  const PublicKey& first = one != nullptr ? *one : key.versions().front().key;
+  Scope scope{first.key_name.empty() ? args.key_name : first.key_name};
+  for (const TrustedKey::Version& version : key.versions()) {
+    if ((one == nullptr || one == &version.key) && version.key.version != 0) {
+      scope.versions.push_back(version.key.version);
+    }
+  }
+  std::ranges::sort(scope.versions);
+  if (one != nullptr) scope.fingerprint = Hex(Fingerprint(one->encoded));
+  return scope;
+}
+
+// A report whose first line is like `VALID: key a, version 2, context "b"`.
+Report Headed(const std::string& word, const Scope& scope,
+              const Arguments& args) {
+  const bool single = scope.versions.size() == 1;
+  std::vector<std::string> parts;
+  if (!scope.key_name.empty()) parts.push_back("key " + scope.key_name);
+  if (!scope.versions.empty()) {
+    parts.push_back(absl::StrCat(single ? "version " : "versions ",
+                                 absl::StrJoin(scope.versions, " ")));
+  } else if (!scope.fingerprint.empty()) {
+    parts.push_back("fingerprint " + scope.fingerprint);
+  } else {
+    parts.push_back("all versions");
+  }
+  parts.push_back(
+      absl::StrCat("context \"", absl::Utf8SafeCHexEscape(args.context), "\""));
+
+  Json json = Json::Object({
+      {"key_name", scope.key_name.empty() ? Json() : Json(scope.key_name)},
+      {"key_version", single ? Json(scope.versions.front()) : Json()},
+      {"context", args.context},
+  });
+  if (!args.public_key.empty()) {
+    json.Add("fingerprint",
+             scope.fingerprint.empty() ? Json() : Json(scope.fingerprint));
+  }
+  return {{absl::StrCat(word, ": ", absl::StrJoin(parts, ", "))}, json};
+}
+
+// What every verdict is about.
+struct Evidence {
+  Statement statement;
+  Bytes signature;
+  // Set if the signature's file is too long to have been read to its end. A
+  // scheme's own reason might then give a wrong length.
+  std::string too_long;
+
+  const std::string& Reason(const std::string& given) const {
+    return too_long.empty() || given.empty() ? given : too_long;
+  }
+};
+
+absl::StatusOr<Evidence> ReadEvidence(const Arguments& args,
+                                      const AlgorithmInfo& algorithm) {
+  const size_t limit = algorithm.max_signature_size;
+  ISOSIGN_ASSIGN_OR_RETURN(Bytes signature, ReadFile(args.signature, limit));
+  ISOSIGN_ASSIGN_OR_RETURN(Statement statement,
+                           ReadStatement(algorithm, args.file, args.context));
+  Evidence evidence{std::move(statement), std::move(signature)};
+  if (evidence.signature.size() > limit) {
+    evidence.too_long =
+        absl::StrCat("the signature is too long: ", algorithm.name,
+                     " signatures have at most ", limit, " bytes");
+  }
+  return evidence;
+}
+
+Report VerdictReport(const Arguments& args, const AlgorithmInfo& algorithm,
+                     const Scope& scope, bool valid,
+                     const std::string& reason) {
+  Report report = Headed(valid ? "VALID" : "INVALID", scope, args);
+  report.holds = valid;
+  report.json.Add("verdict", valid ? "valid" : "invalid").Add("reason", reason);
+  if (!valid) report.lines.push_back("  " + reason);
+  return About(algorithm, std::move(report));
+}
+
+// Refuses the wrong command for a key before a long file is read.
+absl::Status CheckKind(const AlgorithmInfo& algorithm, Kind wanted) {
+  if (algorithm.kind == wanted) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrCat(
+      algorithm.name,
+      wanted == Kind::kSignature
+          ? " signatures are undeniable, so only the signer's proof can check "
+            "them: use `isosign confirm` or `isosign disavow`"
+          : " signatures are not undeniable, so need no proof: use `isosign "
+            "verify`"));
+}
+
+// Runs `use` on the key in --public-key, and on the files.
+absl::StatusOr<Report> WithTrustedKey(
+    const Arguments& args, Kind kind,
+    const std::function<absl::StatusOr<Report>(const TrustedKey&,
+                                               const Evidence&)>& use) {
+  ISOSIGN_ASSIGN_OR_RETURN(const Bytes pem,
+                           ReadFile(args.public_key, kMaxPemSize));
+  auto versions = ParsePem(pem);
+  if (!versions.ok()) return InFile(args.public_key, versions.status());
+  if (args.version != 0) {
+    std::erase_if(*versions, [&](const PublicKey& key) {
+      return key.version != args.version;
+    });
+    if (versions->empty()) {
+      return InFile(args.public_key,
+                    absl::NotFoundError(absl::StrCat(
+                        "no block is labelled as version ", args.version)));
+    }
+  }
+  ISOSIGN_ASSIGN_OR_RETURN(const auto options, EngineOptionsOf(args));
+  batch::Engine engine(options);
+  const auto key =
+      TrustedKey::Load(engine, *std::move(versions), args.allow_broken);
+  if (!key.ok()) return InFile(args.public_key, key.status());
+  const AlgorithmInfo& algorithm = key->algorithm().info();
+  ISOSIGN_RETURN_IF_ERROR(CheckKind(algorithm, kind));
+  ISOSIGN_ASSIGN_OR_RETURN(const Evidence evidence,
+                           ReadEvidence(args, algorithm));
+  return use(*key, evidence);
+}
+
+std::string Explanation(ProofKind kind, ProofOutcome outcome,
+                        const std::string& reason) {
+  const bool confirming = kind == ProofKind::kConfirm;
+  switch (outcome) {
+    case ProofOutcome::kProved:
+      return absl::StrCat("the signer proved that the signature is ",
+                          confirming ? "" : "not ", "its own for this file");
+    case ProofOutcome::kPlainlyFalse:
+      return "plainly false, no proof needed: " + reason;
+    case ProofOutcome::kDeclined:
+      return absl::StrCat(
+          "the signer declined, which proves nothing; `isosign ",
+          confirming ? "disavow" : "confirm", "` asks for the opposite proof");
+    case ProofOutcome::kWrongProof:
+      break;
+  }
+  return "the proof was wrong: " + reason;
+}
+
+absl::StatusOr<Report> Prove(const Arguments& args, ProofKind kind,
+                             const TrustedKey& key, const Evidence& evidence) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+  Progress progress;
+  ProofOptions options;
+  options.on_progress = [&](const PublicKey& one, size_t done, size_t total) {
+    progress.Show(absl::StrCat(total == 0 ? "Waiting for the proof"
+                                          : "Checking the proof",
+                               key.versions().size() > 1
+                                   ? absl::StrCat(" of version ", one.version)
+                                   : ""),
+                  done, total, "rounds");
+  };
+  const Claim claim{kind, evidence.statement, evidence.signature};
+  ISOSIGN_ASSIGN_OR_RETURN(
+      const ProofResult result,
+      RequestProof(*client, args.key_name, key, claim, options));
+
+  const std::string& reason = evidence.Reason(result.reason);
+  Report report = Headed(
+      absl::StrCat(result.holds ? "" : "NOT ",
+                   kind == ProofKind::kConfirm ? "CONFIRMED" : "DISAVOWED"),
+      ScopeOf(args, key, result.key), args);
+  report.holds = result.holds;
+  report.lines.push_back("  " + Explanation(kind, result.outcome, reason));
+  report.json
+      .Add(kind == ProofKind::kConfirm ? "confirmed" : "disavowed",
+           result.holds)
+      .Add("outcome", OutcomeName(result.outcome))
+      .Add("reason", reason);
+  return About(key.algorithm().info(), std::move(report));
+}
+
+absl::StatusOr<AlgorithmInfo> AlgorithmOnServer(const Client& client,
+                                                const std::string& key_name) {
+  ISOSIGN_ASSIGN_OR_RETURN(const v1::Algorithm described,
+                           client.GetAlgorithmOfKey(key_name));
+  AlgorithmInfo algorithm = ToInfo(described);
+  if (const absl::Status refusal = CheckAllowed(algorithm, described.enabled());
+      !refusal.ok()) {
+    return absl::FailedPreconditionError(
+        absl::StrCat(refusal.message(), ", which the server was not given"));
+  }
+  return algorithm;
+}
+
+}  // namespace
+
+absl::StatusOr<Report> Sign(const Arguments& args) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+  ISOSIGN_ASSIGN_OR_RETURN(const AlgorithmInfo algorithm,
+                           AlgorithmOnServer(*client, args.key_name));
+  ISOSIGN_ASSIGN_OR_RETURN(const Statement statement,
+                           ReadStatement(algorithm, args.file, args.context));
+  v1::SignRequest request;
+  request.set_key_name(args.key_name);
+  request.set_key_version(args.version);
+  SetStatement(algorithm, statement, request);
+  ISOSIGN_ASSIGN_OR_RETURN(const auto reply, client->Sign(request));
+  ISOSIGN_RETURN_IF_ERROR(WriteBinary(args.out, AsBytes(reply.signature())));
+
+  Report report =
+      Headed("Signed", ScopeOf(args.key_name, reply.key_version()), args);
+  report.lines.push_back(absl::StrCat("  wrote ", reply.signature().size(),
+                                      " bytes to ", OutputName(args.out)));
+  report.json.Add("signature_size", reply.signature().size())
+      .Add("out", args.out);
+  return About(algorithm, std::move(report));
+}
+
+absl::StatusOr<Report> VerifyByServer(const Arguments& args) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+  ISOSIGN_ASSIGN_OR_RETURN(const AlgorithmInfo algorithm,
+                           AlgorithmOnServer(*client, args.key_name));
+  ISOSIGN_RETURN_IF_ERROR(CheckKind(algorithm, Kind::kSignature));
+  ISOSIGN_ASSIGN_OR_RETURN(const Evidence evidence,
+                           ReadEvidence(args, algorithm));
+  v1::VerifyRequest request;
+  request.set_key_name(args.key_name);
+  request.set_key_version(args.version);
+  request.set_signature(ToString(evidence.signature));
+  SetStatement(algorithm, evidence.statement, request);
+  ISOSIGN_ASSIGN_OR_RETURN(const auto reply, client->Verify(request));
+  return VerdictReport(
+      args, algorithm, ScopeOf(args.key_name, reply.key_version()),
+      reply.verdict() == v1::VERDICT_VALID, evidence.Reason(reply.reason()));
+}
+
+absl::StatusOr<Report> VerifyOffline(const Arguments& args) {
+  const auto verify = [&](const TrustedKey& key,
+                          const Evidence& evidence) -> absl::StatusOr<Report> {
+    ISOSIGN_ASSIGN_OR_RETURN(
+        const KeyVerdict result,
+        key.Verify(evidence.statement, evidence.signature));
+    return VerdictReport(args, key.algorithm().info(),
+                         ScopeOf(args, key, result.key), result.verdict.valid(),
+                         evidence.Reason(result.verdict.reason()));
+  };
+  return WithTrustedKey(args, Kind::kSignature, verify);
+}
+
+absl::StatusOr<Report> Confirm(const Arguments& args) {
+  return WithTrustedKey(args, Kind::kUndeniable,
+                        std::bind_front(Prove, args, ProofKind::kConfirm));
+}
+
+absl::StatusOr<Report> Disavow(const Arguments& args) {
+  return WithTrustedKey(args, Kind::kUndeniable,
+                        std::bind_front(Prove, args, ProofKind::kDisavow));
+}
+
+}  // namespace isosign::cli
