@@ -24,3 +24,7 @@ function(isosign_test name)
 endfunction()
 
 add_subdirectory(schemes)
+
+if(ISOSIGN_BUILD_SERVICE)
+  add_subdirectory(client)
+endif()

@@ -1,0 +1,133 @@
+// PEM files, and offline verification against what they hold.
+
+#include <string>
+#include <vector>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_replace.h"
+#include "client/pem.h"
+#include "client/trusted_key.h"
+#include "tests/client/keys.h"
+
+namespace isosign {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+constexpr auto kInvalid = absl::StatusCode::kInvalidArgument;
+
+// RFC 8410, section 10.1.
+constexpr char kRfcBlock[] =
+    "-----BEGIN PUBLIC KEY-----\n"
+    "MCowBQYDK2VwAyEAGb9ECWmEzf6FQbrBZ9w7lshQhqowtrbLDFw4rXAxZuE=\n"
+    "-----END PUBLIC KEY-----\n";
+
+Bytes RfcKey() {
+  return ToBytes(absl::HexStringToBytes(
+      "302a300506032b6570032100"
+      "19bf44096984cdfe8541bac167dc3b96c85086aa30b6b6cb0c5c38ad703166e1"));
+}
+
+absl::StatusOr<std::vector<PublicKey>> Parse(const std::string& text) {
+  return ParsePem(AsBytes(text));
+}
+
+TEST(Pem, WritesAStandardKeyAsTheRfcDoes) {
+  EXPECT_EQ(FormatPem({{{"release", 2, RfcKey()}}}).value(),
+            std::string("Key: release\nVersion: 2\n"
+                        "Algorithm: ed25519 (standard)\n") +
+                kRfcBlock);
+}
+
+TEST(Pem, ReadsAKeyWithNoLabels) {
+  EXPECT_THAT(Parse(kRfcBlock).value(),
+              ElementsAre(PublicKey{.encoded = RfcKey()}));
+}
+
+TEST(Pem, ALabelBelongsToOneBlock) {
+  const std::string block = kRfcBlock;
+  EXPECT_THAT(
+      Parse("Key: a\nVersion: 7\n" + block + block).value(),
+      ElementsAre(PublicKey{"a", 7, RfcKey()}, PublicKey{.encoded = RfcKey()}));
+}
+
+TEST(Pem, ANameCannotAddABlock) {
+  const std::string name = std::string("a\n") + kRfcBlock;
+  EXPECT_EQ(Parse(FormatPem({{{name, 1, RfcKey()}}}).value())->size(), 1);
+}
+
+class TwoVersions : public ::testing::Test {
+ protected:
+  const std::vector<PublicKey> keys_ = {TestKey("chaum-p256", 2).key,
+                                        TestKey("chaum-p256", 1).key};
+  const std::string text_ = FormatPem(keys_).value();
+};
+
+TEST_F(TwoVersions, SurviveEditors) {
+  EXPECT_THAT(text_, HasSubstr("-----BEGIN ISOSIGN PUBLIC KEY-----\n"));
+  for (const char* line_end : {"\n", "\r\n", " \t\n", "\n\n", "\n    "}) {
+    const std::string text = absl::StrReplaceAll(text_, {{"\n", line_end}});
+    EXPECT_EQ(Parse(text).value(), keys_);
+    EXPECT_EQ(Parse("\xEF\xBB\xBF" + text).value(), keys_);
+  }
+  EXPECT_EQ(Parse(text_.substr(0, text_.size() - 1)).value(), keys_);
+}
+
+TEST_F(TwoVersions, DamageNeverDropsOne) {
+  for (const char* line : {"-----BEGIN", "-----END"}) {
+    for (const size_t at : {text_.find(line), text_.rfind(line)}) {
+      std::string text = text_;
+      EXPECT_THAT(Parse(text.erase(at, 1)),
+                  FailsWith(kInvalid, "BEGIN or END"));
+    }
+  }
+  std::string text = text_;
+  text[text.rfind("-----END") - 9] = '*';
+  EXPECT_THAT(Parse(text), FailsWith(kInvalid, "damaged"));
+  EXPECT_THAT(Parse(text_.substr(0, text_.rfind("-----BEGIN"))),
+              FailsWith(kInvalid, "not its PEM block"));
+}
+
+TEST(Pem, SaysWhatIsWrongWithOtherFiles) {
+  EXPECT_THAT(Parse(""), FailsWith(kInvalid, "no PEM block"));
+  EXPECT_THAT(ParsePem(RfcKey()), FailsWith(kInvalid, "no PEM block"));
+  EXPECT_THAT(Parse(absl::StrReplaceAll(kRfcBlock, {{"PUBLIC", "PRIVATE"}})),
+              FailsWith(kInvalid, "holds a PRIVATE KEY"));
+  EXPECT_THAT(Parse(std::string("\nVersion: two\n") + kRfcBlock),
+              FailsWith(kInvalid, "line 2: the version"));
+  EXPECT_THAT(ParsePem(Bytes(kMaxPemSize + 1)), FailsWith(kInvalid, "16 MiB"));
+}
+
+TEST(TrustedKey, AnyOneVersionVerifies) {
+  const TestKey older("ed25519", 1);
+  const TestKey newer("ed25519", 2);
+  const TrustedKey key =
+      TrustedKey::Load(TestEngine(), {newer.key, older.key}).value();
+  const Statement statement = older.About("a");
+  for (const TestKey* signer : {&older, &newer}) {
+    const KeyVerdict result =
+        key.Verify(statement, signer->Sign(statement)).value();
+    EXPECT_TRUE(result.verdict.valid());
+    EXPECT_EQ(*result.key, signer->key);
+  }
+  const KeyVerdict result =
+      key.Verify(older.About("b"), older.Sign(statement)).value();
+  EXPECT_FALSE(result.verdict.valid());
+  EXPECT_EQ(result.key, nullptr);
+}
+
+TEST(TrustedKey, RefusesWhatIsNotOneSoundKey) {
+  const PublicKey ecdsa = TestKey("ecdsa-p256", 1).key;
+  EXPECT_THAT(TrustedKey::Load(TestEngine(), {}),
+              FailsWith(kInvalid, "no public key"));
+  EXPECT_THAT(TrustedKey::Load(TestEngine(), {ecdsa, {.encoded = RfcKey()}}),
+              FailsWith(kInvalid, "ecdsa-p256 and ed25519"));
+  PublicKey off_curve = ecdsa;
+  off_curve.encoded.back() ^= 1;
+  EXPECT_THAT(TrustedKey::Load(TestEngine(), {ecdsa, off_curve}),
+              FailsWith(kInvalid, "public key"));
+}
+
+}  // namespace
+}  // namespace isosign
