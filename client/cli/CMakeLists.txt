@@ -1,18 +1,18 @@
+# Files and terminal output, which isosign-load shares.
+add_library(isosign_cli_io STATIC files.cc json.cc progress.cc report.cc)
+target_link_libraries(isosign_cli_io PUBLIC
+  isosign_client absl::cleanup absl::str_format)
+
 add_executable(isosign
   commands.cc
-  files.cc
-  json.cc
   keys.cc
   main.cc
-  progress.cc
-  report.cc
   sidh.cc
   signatures.cc
   speed.cc
   stopwatch.cc
 )
-target_link_libraries(isosign PRIVATE
-  isosign_client isosign_flags absl::cleanup absl::str_format)
+target_link_libraries(isosign PRIVATE isosign_cli_io isosign_flags)
 
 # CLI11 runs once, and takes much longer to compile when it is optimised.
 set_source_files_properties(main.cc PROPERTIES

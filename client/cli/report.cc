@@ -11,17 +11,6 @@
 namespace isosign::cli {
 namespace {
 
-// A server, a PEM label or a file name must not be able to forge a line or
-// steer the terminal.
-void PrintLine(FILE* stream, const std::string& text) {
-  std::string line;
-  for (const char c : text) {
-    line += absl::ascii_iscntrl(c) ? absl::StrFormat("\\x%02x", c)
-                                   : std::string(1, c);
-  }
-  absl::FPrintF(stream, "%s\n", line);
-}
-
 int PrintError(const absl::Status& status, bool json, FILE* stream) {
   const std::string message(status.message());
   if (!json || stream != stderr) PrintLine(stderr, "isosign: " + message);
@@ -35,6 +24,15 @@ int PrintError(const absl::Status& status, bool json, FILE* stream) {
 }
 
 }  // namespace
+
+void PrintLine(FILE* stream, const std::string& text) {
+  std::string line;
+  for (const char c : text) {
+    line += absl::ascii_iscntrl(c) ? absl::StrFormat("\\x%02x", c)
+                                   : std::string(1, c);
+  }
+  absl::FPrintF(stream, "%s\n", line);
+}
 
 Report About(const AlgorithmInfo& algorithm, Report report) {
   const char* status = SecurityName(algorithm.security);

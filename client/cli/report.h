@@ -3,6 +3,7 @@
 #ifndef ISOSIGN_CLIENT_CLI_REPORT_H_
 #define ISOSIGN_CLIENT_CLI_REPORT_H_
 
+#include <cstdio>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,10 @@ struct Report {
 // Names the algorithm and its status at the end of the first line and in the
 // JSON, and warns if it is broken.
 Report About(const AlgorithmInfo& algorithm, Report report);
+
+// Escapes control characters: a server, a PEM label or a file name must not be
+// able to forge a line or steer the terminal.
+void PrintLine(FILE* stream, const std::string& text);
 
 // Lines whose columns are aligned.
 std::vector<std::string> Table(
