@@ -17,6 +17,7 @@ if(ISOSIGN_BUILD_SERVICE)
   add_subdirectory(proto)
   add_subdirectory(common)
   add_subdirectory(client)
+  add_subdirectory(server)
 endif()
 
 if(ISOSIGN_BUILD_TESTS)

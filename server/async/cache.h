@@ -1,0 +1,126 @@
+// A bounded cache whose values are slow to load.
+
+#ifndef ISOSIGN_SERVER_ASYNC_CACHE_H_
+#define ISOSIGN_SERVER_ASYNC_CACHE_H_
+
+#include <cstddef>
+#include <functional>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "server/async/async.h"
+
+namespace isosign::server {
+
+// Drops the values that were used least lately, and never keeps an error.
+template <class T>
+class Cache {
+ public:
+  using Value = std::shared_ptr<const T>;
+
+  // The weights add up to at most `capacity`, unless one value alone passes it.
+  explicit Cache(
+      size_t capacity,
+      std::function<size_t(const T&)> weigh = [](const T&) { return 1; })
+      : capacity_(capacity), weigh_(std::move(weigh)) {}
+
+  // Starts `load` only if the value is neither cached nor being loaded.
+  Async<Value> Get(std::string key, Async<Value> load) {
+    return Async<Value>([this, key = std::move(key),
+                         load = std::move(load)](Callback<Value> done) mutable {
+      Join(key, {std::move(load), std::move(done)});
+    });
+  }
+
+  // A later Get loads afresh, even if an earlier load is still under way.
+  void Forget(const std::string& key) {
+    const std::lock_guard lock(mutex_);
+    flights_.erase(key);
+    Drop(key);
+  }
+
+ private:
+  struct Waiter {
+    Async<Value> load;
+    Callback<Value> done;
+  };
+  // Those who wait for another caller's load.
+  using Flight = std::shared_ptr<std::vector<Waiter>>;
+  using Entries = std::list<std::pair<std::string, Value>>;
+
+  void Join(const std::string& key, Waiter waiter) {
+    std::unique_lock lock(mutex_);
+    if (const auto hit = index_.find(key); hit != index_.end()) {
+      entries_.splice(entries_.begin(), entries_, hit->second);
+      Value value = hit->second->second;
+      lock.unlock();
+      return waiter.done(std::move(value));
+    }
+    Flight& slot = flights_[key];
+    if (slot) return slot->push_back(std::move(waiter));
+    slot = std::make_shared<std::vector<Waiter>>();
+    Callback<Value> landed =
+        [this, key, flight = slot,
+         done = std::move(waiter.done)](absl::StatusOr<Value> result) mutable {
+          Land(key, flight, result);
+          done(std::move(result));
+        };
+    lock.unlock();
+    std::move(waiter.load).Start(std::move(landed));
+  }
+
+  void Land(const std::string& key, const Flight& flight,
+            const absl::StatusOr<Value>& result) {
+    {
+      const std::lock_guard lock(mutex_);
+      const auto current = flights_.find(key);
+      if (current != flights_.end() && current->second == flight) {
+        flights_.erase(current);
+        if (result.ok()) Insert(key, *result);
+      }
+    }
+    // A load runs under its own caller's deadline, and dies with that call. The
+    // others then try for themselves.
+    const absl::Status& status = result.status();
+    const bool personal = absl::IsCancelled(status) ||
+                          absl::IsDeadlineExceeded(status) ||
+                          absl::IsResourceExhausted(status);
+    for (Waiter& waiter : *flight) {
+      personal ? Join(key, std::move(waiter)) : waiter.done(result);
+    }
+  }
+
+  void Insert(const std::string& key, Value value) {
+    weight_ += weigh_(*value);
+    while (weight_ > capacity_ && !entries_.empty()) {
+      Drop(entries_.back().first);
+    }
+    entries_.emplace_front(key, std::move(value));
+    index_[key] = entries_.begin();
+  }
+
+  void Drop(const std::string& key) {
+    const auto node = index_.extract(key);
+    if (node.empty()) return;
+    weight_ -= weigh_(*node.mapped()->second);
+    entries_.erase(node.mapped());
+  }
+
+  const size_t capacity_;
+  const std::function<size_t(const T&)> weigh_;
+
+  std::mutex mutex_;  // Guards all below.
+  Entries entries_;   // The latest first.
+  std::unordered_map<std::string, typename Entries::iterator> index_;
+  std::unordered_map<std::string, Flight> flights_;
+  size_t weight_ = 0;
+};
+
+}  // namespace isosign::server
+
+#endif  // ISOSIGN_SERVER_ASYNC_CACHE_H_

@@ -1,0 +1,81 @@
+// Work done for one call: it is in the caller's name, and ends with the call.
+
+#ifndef ISOSIGN_SERVER_ASYNC_SCOPE_H_
+#define ISOSIGN_SERVER_ASYNC_SCOPE_H_
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "core/batch/engine.h"
+#include "server/async/async.h"
+#include "server/async/storage_thread.h"
+
+namespace isosign::server {
+
+// A scope has one step under way at a time, which a coroutine must await: that
+// keeps the scope alive while the step starts.
+class Scope {
+ public:
+  Scope(batch::Engine& engine, StorageThread& storage, std::string caller,
+        batch::Clock::time_point deadline)
+      : engine_(engine),
+        storage_(storage),
+        caller_(std::move(caller)),
+        deadline_(deadline) {}
+
+  const std::string& caller() const { return caller_; }
+
+  // Stops the engine's job, and fails every later step. For any thread.
+  void Cancel();
+  // DEADLINE_EXCEEDED or CANCELLED once the call is over.
+  absl::Status CheckAlive() const;
+
+  // Runs `task` on the engine.
+  template <class T>
+  Async<T> Run(batch::Task<T> task, batch::Work work) {
+    return Async<T>(
+        [this, task = std::move(task), work](Callback<T> done) mutable {
+          if (absl::Status alive = CheckAlive(); !alive.ok()) {
+            return done(std::move(alive));
+          }
+          Watch(engine_.Submit(
+              std::move(task),
+              {.caller = caller_, .deadline = deadline_, .work = work},
+              std::move(done)));
+        });
+  }
+
+  // Runs `chore`, which returns a StatusOr, on the storage thread.
+  template <class Chore,
+            class T = typename std::invoke_result_t<Chore>::value_type>
+  Async<T> Offload(Chore chore) {
+    return Async<T>([this, chore = std::move(chore)](Callback<T> done) mutable {
+      absl::StatusOr<Budget::Share> place = storage_.Reserve();
+      if (!place.ok()) return done(place.status());
+      storage_.Post(*std::move(place), [this, chore = std::move(chore),
+                                        done = std::move(done)]() mutable {
+        const absl::Status alive = CheckAlive();
+        done(alive.ok() ? chore() : absl::StatusOr<T>(alive));
+      });
+    });
+  }
+
+ private:
+  void Watch(std::shared_ptr<batch::Job> job);
+
+  batch::Engine& engine_;
+  StorageThread& storage_;
+  const std::string caller_;
+  const batch::Clock::time_point deadline_;
+
+  mutable std::mutex mutex_;
+  bool cancelled_ = false;           // Guarded by mutex_.
+  std::shared_ptr<batch::Job> job_;  // Guarded by mutex_.
+};
+
+}  // namespace isosign::server
+
+#endif  // ISOSIGN_SERVER_ASYNC_SCOPE_H_

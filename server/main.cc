@@ -1,0 +1,173 @@
+// isosignd: its flags, and its life as a process.
+
+#include <sys/resource.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/flags.h"
+#include "server/log.h"
+#include "server/rpc/endpoint.h"
+#include "server/server.h"
+
+namespace isosign::server {
+namespace {
+
+constexpr char kFooter[] =
+    R"(Each flag is also a variable and a key of the config file. A flag beats a
+variable, which beats the file.
+
+Examples:
+  isosignd --data-dir /var/lib/isosign
+  isosignd --allow-broken --batching request --workers 2
+  isosignd --listen 0.0.0.0:50051 --tls-cert server.crt --tls-key server.key \
+           --tls-ca ca.crt --master-key-file /run/secrets/master_key)";
+
+// A flag whose values are the `names` of an enum, in order.
+template <class Enum>
+CLI::Option* AddChoice(CLI::App& app, const char* flag, Enum& value,
+                       std::span<const char* const> names, const char* help) {
+  const std::vector<std::string> choices(names.begin(), names.end());
+  const auto choose = [&value, choices](const std::string& choice) {
+    value =
+        static_cast<Enum>(std::ranges::find(choices, choice) - choices.begin());
+  };
+  return app.add_option_function<std::string>(flag, choose, help)
+      ->check(CLI::IsMember(choices))
+      ->type_name("")
+      ->default_str(names[static_cast<size_t>(value)]);
+}
+
+template <class Number>
+void AddNumber(CLI::App& app, const char* flag, Number& value, int least,
+               int most, const char* help) {
+  app.add_option(flag, value, help)
+      ->check(CLI::Range(least, most).description(""))
+      ->type_name("N")
+      ->capture_default_str();
+}
+
+void AddText(CLI::App& app, const char* flag, std::string& value,
+             const char* type, const char* help) {
+  app.add_option(flag, value, help)->type_name(type)->capture_default_str();
+}
+
+void AddFlags(CLI::App& app, Options& options, LogLevel& log_level) {
+  constexpr int kMany = 1 << 20;
+  const CLI::Validator not_zero(
+      [](const std::string& text) {
+        absl::Duration duration;
+        const bool zero = absl::ParseDuration(text, &duration) &&
+                          duration == absl::ZeroDuration();
+        return std::string(zero ? "it must be more than 0" : "");
+      },
+      "");
+  AddConfigFlag(app);
+  AddChoice(app, "--log-level", log_level, kLogLevelNames,
+            "debug adds a line for each call");
+
+  app.option_defaults()->group("Network");
+  AddText(app, "--listen", options.listen, "HOST:PORT",
+          "The gRPC address; port 0 takes a free one");
+  AddText(app, "--metrics-listen", options.metrics_listen, "HOST:PORT",
+          "The address of GET /metrics, or 'off'");
+  AddTlsFlags(app, options.tls);
+  app.add_flag("--insecure", options.insecure,
+               "Listen beyond loopback without TLS");
+  AddDuration(app, "--max-connection-age", options.max_connection_age,
+              "When to ask a client to reconnect; 0 is never");
+  AddDuration(app, "--shutdown-grace", options.shutdown_grace,
+              "How long calls may go on after SIGTERM");
+
+  app.option_defaults()->group("Keys");
+  AddText(app, "--data-dir", options.data_dir, "DIR",
+          "The folder of the key store");
+  AddText(app, "--master-key-file", options.master_key_file, "FILE",
+          "The master key, if not DIR/master.key");
+  app.add_flag("--allow-broken", options.allow_broken,
+               "Enable the algorithms with known attacks");
+  AddNumber(app, "--key-cache-size", options.key_cache_size, 1, kMany,
+            "Key versions kept ready for use");
+
+  app.option_defaults()->group("Engine");
+  batch::EngineOptions& engine = options.engine;
+  AddText(app, "--backend", options.backend, "NAME",
+          "auto, portable, mulx, ifma or arm64");
+  AddChoice(app, "--batching", engine.batching, kBatchingNames,
+            "Across requests, within one, or with no shared inversion");
+  AddNumber(app, "--workers", engine.workers, 0, 1024,
+            "Threads for batches; 0 is one for each CPU");
+  AddNumber(app, "--batch-size", engine.batch_size, 0, 4096,
+            "The most rounds in a batch; 0 aims at 25 ms");
+  AddDuration(app, "--batch-wait", engine.batch_wait,
+              "How long a batch that is not full waits");
+
+  app.option_defaults()->group("Limits");
+  AddDuration(app, "--queue-bound", engine.queue_bound,
+              "Estimated work that may be queued")
+      ->check(not_zero);
+  AddNumber(app, "--max-waiting-jobs", engine.max_waiting_jobs, 1, kMany,
+            "Jobs that may wait to start");
+  AddNumber(app, "--request-memory", options.request_memory_mib, 8, kMany,
+            "MiB for the requests being served");
+  AddNumber(app, "--max-open-proofs", options.max_open_proofs, 1, kMany,
+            "Confirm and Disavow streams at a time");
+  AddDuration(app, "--proof-timeout", options.proof_timeout,
+              "How long a verifier may take over a move")
+      ->check(not_zero);
+
+  app.option_defaults()->group("Options");
+  for (CLI::Option* option : app.get_options()) {
+    if (option != app.get_help_ptr()) WithVariable(option);
+  }
+}
+
+int Serve(const Options& options) {
+  // A core file would hold the master key.
+  const rlimit no_core = {0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  std::signal(SIGPIPE, SIG_IGN);
+  // Blocked before any thread starts, so that only sigwait sees them.
+  sigset_t stop_signals;
+  sigemptyset(&stop_signals);
+  sigaddset(&stop_signals, SIGTERM);
+  sigaddset(&stop_signals, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+
+  CaptureLibraryLogs();
+  const absl::StatusOr<std::unique_ptr<Server>> server = Server::Start(options);
+  if (!server.ok()) {
+    Log(LogLevel::kError, "start_failed",
+        {{"message", std::string(server.status().message())}});
+    return EXIT_FAILURE;
+  }
+  int received = 0;
+  sigwait(&stop_signals, &received);
+  Log(LogLevel::kInfo, "stopping", {{"signal", sigabbrev_np(received)}});
+  (*server)->Stop();
+  Log(LogLevel::kInfo, "stopped");
+  // Only the metrics port is left, and its library takes 2 s to close it.
+  std::quick_exit(EXIT_SUCCESS);
+}
+
+}  // namespace
+}  // namespace isosign::server
+
+int main(int argc, char** argv) {
+  namespace server = isosign::server;
+  CLI::App app(
+      "Holds keys, and signs, verifies and proves with them over gRPC.",
+      "isosignd");
+  app.footer(server::kFooter);
+  server::Options options;
+  server::LogLevel log_level = server::LogLevel::kInfo;
+  server::AddFlags(app, options, log_level);
+  if (const auto code = isosign::ParseCommandLine(app, argc, argv))
+    return *code;
+  server::SetLogLevel(log_level);
+  return server::Serve(options);
+}

@@ -1,0 +1,262 @@
+#include "server/metrics/metrics.h"
+
+#include <prometheus/counter.h>
+#include <prometheus/exposer.h>
+#include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <ctime>
+#include <exception>
+#include <fstream>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+
+namespace isosign::server {
+namespace {
+
+using prometheus::Counter;
+using prometheus::Family;
+using prometheus::Gauge;
+using prometheus::Histogram;
+using prometheus::MetricType;
+
+Histogram::BucketBoundaries TimeBuckets() {
+  return {0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05,
+          0.1,    0.25,    0.5,    1,     2.5,    5,     10,   30,    60};
+}
+
+Histogram::BucketBoundaries CountBuckets() {
+  return {1, 2, 4, 8, 16, 32, 64, 128, 256};
+}
+
+// A value that is read when Prometheus asks.
+struct Reading {
+  const char* name;
+  const char* help;
+  MetricType type;
+  std::function<double()> read;
+};
+
+double ResidentBytes() {
+  double all_pages = 0;
+  double resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> all_pages >> resident_pages;
+  return resident_pages * static_cast<double>(getpagesize());
+}
+
+double CpuSeconds() {
+  return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+}
+
+}  // namespace
+
+struct Metrics::State final : prometheus::Collectable {
+  Family<Counter>& Counters(const char* name, const char* help) {
+    return prometheus::BuildCounter().Name(name).Help(help).Register(registry);
+  }
+  Family<Gauge>& Gauges(const char* name, const char* help) {
+    return prometheus::BuildGauge().Name(name).Help(help).Register(registry);
+  }
+  Family<Histogram>& Histograms(const char* name, const char* help) {
+    return prometheus::BuildHistogram().Name(name).Help(help).Register(
+        registry);
+  }
+
+  struct CallSeries {
+    Counter* count;
+    Histogram* duration;  // Null for a call that is not timed.
+  };
+
+  // Finding a series by its labels costs more than the rest of a call's record.
+  CallSeries Series(const char* method, const Algorithm* algorithm,
+                    absl::StatusCode code, bool timed) {
+    const std::lock_guard lock(mutex);
+    CallSeries& series = calls[{method, algorithm, code}];
+    if (series.count == nullptr) {
+      const prometheus::Labels labels = {
+          {"method", method},
+          {"algorithm", algorithm ? algorithm->info().name : "none"},
+          {"code", absl::StatusCodeToString(code)}};
+      series = {&requests.Add(labels),
+                timed ? &durations.Add(labels, TimeBuckets()) : nullptr};
+    }
+    return series;
+  }
+
+  std::vector<prometheus::MetricFamily> Collect() const override {
+    std::vector<prometheus::MetricFamily> families = registry.Collect();
+    for (const Reading& reading : readings) {
+      prometheus::ClientMetric metric;
+      metric.counter.value = metric.gauge.value = reading.read();
+      families.push_back({reading.name, reading.help, reading.type, {metric}});
+    }
+    return families;
+  }
+
+  prometheus::Registry registry;
+  std::vector<Reading> readings;
+  std::mutex mutex;
+  std::map<std::tuple<const char*, const Algorithm*, absl::StatusCode>,
+           CallSeries>
+      calls;  // Guarded by mutex.
+
+  Family<Counter>& requests =
+      Counters("isosign_requests_total", "Calls that have been answered.");
+  Family<Histogram>& durations =
+      Histograms("isosign_request_duration_seconds",
+                 "Time from a request to its answer. Proofs are not timed.");
+  Family<Counter>& refusals =
+      Counters("isosign_refusals_total", "Calls turned away for lack of room.");
+  Family<Counter>& key_loads = Counters("isosign_key_loads_total",
+                                        "Loads of keys that were not cached.");
+  Counter& inversions =
+      Counters("isosign_inversions_total", "Field inversions performed.")
+          .Add({});
+  Counter& inverted_elements =
+      Counters("isosign_inverted_elements_total",
+               "Field elements whose inverse was asked for.")
+          .Add({});
+  Counter& lanes =
+      Counters("isosign_lanes_total", "Vector lanes run, idle ones included.")
+          .Add({});
+  Counter& lanes_used =
+      Counters("isosign_lanes_used_total", "Vector lanes that held a round.")
+          .Add({});
+  Histogram& batch_requests =
+      Histograms("isosign_batch_requests", "Distinct requests in a batch.")
+          .Add({}, CountBuckets());
+  Histogram& batch_rounds =
+      Histograms("isosign_batch_rounds", "Rounds in a batch.")
+          .Add({}, CountBuckets());
+  Histogram& queue_wait =
+      Histograms("isosign_queue_wait_seconds",
+                 "Time that a request waited for its first turn at a step.")
+          .Add({}, TimeBuckets());
+  Family<Counter>& tls_loads =
+      Counters("isosign_tls_loads_total", "Readings of changed TLS files.");
+  Family<Counter>& tls_rejections = Counters(
+      "isosign_tls_rejections_total", "Callers whose certificate was refused.");
+  Family<Gauge>& tls_expiry =
+      Gauges("isosign_tls_certificate_expiry_timestamp_seconds",
+             "When the server's certificate expires.");
+};
+
+struct Metrics::Listener {
+  prometheus::Exposer exposer;
+};
+
+Metrics::Metrics() : state_(std::make_shared<State>()) {
+  for (const char* reason : kRefusalLabels) {
+    state_->refusals.Add({{"reason", reason}});
+  }
+  for (const char* kind : kLoadLabels) state_->key_loads.Add({{"kind", kind}});
+  for (const char* result : {"ok", "failed"}) {
+    state_->tls_loads.Add({{"result", result}});
+  }
+  for (const char* reason : {"trust", "expiry"}) {
+    state_->tls_rejections.Add({{"reason", reason}});
+  }
+}
+
+Metrics::~Metrics() = default;
+
+void Metrics::Observe(const batch::Engine& engine, const char* batching,
+                      const Budget& request_memory) {
+  state_->Gauges("isosign_build_info", "Always 1: see the labels.")
+      .Add({{"version", ISOSIGN_VERSION},
+            {"backend", engine.backend().name},
+            {"batching", batching}})
+      .Set(1);
+  state_->readings = {
+      {"isosign_queued_work_seconds", "Estimated CPU time of unfinished jobs.",
+       MetricType::Gauge, [&] { return engine.load().queued_work.count(); }},
+      {"isosign_jobs", "Jobs in the engine.", MetricType::Gauge,
+       [&] { return engine.load().jobs; }},
+      {"isosign_busy_workers", "Workers that are running a batch.",
+       MetricType::Gauge, [&] { return engine.load().busy_workers; }},
+      {"isosign_workers", "The engine's workers.", MetricType::Gauge,
+       [&] { return engine.workers(); }},
+      {"isosign_request_memory_bytes", "The part of --request-memory in use.",
+       MetricType::Gauge, [&] { return request_memory.lent(); }},
+      {"process_resident_memory_bytes", "Resident memory.", MetricType::Gauge,
+       ResidentBytes},
+      {"process_cpu_seconds_total", "User and system CPU time.",
+       MetricType::Counter, CpuSeconds},
+  };
+}
+
+absl::StatusOr<int> Metrics::Listen(const std::string& address) {
+  try {
+    // An idle client would otherwise hold one of the threads for 30 s.
+    const std::vector<std::string> options = {"listening_ports",    address,
+                                              "num_threads",        "4",
+                                              "request_timeout_ms", "5000"};
+    listener_.reset(new Listener{prometheus::Exposer(options)});
+  } catch (const std::exception& error) {
+    return absl::UnavailableError(
+        absl::StrCat("cannot serve metrics on ", address, ": ", error.what()));
+  }
+  listener_->exposer.RegisterCollectable(state_);
+  return listener_->exposer.GetListeningPorts().front();
+}
+
+std::string Metrics::Text() const {
+  return prometheus::TextSerializer().Serialize(state_->Collect());
+}
+
+void Metrics::ExpectCall(const char* method, const Algorithm& algorithm) {
+  state_->Series(method, &algorithm, absl::StatusCode::kOk, /*timed=*/true);
+}
+
+void Metrics::RecordCall(const char* method, const Algorithm* algorithm,
+                         absl::StatusCode code,
+                         std::optional<batch::Seconds> duration) {
+  const State::CallSeries series =
+      state_->Series(method, algorithm, code, duration.has_value());
+  series.count->Increment();
+  if (duration) series.duration->Observe(duration->count());
+}
+
+void Metrics::RecordBatch(const batch::BatchReport& batch) {
+  state_->inversions.Increment(batch.inversions);
+  state_->inverted_elements.Increment(batch.inverted_elements);
+  state_->lanes.Increment(batch.lanes);
+  state_->lanes_used.Increment(std::min(batch.rounds, batch.lanes));
+  state_->batch_requests.Observe(batch.requests);
+  state_->batch_rounds.Observe(batch.rounds);
+  for (const batch::Seconds wait : batch.queue_waits) {
+    state_->queue_wait.Observe(wait.count());
+  }
+}
+
+void Metrics::RecordRefusal(RefusalReason reason) {
+  state_->refusals.Add({{"reason", kRefusalLabels[static_cast<int>(reason)]}})
+      .Increment();
+}
+
+void Metrics::RecordKeyLoad(LoadKind kind) {
+  state_->key_loads.Add({{"kind", kLoadLabels[static_cast<int>(kind)]}})
+      .Increment();
+}
+
+void Metrics::RecordTlsLoad(const absl::StatusOr<absl::Time>& expiry) {
+  state_->tls_loads.Add({{"result", expiry.ok() ? "ok" : "failed"}})
+      .Increment();
+  if (expiry.ok()) state_->tls_expiry.Add({}).Set(absl::ToUnixSeconds(*expiry));
+}
+
+void Metrics::RecordTlsRejection(const char* kind) {
+  state_->tls_rejections.Add({{"reason", kind}}).Increment();
+}
+
+}  // namespace isosign::server

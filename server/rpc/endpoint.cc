@@ -1,0 +1,227 @@
+#include "server/rpc/endpoint.h"
+
+#include <google/protobuf/stubs/logging.h>
+#include <grpc/support/log.h>
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/resource_quota.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+#include <mutex>
+
+#include "core/schemes/registry.h"
+#include "grpc/health/v1/health.pb.h"
+#include "isosign/v1/key_service.grpc.pb.h"
+#include "isosign/v1/signer_service.grpc.pb.h"
+#include "server/log.h"
+#include "server/rpc/reactors.h"
+
+namespace isosign::server {
+namespace {
+
+using Context = grpc::CallbackServerContext;
+
+// A message of 4 MiB, and room for the largest signature beside it.
+constexpr int kMaxRequestSize = 5 << 20;
+// A status travels in a trailer, and clients drop those that pass 8 KiB.
+constexpr size_t kMaxStatusSize = 1024;
+constexpr int kMaxStreamsPerConnection = 4096;
+// Only reflection takes threads: one for each of its streams.
+constexpr int kMaxReflectionThreads = 16;
+constexpr batch::Seconds kKeepaliveTime{60};
+constexpr batch::Seconds kMinPingInterval{5};
+
+constexpr Method kSign{"Sign"};
+constexpr Method kVerify{"Verify"};
+constexpr Method kConfirm{"Confirm", /*is_proof=*/true};
+constexpr Method kDisavow{"Disavow", /*is_proof=*/true};
+constexpr Method kGetPublicKey{"GetPublicKey"};
+constexpr Method kListAlgorithms{"ListAlgorithms"};
+constexpr Method kCreateKey{"CreateKey"};
+constexpr Method kGetKey{"GetKey"};
+constexpr Method kListKeys{"ListKeys"};
+constexpr Method kRotateKey{"RotateKey"};
+
+// The RPC `Name` is the Method `kName`, run by the handler `Name`.
+#define ISOSIGN_UNARY(Name)                                               \
+  grpc::ServerUnaryReactor* Name(Context* context,                        \
+                                 const v1::Name##Request* request,        \
+                                 v1::Name##Response* response) override { \
+    return new UnaryReactor(resources_, k##Name, *context, &server::Name, \
+                            *request, *response);                         \
+  }
+
+#define ISOSIGN_PROOF(Name)                                             \
+  grpc::ServerBidiReactor<v1::Name##Request, v1::Name##Response>* Name( \
+      Context* context) override {                                      \
+    return new ProofReactor<v1::Name##Request, v1::Name##Response>(     \
+        resources_, k##Name, *context, ProofKind::k##Name);             \
+  }
+
+class SignerService final : public v1::SignerService::CallbackService {
+ public:
+  explicit SignerService(const Resources& resources) : resources_(resources) {}
+
+  ISOSIGN_UNARY(Sign)
+  ISOSIGN_UNARY(Verify)
+  ISOSIGN_PROOF(Confirm)
+  ISOSIGN_PROOF(Disavow)
+  ISOSIGN_UNARY(GetPublicKey)
+  ISOSIGN_UNARY(ListAlgorithms)
+
+ private:
+  const Resources& resources_;
+};
+
+class KeyService final : public v1::KeyService::CallbackService {
+ public:
+  explicit KeyService(const Resources& resources) : resources_(resources) {}
+
+  ISOSIGN_UNARY(CreateKey)
+  ISOSIGN_UNARY(GetKey)
+  ISOSIGN_UNARY(ListKeys)
+  ISOSIGN_UNARY(RotateKey)
+
+ private:
+  const Resources& resources_;
+};
+
+int Milliseconds(batch::Seconds time) {
+  return static_cast<int>(
+      std::min<double>(std::ceil(time.count() * 1000), INT_MAX));
+}
+
+void EnableHealthAndReflection() {
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  // Reflection can describe only what is linked in.
+  grpc::health::v1::HealthCheckRequest::descriptor();
+}
+
+void SetLimits(const Options& options, grpc::ServerBuilder& builder) {
+  // Otherwise a second server would share a taken port, and say nothing.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  builder.SetMaxReceiveMessageSize(kMaxRequestSize);
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS,
+                             kMaxStreamsPerConnection);
+  builder.SetResourceQuota(
+      grpc::ResourceQuota().SetMaxThreads(kMaxReflectionThreads));
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS,
+                             Milliseconds(kKeepaliveTime));
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(
+      GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
+      Milliseconds(kMinPingInterval));
+  if (options.max_connection_age.count() > 0) {
+    builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS,
+                               Milliseconds(options.max_connection_age));
+  }
+}
+
+class GrpcEndpoint final : public Endpoint {
+ public:
+  GrpcEndpoint(const Resources& resources,
+               const std::shared_ptr<grpc::ServerCredentials>& credentials)
+      : options_(resources.options), signer_(resources), keys_(resources) {
+    static std::once_flag once;
+    std::call_once(once, EnableHealthAndReflection);
+    grpc::ServerBuilder builder;
+    SetLimits(options_, builder);
+    builder.RegisterService(&signer_).RegisterService(&keys_);
+    builder.AddListeningPort(options_.listen, credentials, &port_);
+    server_ = builder.BuildAndStart();
+    if (server_ == nullptr) return;
+    for (const char* service : {v1::SignerService::service_full_name(),
+                                v1::KeyService::service_full_name()}) {
+      server_->GetHealthCheckService()->SetServingStatus(service, true);
+    }
+  }
+
+  ~GrpcEndpoint() override {
+    if (server_ == nullptr) return;
+    server_->GetHealthCheckService()->Shutdown();
+    server_->Shutdown(
+        std::chrono::system_clock::now() +
+        std::chrono::milliseconds(Milliseconds(options_.shutdown_grace)));
+  }
+
+  int port() const override { return server_ ? port_ : 0; }
+
+ private:
+  const Options& options_;
+  SignerService signer_;
+  KeyService keys_;
+  int port_ = 0;
+  std::unique_ptr<grpc::Server> server_;
+};
+
+}  // namespace
+
+std::string CallerOf(const Context& context) {
+  if (const auto auth = context.auth_context()) {
+    for (const char* kind :
+         {GRPC_PEER_URI_PROPERTY_NAME, GRPC_PEER_DNS_PROPERTY_NAME}) {
+      const auto names = auth->FindPropertyValues(kind);
+      if (!names.empty()) return {names[0].begin(), names[0].end()};
+    }
+  }
+  // Without the port, or each connection would get a share of its own.
+  const std::string peer = context.peer();
+  return peer.substr(0, peer.rfind(':'));
+}
+
+batch::Clock::time_point DeadlineOf(const Context& context) {
+  const auto deadline = context.deadline();
+  const auto now = std::chrono::system_clock::now();
+  // Anything further off is no deadline, and might overflow the steady clock.
+  if (deadline > now + std::chrono::years(1)) {
+    return batch::Clock::time_point::max();
+  }
+  return batch::Clock::now() + (deadline - now);
+}
+
+grpc::Status ToGrpc(const absl::Status& status, Context& context) {
+  if (status.ok()) return grpc::Status::OK;
+  if (const auto refusal = FindRefusal(status)) {
+    context.AddTrailingMetadata(
+        "grpc-retry-pushback-ms",
+        absl::StrCat(Milliseconds(refusal->retry_after)));
+  }
+  // The two libraries number their codes alike.
+  return {static_cast<grpc::StatusCode>(status.code()),
+          std::string(status.message().substr(0, kMaxStatusSize))};
+}
+
+absl::StatusOr<std::unique_ptr<Endpoint>> Endpoint::Open(
+    const Resources& resources,
+    const std::shared_ptr<grpc::ServerCredentials>& credentials) {
+  for (const Algorithm* algorithm : Algorithms()) {
+    if (CheckAllowed(algorithm->info(), resources.options.allow_broken).ok()) {
+      resources.metrics.ExpectCall(kSign.name, *algorithm);
+    }
+  }
+  auto endpoint = std::make_unique<GrpcEndpoint>(resources, credentials);
+  if (endpoint->port() == 0) {
+    return absl::UnavailableError("cannot listen on " +
+                                  resources.options.listen);
+  }
+  return endpoint;
+}
+
+void CaptureLibraryLogs() {
+  gpr_set_log_function([](gpr_log_func_args* entry) {
+    LogThrottled(entry->severity == GPR_LOG_SEVERITY_ERROR ? LogLevel::kWarning
+                                                           : LogLevel::kDebug,
+                 "grpc", {{"message", entry->message}});
+  });
+  google::protobuf::SetLogHandler([](google::protobuf::LogLevel, const char*,
+                                     int, const std::string& message) {
+    LogThrottled(LogLevel::kWarning, "protobuf", {{"message", message}});
+  });
+}
+
+}  // namespace isosign::server

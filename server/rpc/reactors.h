@@ -1,0 +1,213 @@
+// The bridge from gRPC's callbacks to the handlers. A reactor deletes itself
+// when gRPC is done with it, which is never before its handler has ended.
+
+#ifndef ISOSIGN_SERVER_RPC_REACTORS_H_
+#define ISOSIGN_SERVER_RPC_REACTORS_H_
+
+#include <grpcpp/alarm.h>
+#include <grpcpp/server_context.h>
+#include <grpcpp/support/server_callback.h>
+
+#include <atomic>
+#include <chrono>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "server/rpc/handlers.h"
+#include "server/rpc/messages.h"
+
+namespace isosign::server {
+
+// The URI or else the DNS name in the caller's certificate, or else its
+// address.
+std::string CallerOf(const grpc::CallbackServerContext& context);
+batch::Clock::time_point DeadlineOf(const grpc::CallbackServerContext& context);
+// The one place where a status becomes gRPC's, with a refusal's retry hint.
+grpc::Status ToGrpc(const absl::Status& status,
+                    grpc::CallbackServerContext& context);
+
+template <class Base>
+class Reactor : public Base {
+ public:
+  Reactor(const Resources& resources, const Method& method,
+          grpc::CallbackServerContext& context)
+      : context_(context),
+        call_(resources, method, CallerOf(context), DeadlineOf(context)) {}
+
+  void OnCancel() final { call_.Cancel(); }
+  void OnDone() final { delete this; }
+
+ protected:
+  void Serve(Async<Done> handler) {
+    std::move(handler).Start([this](const absl::StatusOr<Done>& result) {
+      absl::Status status = result.status();
+      // gRPC reports a deadline that has passed as a cancellation.
+      if (absl::IsCancelled(status) && !call_.CheckAlive().ok()) {
+        status = call_.CheckAlive();
+      }
+      call_.Record(status);
+      this->Finish(ToGrpc(status, context_));
+    });
+  }
+
+  grpc::CallbackServerContext& context_;
+  Call call_;
+};
+
+class UnaryReactor final : public Reactor<grpc::ServerUnaryReactor> {
+ public:
+  template <class Request, class Response>
+  UnaryReactor(const Resources& resources, const Method& method,
+               grpc::CallbackServerContext& context,
+               Async<Done> (*handler)(Call&, const Request&, Response&),
+               const Request& request, Response& response)
+      : Reactor(resources, method, context) {
+    Serve(Admit(request.ByteSizeLong(), handler(call_, request, response)));
+  }
+
+ private:
+  Async<Done> Admit(size_t request_size, Async<Done> handler) {
+    const Budget::Share memory = co_await call_.Admit(request_size);
+    co_return co_await std::move(handler);
+  }
+};
+
+// A wait for the verifier, which either it or the clock ends.
+class Wait {
+ public:
+  explicit Wait(Callback<Done> done) : done_(std::move(done)) {}
+
+  // Calls `first`, then ends the wait, unless it has already been ended.
+  template <class First>
+  void End(absl::StatusOr<Done> result, First first) {
+    if (ended_.exchange(true)) return;
+    first();
+    done_(std::move(result));
+  }
+  void End(absl::StatusOr<Done> result) {
+    End(std::move(result), [] {});
+  }
+
+ private:
+  Callback<Done> done_;
+  std::atomic<bool> ended_ = false;
+};
+
+template <class Request, class Response>
+class ProofReactor final
+    : public Reactor<grpc::ServerBidiReactor<Request, Response>>,
+      private ProofStream {
+ public:
+  ProofReactor(const Resources& resources, const Method& method,
+               grpc::CallbackServerContext& context, ProofKind kind)
+      : ProofReactor::Reactor(resources, method, context) {
+    this->Serve(Prove(this->call_, kind, *this));
+  }
+
+ private:
+  enum class Direction { kRead, kWrite };
+
+  Async<v1::ProofClaim> ReadClaim() override {
+    co_await Transfer(Direction::kRead);
+    if (!request_.has_claim()) {
+      co_return absl::InvalidArgumentError("the first move must be the claim");
+    }
+    co_return std::move(*TakeRequest().mutable_claim());
+  }
+
+  Async<v1::ProofOpening> ReadOpening() override {
+    co_await Transfer(Direction::kRead);
+    if (!request_.has_opening()) {
+      co_return absl::InvalidArgumentError(
+          "the move after the signer's commitment must be the opening");
+    }
+    co_return std::move(*TakeRequest().mutable_opening());
+  }
+
+  void SetKey(const AlgorithmInfo& algorithm, uint32_t version) override {
+    SetAlgorithm(algorithm, response_);
+    response_.set_key_version(version);
+  }
+
+  Async<Done> WriteDeclined() override {
+    response_.mutable_declined();
+    return Transfer(Direction::kWrite);
+  }
+
+  Async<Done> WriteCommitment(ByteView commitment) override {
+    response_.mutable_commitment()->set_commitment(ToString(commitment));
+    return Transfer(Direction::kWrite);
+  }
+
+  Async<Done> WriteResponse(ByteView response) override {
+    response_.mutable_response()->set_response(ToString(response));
+    return Transfer(Direction::kWrite);
+  }
+
+  // Unknown fields go too: they could hold megabytes while the verifier stalls.
+  Request TakeRequest() {
+    Request taken;
+    taken.Swap(&request_);
+    return taken;
+  }
+
+  Async<Done> Transfer(Direction direction) {
+    return Async<Done>([this, direction](Callback<Done> done) {
+      wait_ = std::make_shared<Wait>(std::move(done));
+      StartClock(direction);
+      if (direction == Direction::kRead) {
+        this->StartRead(&request_);
+      } else {
+        this->StartWrite(&response_);
+      }
+    });
+  }
+
+  // The alarm may outlive the reactor, but only with a wait that has ended.
+  void StartClock(Direction direction) {
+    const batch::Seconds limit = this->call_.resources().options.proof_timeout;
+    alarm_ = std::make_unique<grpc::Alarm>();
+    alarm_->Set(gpr_time_from_micros(static_cast<int64_t>(limit.count() * 1e6),
+                                     GPR_TIMESPAN),
+                [this, direction, limit, wait = wait_](bool rang) {
+                  if (!rang) return;
+                  wait->End(absl::DeadlineExceededError(absl::StrCat(
+                                "the verifier took more than ", limit.count(),
+                                " s over a move (--proof-timeout)")),
+                            [&] {
+                              // No status can pass a message that the verifier
+                              // will not take.
+                              if (direction == Direction::kWrite) {
+                                this->context_.TryCancel();
+                              }
+                            });
+                });
+  }
+
+  void OnReadDone(bool ok) override {
+    EndWait(ok, absl::InvalidArgumentError(
+                    "the verifier's next move was missing or unreadable"));
+  }
+
+  void OnWriteDone(bool ok) override {
+    EndWait(ok, absl::CancelledError("the verifier has gone"));
+  }
+
+  void EndWait(bool ok, const absl::Status& failure) {
+    // Ending the wait starts the next, which replaces wait_.
+    const std::shared_ptr<Wait> wait = wait_;
+    if (ok) return wait->End(Done());
+    wait->End(this->context_.IsCancelled() ? absl::CancelledError() : failure);
+  }
+
+  Request request_;
+  Response response_;
+  std::shared_ptr<Wait> wait_;
+  std::unique_ptr<grpc::Alarm> alarm_;
+};
+
+}  // namespace isosign::server
+
+#endif  // ISOSIGN_SERVER_RPC_REACTORS_H_

@@ -1,0 +1,135 @@
+// Sign and Verify.
+
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/random.h"
+#include "core/schemes/registry.h"
+#include "server/rpc/handlers.h"
+#include "server/rpc/messages.h"
+
+namespace isosign::server {
+namespace {
+
+Task<Bytes> SignTask(const Algorithm& algorithm, const Signer& signer,
+                     const v1::SignRequest& request) {
+  Statement statement = co_await StatementOf(algorithm.info(), request);
+  co_return co_await signer.Sign(std::move(statement), FreshEntropy());
+}
+
+Task<Verdict> VerifyTask(const Algorithm& algorithm, const Verifier& verifier,
+                         const v1::VerifyRequest& request) {
+  Statement statement = co_await StatementOf(algorithm.info(), request);
+  co_return co_await verifier.Verify(std::move(statement),
+                                     ToBytes(request.signature()));
+}
+
+// Writes the verdict of one verifier into `response`, and says if it is valid.
+Async<bool> Judge(Call& call, const Algorithm& algorithm,
+                  Async<Keyring::VerifierPtr> get_verifier,
+                  const v1::VerifyRequest& request,
+                  v1::VerifyResponse& response) {
+  const Keyring::VerifierPtr verifier = co_await std::move(get_verifier);
+  const Verdict verdict =
+      co_await call.Run(VerifyTask(algorithm, *verifier, request),
+                        algorithm.Cost(Operation::kVerify));
+  SetAlgorithm(algorithm.info(), response);
+  response.set_verdict(verdict.valid() ? v1::VERDICT_VALID
+                                       : v1::VERDICT_INVALID);
+  response.set_reason(verdict.reason());
+  co_return verdict.valid();
+}
+
+Async<Done> VerifySupplied(Call& call, const v1::VerifyRequest& request,
+                           v1::VerifyResponse& response) {
+  if (request.key_version() != 0) {
+    co_return absl::InvalidArgumentError(
+        "a supplied public key has no version: leave key_version at 0");
+  }
+  const std::string& public_key = request.public_key();
+  const Algorithm* algorithm = co_await AlgorithmOfKey(AsBytes(public_key));
+  co_await call.Use(*algorithm);
+  const AlgorithmInfo& info = algorithm->info();
+  if (public_key.size() > info.max_public_key_size) {
+    co_return absl::InvalidArgumentError(absl::StrCat(
+        "the public key has ", public_key.size(), " bytes; one of ", info.name,
+        " has at most ", info.max_public_key_size));
+  }
+  co_await Judge(
+      call, *algorithm,
+      call.keyring().GetSuppliedVerifier(call, *algorithm, public_key), request,
+      response);
+  co_return Done();
+}
+
+// The version that the request or the signature's header names, or null.
+absl::StatusOr<const KeyVersion*> NamedVersion(
+    const Key& key, const v1::VerifyRequest& request) {
+  if (request.key_version() != 0 || key.versions().size() == 1) {
+    return key.FindVersion(request.key_version());
+  }
+  const auto hint = key.algorithm().KeyHint(AsBytes(request.signature()));
+  return hint ? key.MatchFingerprint(*hint) : nullptr;
+}
+
+// The versions to try, newest first, when none is named.
+std::vector<const KeyVersion*> Candidates(const Key& key) {
+  // Only a standard signature is bare. Any other has just failed to name a
+  // version, and one verifier is enough to say what is wrong with it.
+  const bool bare = key.algorithm().info().security == Security::kStandard;
+  std::vector<const KeyVersion*> candidates;
+  for (size_t i = key.versions().size(); i > 0; --i) {
+    candidates.push_back(&key.versions()[i - 1]);
+    if (!bare) break;
+  }
+  return candidates;
+}
+
+Async<Done> VerifyByName(Call& call, const v1::VerifyRequest& request,
+                         v1::VerifyResponse& response) {
+  const Keyring::KeyPtr key = co_await call.FindKey(request.key_name());
+  co_await call.Use(key->algorithm());
+  const KeyVersion* named = co_await NamedVersion(*key, request);
+  const std::vector<const KeyVersion*> candidates =
+      named ? std::vector{named} : Candidates(*key);
+  for (const KeyVersion* version : candidates) {
+    const bool valid = co_await Judge(
+        call, key->algorithm(),
+        call.keyring().GetVerifier(call, *key, *version), request, response);
+    if (valid || named) {
+      response.set_key_version(version->number);
+      break;
+    }
+  }
+  co_return Done();
+}
+
+}  // namespace
+
+Async<Done> Sign(Call& call, const v1::SignRequest& request,
+                 v1::SignResponse& response) {
+  const Keyring::KeyPtr key = co_await call.FindKey(request.key_name());
+  const Algorithm& algorithm = key->algorithm();
+  co_await call.Use(algorithm);
+  const KeyVersion* version = co_await key->FindVersion(request.key_version());
+  const Keyring::SignerPtr signer =
+      co_await call.keyring().GetSigner(call, *key, *version);
+  const Bytes signature = co_await call.Run(
+      SignTask(algorithm, *signer, request), algorithm.Cost(Operation::kSign));
+
+  response.set_signature(signature.data(), signature.size());
+  response.set_key_version(version->number);
+  SetAlgorithm(algorithm.info(), response);
+  co_return Done();
+}
+
+Async<Done> Verify(Call& call, const v1::VerifyRequest& request,
+                   v1::VerifyResponse& response) {
+  if (request.has_key_name()) return VerifyByName(call, request, response);
+  if (request.has_public_key()) return VerifySupplied(call, request, response);
+  return Ready<Done>(absl::InvalidArgumentError(
+      "the request has neither a key name nor a public key"));
+}
+
+}  // namespace isosign::server

@@ -1,0 +1,198 @@
+#include "server/server.h"
+
+#include <filesystem>
+#include <optional>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/status_macros.h"
+#include "core/schemes/registry.h"
+#include "server/address.h"
+#include "server/keystore/sqlite_store.h"
+#include "server/log.h"
+#include "server/rpc/endpoint.h"
+
+namespace isosign::server {
+namespace {
+
+absl::Status MakePrivateFolder(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  if (fs::create_directories(path, error)) {
+    fs::permissions(path, fs::perms::owner_all, error);
+  }
+  return absl::ErrnoToStatus(
+      error.value(), "cannot make the folder " + path + " (--data-dir)");
+}
+
+absl::Status StoreError(const std::string& path, const absl::Status& cause) {
+  return {cause.code(), absl::StrCat("cannot use the key store ", path, ": ",
+                                     cause.message())};
+}
+
+// gRPC may keep the credentials for a moment after the server has gone.
+TlsObserver ReportTls(const std::weak_ptr<Metrics>& metrics) {
+  return {
+      .on_load =
+          [metrics](const absl::StatusOr<absl::Time>& expiry) {
+            if (const auto live = metrics.lock()) live->RecordTlsLoad(expiry);
+            if (expiry.ok()) {
+              Log(LogLevel::kInfo, "tls_loaded",
+                  {{"expires",
+                    absl::FormatTime(*expiry, absl::UTCTimeZone())}});
+            } else {
+              Log(LogLevel::kError, "tls_reload_failed",
+                  {{"message", absl::StrCat(expiry.status().message(),
+                                            "; the old certificates stay")}});
+            }
+          },
+      .on_rejection =
+          [metrics](const TlsRejection& rejection) {
+            if (const auto live = metrics.lock()) {
+              live->RecordTlsRejection(rejection.kind);
+            }
+            LogThrottled(
+                LogLevel::kWarning, "tls_rejected",
+                {{"reason", rejection.kind}, {"message", rejection.message}});
+          },
+  };
+}
+
+}  // namespace
+
+// Each part may use those above it, and is destroyed before them.
+struct Server::Parts {
+  explicit Parts(Options given)
+      : options(std::move(given)),
+        request_memory(options.request_memory_mib << 20,
+                       Refuse(RefusalReason::kMemory,
+                              "the server holds too many requests "
+                              "(--request-memory)")),
+        open_proofs(options.max_open_proofs,
+                    Refuse(RefusalReason::kProofs,
+                           "too many proofs are open (--max-open-proofs)")) {}
+
+  absl::Status OpenKeyring() {
+    ISOSIGN_RETURN_IF_ERROR(MakePrivateFolder(options.data_dir));
+    const std::string path = options.data_dir + "/keys.db";
+    absl::StatusOr<std::unique_ptr<Store>> store = OpenSqliteStore(path);
+    if (!store.ok()) return StoreError(path, store.status());
+    absl::StatusOr<MasterKey> master =
+        MasterKey::Unlock(**store, options.master_key_file.empty()
+                                       ? options.data_dir + "/master.key"
+                                       : options.master_key_file);
+    if (!master.ok()) return StoreError(path, master.status());
+    keyring.emplace(*std::move(store), *std::move(master),
+                    options.key_cache_size,
+                    [this](LoadKind kind) { metrics->RecordKeyLoad(kind); });
+    return absl::OkStatus();
+  }
+
+  void StartEngine() {
+    options.engine.calibrate = AlgorithmPrimes();
+    options.engine.on_batch = [this](const batch::BatchReport& batch) {
+      metrics->RecordBatch(batch);
+    };
+    engine.emplace(options.engine);
+    metrics->Observe(*engine, batching(), request_memory);
+  }
+
+  const char* batching() const {
+    return kBatchingNames[static_cast<int>(options.engine.batching)];
+  }
+
+  Options options;
+  std::string address;
+  Budget request_memory;
+  Budget open_proofs;
+  std::optional<batch::Engine> engine;
+  // Below the engine because scrapes read it. The engine reports only on jobs,
+  // and those end with the endpoint.
+  std::shared_ptr<Metrics> metrics = std::make_shared<Metrics>();
+  std::optional<Keyring> keyring;
+  StorageThread storage;
+  std::optional<Resources> resources;
+  std::unique_ptr<Endpoint> endpoint;
+};
+
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
+  auto parts = std::make_unique<Parts>(std::move(given));
+  Options& options = parts->options;
+
+  // Whatever is wrong with the settings is found before a file is made.
+  if (options.engine.backend == nullptr) {
+    ISOSIGN_ASSIGN_OR_RETURN(options.engine.backend,
+                             FindBackend(options.backend));
+  }
+  ISOSIGN_ASSIGN_OR_RETURN(const ListenAddress listen,
+                           CheckListenAddress("--listen", options.listen));
+  const bool exposed = !listen.loopback && options.tls.empty();
+  if (exposed && !options.insecure) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        options.listen,
+        " is beyond loopback, which needs mutual TLS (--tls-cert, --tls-key "
+        "and --tls-ca); --insecure lets anyone who can connect use every key"));
+  }
+  std::optional<ListenAddress> metrics_listen;
+  if (options.metrics_listen != "off") {
+    ISOSIGN_ASSIGN_OR_RETURN(
+        metrics_listen,
+        CheckListenAddress("--metrics-listen", options.metrics_listen));
+  }
+  ISOSIGN_ASSIGN_OR_RETURN(
+      const auto credentials,
+      MakeServerCredentials(options.tls, ReportTls(parts->metrics)));
+
+  ISOSIGN_RETURN_IF_ERROR(parts->OpenKeyring());
+  parts->StartEngine();
+  std::string metrics_address = options.metrics_listen;
+  if (metrics_listen) {
+    ISOSIGN_ASSIGN_OR_RETURN(const int port,
+                             parts->metrics->Listen(options.metrics_listen));
+    metrics_address = absl::StrCat(metrics_listen->host, ":", port);
+  }
+  parts->resources.emplace(
+      Resources{options, *parts->engine, parts->storage, *parts->keyring,
+                *parts->metrics, parts->request_memory, parts->open_proofs});
+  ISOSIGN_ASSIGN_OR_RETURN(parts->endpoint,
+                           Endpoint::Open(*parts->resources, credentials));
+  parts->address = absl::StrCat(listen.host, ":", parts->endpoint->port());
+
+  if (exposed) {
+    Log(LogLevel::kWarning, "insecure",
+        {{"message", "no TLS: anyone who can connect may use every key"}});
+  }
+  if (options.allow_broken) {
+    Log(LogLevel::kWarning, "broken_allowed",
+        {{"message",
+          absl::StrCat("broken algorithms are enabled: ", kSidhAttackNote)}});
+  }
+  Log(LogLevel::kInfo, "listening",
+      {{"address", parts->address},
+       {"metrics_address", metrics_address},
+       {"tls", options.tls.empty() ? "off" : "mutual"},
+       {"data_dir", options.data_dir},
+       {"backend", parts->engine->backend().name},
+       {"batching", parts->batching()},
+       {"workers", int64_t{parts->engine->workers()}},
+       {"version", ISOSIGN_VERSION}});
+  return std::unique_ptr<Server>(new Server(std::move(parts)));
+}
+
+Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+
+Server::~Server() = default;
+
+void Server::Stop() {
+  parts_->endpoint.reset();
+  parts_->keyring.reset();
+}
+
+const std::string& Server::address() const { return parts_->address; }
+
+std::string Server::MetricsText() const { return parts_->metrics->Text(); }
+
+size_t Server::open_proofs() const { return parts_->open_proofs.lent(); }
+
+}  // namespace isosign::server

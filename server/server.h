@@ -1,0 +1,42 @@
+// isosignd as an object, so that tests can run it in their own process.
+
+#ifndef ISOSIGN_SERVER_SERVER_H_
+#define ISOSIGN_SERVER_SERVER_H_
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "server/options.h"
+
+namespace isosign::server {
+
+class Server {
+ public:
+  // The gRPC port opens last, when calls and metrics can be served.
+  static absl::StatusOr<std::unique_ptr<Server>> Start(Options options);
+  // Stops first.
+  ~Server();
+
+  // Lets calls run for `shutdown_grace`, cancels the rest, and closes the
+  // store. Metrics are served until the server is destroyed.
+  void Stop();
+
+  // HOST:PORT, with the port that was bound.
+  const std::string& address() const;
+  // As Prometheus would read them.
+  std::string MetricsText() const;
+  // Not a metric: a proof stays open only if its claim is true.
+  size_t open_proofs() const;
+
+ private:
+  struct Parts;
+  explicit Server(std::unique_ptr<Parts> parts);
+
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace isosign::server
+
+#endif  // ISOSIGN_SERVER_SERVER_H_
