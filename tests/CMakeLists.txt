@@ -27,4 +27,6 @@ add_subdirectory(schemes)
 
 if(ISOSIGN_BUILD_SERVICE)
   add_subdirectory(client)
+  add_subdirectory(e2e)
+  add_subdirectory(server)
 endif()

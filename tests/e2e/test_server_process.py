@@ -1,0 +1,245 @@
+"""isosignd as a process: its settings, start, logs, metrics, store and stop."""
+
+import os
+import shutil
+import socket
+import sqlite3
+import struct
+import subprocess
+import threading
+
+import grpc
+import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.serialization import load_der_public_key
+
+SERVING, NOT_SERVING = b"\x08\x01", b"\x08\x02"
+
+
+def failure(start_server, *flags, env=None):
+    """The exit code and the output of a server that must not start."""
+    server = start_server(*flags, env=env, wait=False)
+    return server.process.wait(60), server.log_path.read_text()
+
+
+def create(api, channel, name):
+    request = api.CreateKeyRequest(key_name=name, algorithm="ed25519")
+    return api.KeyServiceStub(channel).CreateKey(request).key
+
+
+def sign(api, channel, name):
+    request = api.SignRequest(key_name=name, message=b"pay 10 coins")
+    return api.SignerServiceStub(channel).Sign(request).signature
+
+
+def test_a_flag_beats_a_variable_which_beats_the_file(start_server, tmp_path):
+    config = tmp_path / "isosignd.conf"
+    config.write_bytes(
+        b"\xef\xbb\xbfworkers = 5  \r\n\r\n# A comment.\r\nallow_broken = true\r\n"
+        b'batching = "off"  # Another.\r\nbackend = portable\r\n'
+        b"proof-timeout = 3s\r\n"
+    )
+    env = {"CONFIG": str(config), "WORKERS": "4", "BATCHING": "request"}
+    env = {f"ISOSIGN_{name}": value for name, value in env.items()}
+    server = start_server("--workers", 3, env=env)
+    assert server.settings["workers"] == 3
+    assert server.metric("isosign_build_info", batching="request", backend="portable")
+    assert server.events("broken_allowed")
+    server.stop()
+    server = start_server("--config", config, env={"ISOSIGN_ALLOW_BROKEN": "false"})
+    assert server.settings["workers"] == 5
+    assert not server.events("broken_allowed")
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("wrokers = 2", "unknown key 'wrokers'"),
+        ("[engine]\nworkers = 2", "unknown key 'engine"),
+        ("config = other", "unknown key 'config'"),
+        ("workers = many", "--workers"),
+        ("allow-broken = perhaps", "--allow-broken"),
+        ("workers = 1\nbatching = off\nworkers = 2", "once"),
+        ('data-dir = "a#b"', "no '#'"),
+    ],
+)
+def test_a_bad_config_file_is_named(start_server, tmp_path, text, cause):
+    (tmp_path / "bad.conf").write_text(text)
+    code, output = failure(start_server, "--config", "bad.conf")
+    assert code == 2 and "bad.conf" in output and cause in output
+
+
+@pytest.mark.parametrize(
+    "flags, code, cause",
+    [
+        ("--batching=all", 2, "shared,request,off"),
+        ("--workers=-1", 2, "--workers"),
+        ("--proof-timeout=10", 2, "not a duration"),
+        ("--proof-timeout=0", 2, "more than 0"),
+        ("--config=absent", 2, "cannot read absent"),
+        ("--backend=abacus", 1, "portable"),
+        ("--listen=50051", 1, "HOST:PORT"),
+        ("--listen=127.0.0.1:65536", 1, "HOST:PORT"),
+        ("--listen=0.0.0.0:0", 1, "--insecure"),
+        ("--tls-cert=server.crt", 1, "--tls-key"),
+        ("--data-dir=/dev/null/data", 1, "--data-dir"),
+    ],
+)
+def test_a_bad_flag_is_named(start_server, tmp_path, flags, code, cause):
+    outcome = failure(start_server, flags)
+    assert outcome[0] == code and cause in outcome[1]
+    assert not (tmp_path / "data").exists()
+
+
+@pytest.mark.parametrize("flag", ["--listen", "--metrics-listen"])
+def test_a_taken_port_is_named(start_server, flag):
+    with socket.create_server(("127.0.0.1", 0), reuse_port=True) as holder:
+        address = f"127.0.0.1:{holder.getsockname()[1]}"
+        code, output = failure(start_server, flag, address)
+    assert code == 1 and f"{address} ({flag}): Address already in use" in output
+
+
+def test_the_store_is_sealed_as_the_manual_says(api, server, tmp_path):
+    create(api, server.channel(), "k")
+    signature = sign(api, server.channel(), "k")
+    store = tmp_path / "data/keys.db"
+    query = "SELECT public_key, sealed_private_key FROM key_versions"
+    public_key, sealed = sqlite3.connect(store).execute(query).fetchone()
+    load_der_public_key(public_key).verify(signature, b"pay 10 coins")
+
+    master_key = bytes.fromhex((tmp_path / "data/master.key").read_text())
+    fields = [b"isosign-v1 private key", b"k", b"1", b"ed25519", public_key]
+    label = b"".join(struct.pack("<Q", len(field)) + field for field in fields)
+    assert sealed[0] == 1
+    seed = AESGCM(master_key).decrypt(sealed[1:13], sealed[13:], label)[-32:]
+    assert Ed25519PrivateKey.from_private_bytes(seed).sign(b"pay 10 coins") == signature
+    assert seed not in store.read_bytes()
+    assert (tmp_path / "data").stat().st_mode & 0o777 == 0o700
+
+
+def test_a_kill_loses_no_acknowledged_key(api, start_server, eventually):
+    acknowledged = {}
+
+    def create_until_killed(channel, prefix):
+        with pytest.raises(grpc.RpcError):
+            for number in range(100_000):
+                key = create(api, channel, f"{prefix}-{number}")
+                acknowledged[key.name] = key
+
+    for attempt in range(1, 6):
+        server = start_server()
+        thread = threading.Thread(
+            target=create_until_killed, args=(server.channel(), attempt)
+        )
+        thread.start()
+        goal = len(acknowledged) + attempt
+        eventually(lambda: len(acknowledged) >= goal)
+        server.process.kill()
+        server.process.wait()
+        thread.join()
+    keys = api.KeyServiceStub(start_server().channel())
+    for name, key in acknowledged.items():
+        assert keys.GetKey(api.GetKeyRequest(key_name=name)).key == key
+
+
+def test_calls_are_logged_only_at_debug_and_without_their_data(api, start_server):
+    for level, lines in [("info", 0), ("debug", 3)]:
+        server = start_server("--log-level", level)
+        channel = server.channel()
+        create(api, channel, level)
+        sign(api, channel, level)
+        with pytest.raises(grpc.RpcError):
+            sign(api, channel, 'hostile"}\n\x1b[2J')
+        assert "hostile" not in server.metrics_text()
+        assert server.stop() == 0
+        callers = [line["caller"] for line in server.events("call")]
+        assert callers == ["ipv4:127.0.0.1"] * lines
+        assert len(server.events("key_created")) == 1
+        assert "coins" not in server.log_path.read_text()
+
+
+def test_a_request_that_does_not_parse_harms_nothing(api, server):
+    channel = server.channel()
+    call = channel.unary_unary("/isosign.v1.SignerService/Sign")
+    for garbage in [b"\xff" * 100, b"\x0a\x02\xff\xfe"]:
+        with pytest.raises(grpc.RpcError):
+            call(garbage)
+    assert create(api, channel, "k").current_version == 1
+    assert server.events()[-1]["event"] == "key_created"
+
+
+def test_an_idle_server_is_small_and_has_every_metric(server):
+    names = {series.partition("{")[0] for series in server.metrics()}
+    expected = """requests_total request_duration_seconds_bucket inversions_total
+        inverted_elements_total batch_requests_bucket batch_rounds_bucket
+        queue_wait_seconds_bucket lanes_total lanes_used_total queued_work_seconds
+        busy_workers refusals_total build_info"""
+    assert {f"isosign_{name}" for name in expected.split()} <= names
+    assert 0 < server.metric("process_resident_memory_bytes") < 64 << 20
+
+
+def test_reflection_describes_health_too(server):
+    ask = server.channel().stream_stream(
+        "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"
+    )
+    for service, method in [
+        (b"grpc.health.v1.Health", b"Watch"),
+        (b"isosign.v1.SignerService", b"Disavow"),
+        (b"isosign.v1.KeyService", b"RotateKey"),
+    ]:
+        file_containing_symbol = b"\x22" + bytes([len(service)]) + service
+        (reply,) = ask(iter([file_containing_symbol]))
+        assert method in reply
+
+
+@pytest.mark.skipif(not shutil.which("grpcurl"), reason="grpcurl is not on the path")
+def test_grpcurl_needs_no_proto_file(server):
+    command = ["grpcurl", "-plaintext", server.address, "grpc.health.v1.Health/Check"]
+    assert b'"SERVING"' in subprocess.check_output(command)
+
+
+def test_sigterm_exits_0_with_streams_open(api, start_server):
+    server = start_server("--shutdown-grace", "1s", "--proof-timeout", "1h")
+    channel = server.channel()
+    done = threading.Event()
+    streams = [
+        channel.stream_stream(method)(iter(done.wait, True))
+        for method in [
+            "/isosign.v1.SignerService/Confirm",
+            "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
+        ]
+    ]
+    service = b"isosign.v1.SignerService"
+    request = b"\x0a" + bytes([len(service)]) + service
+    health = channel.unary_stream("/grpc.health.v1.Health/Watch")(request)
+    try:
+        assert next(health) == SERVING
+        assert server.stop() == 0
+    finally:
+        done.set()
+    assert next(health) == NOT_SERVING
+    assert all(stream.done() or stream.code() for stream in streams)
+    assert server.events()[-1]["event"] == "stopped"
+
+
+def test_an_old_connection_is_closed(api, start_server, eventually):
+    channel = start_server("--max-connection-age", "500ms").channel()
+    states = []
+    channel.subscribe(states.append)
+    create(api, channel, "k")
+    ready, idle = grpc.ChannelConnectivity.READY, grpc.ChannelConnectivity.IDLE
+    eventually(lambda: ready in states and states[-1] == idle)
+    assert len(sign(api, channel, "k")) == 64
+
+
+def test_the_caller_is_the_name_in_its_certificate(api, start_server, certs):
+    files = {"CERT": "server.crt", "KEY": "server.key", "CA": "ca.crt"}
+    env = {f"ISOSIGN_TLS_{flag}": os.fspath(certs / files[flag]) for flag in files}
+    server = start_server(env=env)
+    pems = [certs / name for name in ["ca.crt", "alice.key", "alice.crt"]]
+    credentials = grpc.ssl_channel_credentials(*(pem.read_bytes() for pem in pems))
+    create(api, grpc.secure_channel(server.address, credentials), "k")
+    (line,) = server.events("key_created")
+    assert line["caller"] == "spiffe://isosign.test/alice"
+    assert server.stop() == 0

@@ -1,0 +1,10 @@
+# TestServer, for any test that needs a server.
+add_library(isosign_test_server STATIC test_server.cc)
+target_link_libraries(isosign_test_server PUBLIC isosign_server)
+target_compile_definitions(isosign_test_server PRIVATE
+  ISOSIGN_DEV_CERTS="${PROJECT_SOURCE_DIR}/scripts/dev-certs")
+
+isosign_test(server_test
+  SOURCES async_test.cc keys_test.cc proofs_test.cc rounds_test.cc
+          signatures_test.cc tls_test.cc
+  LIBRARIES isosign_test_server)

@@ -1,0 +1,129 @@
+// The coroutines and the cache, with every step ended by the test.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "server/async/cache.h"
+
+namespace isosign::server {
+namespace {
+
+using testing::ElementsAre;
+using Value = Cache<std::string>::Value;
+
+Value Text(const char* text) { return std::make_shared<std::string>(text); }
+
+Async<int> Sum(int count) {
+  int sum = 0;
+  for (int i = 0; i < count; ++i) sum += co_await absl::StatusOr<int>(1);
+  co_return sum;
+}
+
+TEST(AsyncTest, StepsThatEndAtOnceDoNotGrowTheStack) {
+  absl::StatusOr<int> sum;
+  Sum(200000).Start(
+      [&](absl::StatusOr<int> result) { sum = std::move(result); });
+  EXPECT_EQ(sum.value(), 200000);
+}
+
+Async<Done> Hold(Value held, Async<Done> step) {
+  const Value local = std::move(held);
+  co_await std::move(step);
+  ADD_FAILURE() << "went on after an error, holding " << *local;
+  co_return Done();
+}
+
+TEST(AsyncTest, AnErrorDestroysTheLocalsBeforeItIsReported) {
+  const Value secret = Text("secret");
+  Callback<Done> step;
+  absl::Status status;
+  Hold(secret,
+       Async<Done>([&](Callback<Done> done) { step = std::move(done); }))
+      .Start([&](const absl::StatusOr<Done>& result) {
+        status = result.status();
+        EXPECT_EQ(secret.use_count(), 1);
+      });
+  EXPECT_EQ(secret.use_count(), 2);
+  step(absl::CancelledError());
+  EXPECT_EQ(status, absl::CancelledError());
+}
+
+TEST(AsyncTest, ACoroutineThatNeverStartsIsFreed) {
+  const Value secret = Text("secret");
+  static_cast<void>(Hold(secret, Ready<Done>(Done())));
+  EXPECT_EQ(secret.use_count(), 1);
+}
+
+class CacheTest : public testing::Test {
+ protected:
+  void Get(const char* key) {
+    Async<Value> load(
+        [this](Callback<Value> done) { loads_.push_back(std::move(done)); });
+    cache_.Get(key, std::move(load)).Start([this](absl::StatusOr<Value> value) {
+      answers_.push_back(value.ok() ? **value
+                                    : std::string(value.status().message()));
+    });
+  }
+  bool IsCached(const char* key) {
+    const size_t before = loads_.size();
+    Get(key);
+    return loads_.size() == before;
+  }
+  void Put(const char* key, const char* text) {
+    ASSERT_FALSE(IsCached(key));
+    loads_.back()(Text(text));
+  }
+
+  Cache<std::string> cache_{
+      4, [](const std::string& text) { return text.size(); }};
+  std::deque<Callback<Value>> loads_;
+  std::vector<std::string> answers_;
+};
+
+TEST_F(CacheTest, CallersShareOneLoadAndItsErrorIsNotKept) {
+  Get("k");
+  Get("k");
+  ASSERT_EQ(loads_.size(), 1);
+  loads_[0](absl::NotFoundError("none"));
+  Get("k");
+  Get("k");
+  ASSERT_EQ(loads_.size(), 2);
+  loads_[1](Text("v"));
+  EXPECT_TRUE(IsCached("k"));
+  EXPECT_THAT(answers_, ElementsAre("none", "none", "v", "v", "v"));
+}
+
+TEST_F(CacheTest, ACancelledLoadFailsOnlyItsOwnCaller) {
+  for (int i = 0; i < 3; ++i) Get("k");
+  loads_[0](absl::CancelledError("gone"));
+  ASSERT_EQ(loads_.size(), 2);
+  loads_[1](Text("v"));
+  EXPECT_THAT(answers_, ElementsAre("gone", "v", "v"));
+}
+
+TEST_F(CacheTest, ALoadFromBeforeForgetIsNeitherJoinedNorKept) {
+  Get("k");
+  cache_.Forget("k");
+  Put("k", "new");
+  loads_[0](Text("old"));
+  EXPECT_TRUE(IsCached("k"));
+  EXPECT_THAT(answers_, ElementsAre("new", "old", "new"));
+}
+
+TEST_F(CacheTest, WeightPushesOutWhatWasUsedLeastLately) {
+  Put("a", "11");
+  Put("b", "22");
+  EXPECT_TRUE(IsCached("a"));
+  Put("c", "3");
+  EXPECT_TRUE(IsCached("a"));
+  Put("b", "heavier than all");
+  EXPECT_TRUE(IsCached("b"));
+  EXPECT_FALSE(IsCached("a"));
+}
+
+}  // namespace
+}  // namespace isosign::server
