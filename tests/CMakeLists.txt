@@ -23,6 +23,13 @@ function(isosign_test name)
   endforeach()
 endfunction()
 
+add_subdirectory(support)
+
+isosign_test(arithmetic_test
+  SOURCES curve/curve_test.cc field/backend_test.cc field/field_test.cc
+          isogeny/walk_test.cc
+  LIBRARIES isosign_test_support)
+
 add_subdirectory(schemes)
 
 if(ISOSIGN_BUILD_SERVICE)

@@ -1,0 +1,34 @@
+// The primes and backends that tests run on.
+
+#ifndef ISOSIGN_TESTS_SUPPORT_BACKENDS_H_
+#define ISOSIGN_TESTS_SUPPORT_BACKENDS_H_
+
+#include <vector>
+
+#include "core/field/backend.h"
+#include "core/field/prime.h"
+
+namespace isosign::testing {
+
+// Small enough to try every case.
+inline constexpr Prime kToy9{"toy9", 4, 3, 0};
+inline constexpr Prime kToy16{"toy16", 8, 5, 0};
+inline constexpr Prime kToy25{"toy25", 13, 7, 0};
+inline constexpr Prime kToy31{"toy31", 10, 7, 4};
+
+std::vector<const Prime*> ToyPrimes();
+std::vector<const Prime*> RealPrimes();
+std::vector<const Prime*> AllPrimes();
+
+// These two have kernels for all those primes, on any CPU.
+const Backend& Portable();
+const Backend& Emulated();
+// Portable for the toy primes, and this CPU's fastest for the real ones.
+const Backend& Fastest(const Prime& prime);
+
+// Every backend that this CPU can run for the prime, the emulation included.
+std::vector<const Backend*> BackendsFor(const Prime& prime);
+
+}  // namespace isosign::testing
+
+#endif  // ISOSIGN_TESTS_SUPPORT_BACKENDS_H_
