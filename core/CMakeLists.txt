@@ -32,6 +32,11 @@ add_library(isosign_core STATIC
   schemes/registry.cc
   schemes/sidh/keys.cc
   schemes/sidh/sidh.cc
+  schemes/sius/encoding.cc
+  schemes/sius/rounds.cc
+  schemes/sius/scheme.cc
+  schemes/sius/signer.cc
+  schemes/sius/verifier.cc
   schemes/standard/ecdsa.cc
   schemes/standard/ed25519.cc
   schemes/standard/evp_algorithm.cc

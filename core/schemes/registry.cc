@@ -6,6 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "core/base/status_macros.h"
 #include "core/schemes/chaum/chaum.h"
+#include "core/schemes/sius/sius.h"
 #include "core/schemes/standard/standard.h"
 #include "core/schemes/yoo/yoo.h"
 
@@ -23,6 +24,8 @@ const std::vector<const Algorithm*>& KnownAlgorithms() {
       &MlDsa65(),
       &ChaumP256(),
       MakeYoo(1, kP751).release(),
+      MakeSius(3, kP764).release(),
+      MakeSius(4, kP1014).release(),
   };
   return known;
 }
