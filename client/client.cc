@@ -156,7 +156,9 @@ absl::Status Client::Explain(const grpc::Status& status) const {
   // On a channel that is ready, this code is the server's own word.
   if (status.error_code() != grpc::StatusCode::UNAVAILABLE ||
       channel_->GetState(/*try_to_connect=*/false) == GRPC_CHANNEL_READY) {
-    return {static_cast<absl::StatusCode>(status.error_code()), message};
+    const auto code = static_cast<absl::StatusCode>(status.error_code());
+    if (status.ok() || !message.empty()) return {code, message};
+    return {code, "the call ended with " + absl::StatusCodeToString(code)};
   }
   return absl::UnavailableError(
       absl::StrCat("cannot reach ", options_.server, ": ",

@@ -89,13 +89,14 @@ std::string CauseOfFailure(const ClientOptions& options,
     return "connection refused; is isosignd running there?";
   }
   if (says("timed out") || says("Timeout")) return "it does not answer";
-  if (says("Ssl handshake failed")) {
+  if (says("handshake failed")) {
     return "the TLS handshake failed; does the server use TLS?";
   }
-  if (says("failed to connect") &&
-      (says("Socket closed") || says("Connection reset") ||
-       says("Broken pipe"))) {
-    return CauseOfHangUp(options.tls);
+  if (says("Socket closed") || says("Connection reset") ||
+      says("Broken pipe")) {
+    return says("all backends failing")
+               ? CauseOfHangUp(options.tls)
+               : "the connection was lost during the call";
   }
   return grpc_message;
 }

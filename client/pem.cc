@@ -12,6 +12,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "core/base/check.h"
@@ -140,9 +141,11 @@ absl::StatusOr<std::vector<PublicKey>> ParsePem(ByteView text) {
     return absl::InvalidArgumentError(absl::StrCat(
         "a public key file has at most ", kMaxPemSize >> 20, " MiB"));
   }
+  const std::string lines =
+      absl::StrReplaceAll(ToString(text), {{"\r\n", "\n"}, {"\r", "\n"}});
   PemReader reader;
   int number = 0;
-  for (absl::string_view line : absl::StrSplit(ToString(text), '\n')) {
+  for (absl::string_view line : absl::StrSplit(lines, '\n')) {
     ++number;
     // Joining files puts a byte order mark at the start of any line.
     line = absl::StripAsciiWhitespace(absl::StripPrefix(line, "\xEF\xBB\xBF"));

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "client/cli/commands.h"
@@ -39,6 +40,21 @@ void AddRequired(CLI::App& app, const char* name, std::string& value,
   AddText(app, name, value, name[0] == '-' ? "FILE" : "", help)->required();
 }
 
+// The arguments in the order that CLI11 wants. It would take the word after
+// `--context=` for the value, so that becomes two words, the second empty.
+std::vector<std::string> ReversedWords(int argc, const char* const* argv) {
+  std::vector<std::string> words;
+  for (int i = argc - 1; i > 0; --i) {
+    std::string word = argv[i];
+    if (word.starts_with("--") && word.find('=') == word.size() - 1) {
+      word.pop_back();
+      words.emplace_back();
+    }
+    words.push_back(std::move(word));
+  }
+  return words;
+}
+
 class CommandLine {
  public:
   CommandLine() {
@@ -64,13 +80,18 @@ class CommandLine {
 
   int Run(int argc, const char* const* argv) {
     try {
-      app_.parse(argc, argv);
+      app_.parse(ReversedWords(argc, argv));
     } catch (const CLI::ParseError& error) {
-      if (error.get_exit_code() == 0) return app_.exit(error);
+      // After a command, --version was meant for it, and must not exit with 0.
+      const bool misplaced = error.get_name() == "CallForVersion" &&
+                             !app_.get_subcommands().empty();
+      if (error.get_exit_code() == 0 && !misplaced) return app_.exit(error);
       // A parse that fails may not have reached the flag.
       const bool json =
           std::count(argv, argv + argc, std::string("--json")) != 0;
-      return Print(UsageError(error.what()), json, false);
+      return Print(UsageError(misplaced ? "this command takes no --version"
+                                        : error.what()),
+                   json, false);
     }
     return Print(Execute(), args_.json, args_.out == kStandardStream);
   }
@@ -78,6 +99,11 @@ class CommandLine {
  private:
   absl::StatusOr<Report> Execute() const {
     if (command_ == nullptr) return UsageError("");
+    // Protobuf cannot carry a name that is not UTF-8 to the server's own check.
+    if (!std::ranges::all_of(args_.key_name + args_.algorithm,
+                             absl::ascii_isascii)) {
+      return UsageError("the names of keys and algorithms are ASCII");
+    }
     ISOSIGN_RETURN_IF_ERROR(
         CheckPaths({args_.file, args_.signature, args_.public_key, args_.secret,
                     args_.peer},
@@ -193,25 +219,25 @@ class CommandLine {
     CLI::App& verify =
         Add(app_, "verify", "Check a signature, on the server or offline",
             help::kVerify, nullptr);
-    // CLI11 would fill an optional NAME first, so the operands are one list.
-    verify
-        .add_option("OPERANDS", operands_,
-                    "NAME FILE SIG, or FILE SIG with --public-key")
-        ->type_name("")
-        ->check(RefuseEmpty);
+    // CLI11 fills these in order, so without NAME they shift by one.
+    AddText(verify, "NAME", args_.key_name, "",
+            "The key's name; left out with --public-key");
+    AddText(verify, "FILE", args_.file, "", "The file that was signed");
+    AddText(verify, "SIG", args_.signature, "", "The signature");
     AddText(verify, "--public-key", args_.public_key, "PEM",
             "Check offline, against this file");
     AddContext(verify);
     AddVersion(verify, "Accept this version alone");
     verify.callback([this] {
       const bool offline = !args_.public_key.empty();
-      if (operands_.size() != (offline ? 2 : 3)) {
+      if (args_.file.empty() || args_.signature.empty() != offline) {
         throw CLI::ValidationError(
             "verify takes NAME FILE SIG, or --public-key PEM FILE SIG");
       }
-      if (!offline) args_.key_name = operands_.front();
-      args_.file = operands_[operands_.size() - 2];
-      args_.signature = operands_.back();
+      if (offline) {
+        args_.signature = std::exchange(args_.file, args_.key_name);
+        args_.key_name.clear();
+      }
       command_ = offline ? VerifyOffline : VerifyByServer;
     });
   }
@@ -270,7 +296,6 @@ class CommandLine {
   CLI::App app_{"Signs and verifies with the keys of an isosignd server.",
                 "isosign"};
   Arguments args_;
-  std::vector<std::string> operands_;
   Command* command_ = nullptr;
 };
 
