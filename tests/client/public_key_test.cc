@@ -66,7 +66,7 @@ class TwoVersions : public ::testing::Test {
 
 TEST_F(TwoVersions, SurviveEditors) {
   EXPECT_THAT(text_, HasSubstr("-----BEGIN ISOSIGN PUBLIC KEY-----\n"));
-  for (const char* line_end : {"\n", "\r\n", " \t\n", "\n\n", "\n    "}) {
+  for (const char* line_end : {"\n", "\r\n", "\r", " \t\n", "\n\n", "\n    "}) {
     const std::string text = absl::StrReplaceAll(text_, {{"\n", line_end}});
     EXPECT_EQ(Parse(text).value(), keys_);
     EXPECT_EQ(Parse("\xEF\xBB\xBF" + text).value(), keys_);

@@ -1,0 +1,87 @@
+"""A failure to connect names its cause."""
+
+import shutil
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+from cli_runner import offline_fixture, openssl  # noqa: F401
+
+DEV_CERTS = Path(__file__).resolve().parents[2] / "scripts/dev-certs"
+
+
+def tls_flags(folder, name, ca_folder=None):
+    own = f"--tls-cert {folder}/{name}.crt --tls-key {folder}/{name}.key"
+    return f"{own} --tls-ca {ca_folder or folder}/ca.crt"
+
+
+@pytest.fixture
+def health(start_server, certs):
+    """The health command, for a server with mutual TLS."""
+    server = start_server(*tls_flags(certs, "server").split())
+    return f"health --server {server.address}"
+
+
+def test_nothing_listens(offline):
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        address = "127.0.0.1:%d" % reserved.getsockname()[1]
+        error = offline.fails(f"sign k message --out sig --server {address}")
+    assert error.startswith(f"isosign: cannot reach {address}: connection refused")
+    assert error.count("\n") == 1 and not Path("sig").exists()
+
+
+def test_the_server_never_answers(offline):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        command = "health --server 127.0.0.1:%d" % silent.getsockname()[1]
+        assert "does not answer" in offline.fails(command)
+        assert "deadline" in offline.fails(f"{command} --timeout 50ms")
+
+
+def test_mutual_tls_works(offline, health, certs):
+    assert offline(f"{health} {tls_flags(certs, 'alice')}").startswith("SERVING")
+
+
+def test_only_one_side_uses_tls(offline, health, certs, start_server):
+    assert "--tls-cert" in offline.fails(health)
+    assert "--tls-cert" in offline.fails(f"{health} --tls-ca {certs}/ca.crt")
+    plain = start_server("--data-dir", "plain").address
+    error = offline.fails(f"health --server {plain} {tls_flags(certs, 'alice')}")
+    assert "does the server use TLS" in error
+
+
+def test_trust_fails_on_either_side(offline, health, certs):
+    subprocess.run([DEV_CERTS, "foreign", "bob"], check=True)
+    error = offline.fails(f"{health} {tls_flags(certs, 'alice', 'foreign')}")
+    assert "TLS trust: the certificate" in error and "of the server" in error
+    error = offline.fails(f"{health} {tls_flags('foreign', 'bob', certs)}")
+    assert "TLS trust" in error and "foreign/bob.crt" in error
+
+
+def test_the_name_is_wrong(offline, start_server, certs):
+    openssl(
+        f"req -config /dev/null -x509 -key {certs}/server.key -out {certs}/server.crt "
+        f"-CA {certs}/ca.crt -CAkey {certs}/ca.key -subj /CN=elsewhere "
+        "-addext subjectAltName=DNS:elsewhere.test"
+    )
+    address = start_server(*tls_flags(certs, "server").split()).address
+    error = offline.fails(f"health --server {address} {tls_flags(certs, 'alice')}")
+    assert "TLS name:" in error and "127.0.0.1" in error
+
+
+def test_a_certificate_has_expired(offline, health, certs):
+    def expire(name):
+        Path("old").mkdir(exist_ok=True)
+        shutil.copy(certs / f"{name}.key", "old")
+        openssl(
+            f"x509 -in {certs}/{name}.crt -days -1 -out old/{name}.crt "
+            f"-key {certs}/{name}.key"
+        )
+
+    expire("alice")
+    error = offline.fails(f"{health} {tls_flags('old', 'alice', certs)}")
+    assert "expiry: the certificate in old/alice.crt" in error
+    expire("ca")
+    error = offline.fails(f"{health} {tls_flags(certs, 'alice', 'old')}")
+    assert "TLS expiry:" in error
