@@ -38,7 +38,7 @@ CLI::Option* AddChoice(CLI::App& app, const char* flag, Enum& value,
   };
   return app.add_option_function<std::string>(flag, choose, help)
       ->check(CLI::IsMember(choices))
-      ->type_name("")
+      ->type_name("NAME")
       ->default_str(names[static_cast<size_t>(value)]);
 }
 
@@ -130,7 +130,9 @@ int Serve(const Options& options) {
   // A core file would hold the master key.
   const rlimit no_core = {0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
+  // A closed socket or a file size limit is an error of that write alone.
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   // Blocked before any thread starts, so that only sigwait sees them.
   sigset_t stop_signals;
   sigemptyset(&stop_signals);

@@ -1,5 +1,6 @@
 #include "server/server.h"
 
+#include <atomic>
 #include <filesystem>
 #include <optional>
 #include <system_error>
@@ -106,6 +107,7 @@ struct Server::Parts {
   std::string address;
   Budget request_memory;
   Budget open_proofs;
+  std::atomic<size_t> open_calls = 0;
   std::optional<batch::Engine> engine;
   // Below the engine because scrapes read it. The engine reports only on jobs,
   // and those end with the endpoint.
@@ -152,9 +154,9 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
                              parts->metrics->Listen(options.metrics_listen));
     metrics_address = absl::StrCat(metrics_listen->host, ":", port);
   }
-  parts->resources.emplace(
-      Resources{options, *parts->engine, parts->storage, *parts->keyring,
-                *parts->metrics, parts->request_memory, parts->open_proofs});
+  parts->resources.emplace(Resources{
+      options, *parts->engine, parts->storage, *parts->keyring, *parts->metrics,
+      parts->request_memory, parts->open_proofs, parts->open_calls});
   ISOSIGN_ASSIGN_OR_RETURN(parts->endpoint,
                            Endpoint::Open(*parts->resources, credentials));
   parts->address = absl::StrCat(listen.host, ":", parts->endpoint->port());

@@ -23,7 +23,9 @@ Call::Call(const Resources& resources, const Method& method, std::string caller,
            batch::Clock::time_point deadline)
     : Scope(resources.engine, resources.storage, std::move(caller), deadline),
       resources_(resources),
-      method_(method) {}
+      method_(method) {
+  ++resources_.open_calls;
+}
 
 absl::StatusOr<Budget::Share> Call::Admit(size_t size) {
   return resources_.request_memory.Take(size + kCallOverhead);

@@ -4,6 +4,7 @@
 #ifndef ISOSIGN_SERVER_RPC_CALL_H_
 #define ISOSIGN_SERVER_RPC_CALL_H_
 
+#include <atomic>
 #include <cstddef>
 #include <string>
 #include <utility>
@@ -25,6 +26,7 @@ struct Resources {
   Metrics& metrics;
   Budget& request_memory;
   Budget& open_proofs;
+  std::atomic<size_t>& open_calls;
 };
 
 // One for each RPC, with static storage.
@@ -38,6 +40,7 @@ class Call : public Scope {
  public:
   Call(const Resources& resources, const Method& method, std::string caller,
        batch::Clock::time_point deadline);
+  ~Call() { --resources_.open_calls; }
 
   const Resources& resources() const { return resources_; }
   Keyring& keyring() const { return resources_.keyring; }

@@ -1,6 +1,7 @@
 #include "server/rpc/endpoint.h"
 
 #include <google/protobuf/stubs/logging.h>
+#include <grpc/grpc.h>
 #include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
@@ -11,6 +12,7 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
+#include <future>
 #include <mutex>
 
 #include "core/schemes/registry.h"
@@ -34,6 +36,8 @@ constexpr int kMaxStreamsPerConnection = 4096;
 constexpr int kMaxReflectionThreads = 16;
 constexpr batch::Seconds kKeepaliveTime{60};
 constexpr batch::Seconds kMinPingInterval{5};
+// At a stop, time for the calls that were already on their way to arrive.
+constexpr batch::Seconds kLinger{0.5};
 
 constexpr Method kSign{"Sign"};
 constexpr Method kVerify{"Verify"};
@@ -126,7 +130,10 @@ class GrpcEndpoint final : public Endpoint {
  public:
   GrpcEndpoint(const Resources& resources,
                const std::shared_ptr<grpc::ServerCredentials>& credentials)
-      : options_(resources.options), signer_(resources), keys_(resources) {
+      : options_(resources.options),
+        open_calls_(resources.open_calls),
+        signer_(resources),
+        keys_(resources) {
     static std::once_flag once;
     std::call_once(once, EnableHealthAndReflection);
     grpc::ServerBuilder builder;
@@ -144,15 +151,23 @@ class GrpcEndpoint final : public Endpoint {
   ~GrpcEndpoint() override {
     if (server_ == nullptr) return;
     server_->GetHealthCheckService()->Shutdown();
-    server_->Shutdown(
+    const auto deadline =
         std::chrono::system_clock::now() +
-        std::chrono::milliseconds(Milliseconds(options_.shutdown_grace)));
+        std::chrono::milliseconds(Milliseconds(options_.shutdown_grace));
+    const std::future<void> stopped =
+        std::async(std::launch::async, [&] { server_->Shutdown(deadline); });
+    // gRPC would spend the whole grace on health watchers, and on idle clients
+    // that do not read their sockets.
+    while (stopped.wait_for(kLinger) == std::future_status::timeout) {
+      if (open_calls_ == 0) grpc_server_cancel_all_calls(server_->c_server());
+    }
   }
 
   int port() const override { return server_ ? port_ : 0; }
 
  private:
   const Options& options_;
+  const std::atomic<size_t>& open_calls_;
   SignerService signer_;
   KeyService keys_;
   int port_ = 0;

@@ -1,6 +1,7 @@
 """isosignd as a process: its settings, start, logs, metrics, store and stop."""
 
 import os
+import resource
 import shutil
 import socket
 import sqlite3
@@ -219,8 +220,27 @@ def test_sigterm_exits_0_with_streams_open(api, start_server):
     finally:
         done.set()
     assert next(health) == NOT_SERVING
-    assert all(stream.done() or stream.code() for stream in streams)
+    assert {stream.code() for stream in streams} == {grpc.StatusCode.UNAVAILABLE}
     assert server.events()[-1]["event"] == "stopped"
+
+
+def test_sigterm_does_not_wait_for_a_health_watcher(start_server):
+    server = start_server("--shutdown-grace", "1h")
+    health = server.channel().unary_stream("/grpc.health.v1.Health/Watch")(b"")
+    assert next(health) == SERVING
+    assert server.stop() == 0
+
+
+def test_a_full_disk_fails_writes_and_loses_nothing(api, server):
+    channel = server.channel()
+    create(api, channel, "old")
+    limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (4096, limits[1]))
+    with pytest.raises(grpc.RpcError, match="the key store failed"):
+        create(api, channel, "new")
+    assert len(sign(api, channel, "old")) == 64
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
+    assert create(api, channel, "new").current_version == 1
 
 
 def test_an_old_connection_is_closed(api, start_server, eventually):

@@ -16,9 +16,10 @@ namespace {
 // Disavow are the same on the wire.
 class Exchange {
  public:
-  Exchange(const std::string& address, ProofKind kind)
-      : channel_(
-            grpc::CreateChannel(address, grpc::InsecureChannelCredentials())),
+  Exchange(const std::string& address, ProofKind kind,
+           const grpc::ChannelArguments& arguments = {})
+      : channel_(grpc::CreateCustomChannel(
+            address, grpc::InsecureChannelCredentials(), arguments)),
         stream_(grpc::internal::ClientReaderWriterFactory<v1::ConfirmRequest,
                                                           v1::ConfirmResponse>::
                     Create(channel_.get(),
@@ -149,6 +150,28 @@ TEST_F(ProofsTest, OnlyTrueClaimsAreProvedEvenAfterARotation) {
   ExpectOnlyTrueClaimsProved();
 }
 
+TEST_F(ProofsTest, HeavySiusProvesOnlyTrueClaims) {
+  UseAlgorithm("s", "sius-p764");
+  ExpectOnlyTrueClaimsProved();
+}
+
+TEST_F(ProofsTest, SiusRefusesTheTrueCurveWithOtherPoints) {
+  UseAlgorithm("s", "sius-p764");
+  // Swapping x(P) and x(Q) keeps x(P - Q), and so the curve.
+  const size_t third = signature_.size() / 3;
+  signature_ = signature_.substr(third, third) + signature_.substr(0, third) +
+               signature_.substr(2 * third);
+  for (const ProofKind kind : {ProofKind::kConfirm, ProofKind::kDisavow}) {
+    const Script script = Write(kind, "signed");
+    EXPECT_THAT(EndOf(script.claim, script.opening, kind),
+                Fails(Code::kFailedPrecondition, "points"));
+  }
+  Restart([](Options& options) { options.allow_broken = false; });
+  const Script script = TrueClaim();
+  EXPECT_THAT(EndOf(script.claim, script.opening),
+              Fails(Code::kFailedPrecondition, "--allow-broken"));
+}
+
 TEST_F(ProofsTest, AWrongOpeningGetsNoResponse) {
   const Script script = TrueClaim();
   const auto mismatch = Fails(Code::kInvalidArgument, "does not match");
@@ -237,6 +260,20 @@ TEST_F(ProofsTest, AVerifierThatStallsIsTimedOut) {
   EXPECT_THAT(silent.End(), late);
   EXPECT_THAT(stalled.End(), late);
   EXPECT_TRUE(OpenProofsBecome(0));
+}
+
+TEST_F(ProofsTest, AVerifierThatTakesNoBytesIsCutOff) {
+  Restart([](Options& options) { options.proof_timeout = batch::Seconds(1); });
+  grpc::ChannelArguments no_window;
+  no_window.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  no_window.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 5);
+  Exchange deaf(server_.address(), ProofKind::kConfirm, no_window);
+  deaf.Send(TrueClaim().claim);
+  ASSERT_TRUE(Eventually([&] {
+    return server_.Metric("isosign_requests_total", "Confirm") == 1;
+  }));
+  EXPECT_TRUE(OpenProofsBecome(0));
+  EXPECT_EQ(deaf.End().code(), Code::kCancelled);
 }
 
 TEST_F(ProofsTest, OpenProofsAreBoundedAndAVanishedVerifierFreesItsPlace) {
