@@ -29,6 +29,9 @@ isosign_test(arithmetic_test
   SOURCES curve/curve_test.cc field/backend_test.cc field/field_test.cc
           isogeny/walk_test.cc
   LIBRARIES isosign_test_support)
+isosign_test(batch_test
+  SOURCES batch/admission_test.cc batch/engine_test.cc
+  LIBRARIES isosign_test_support)
 
 add_subdirectory(schemes)
 
