@@ -6,3 +6,5 @@ isosign_test(chaum_test
   LIBRARIES isosign_core nlohmann_json::nlohmann_json)
 isosign_test(sike_vectors_test
   SOURCES sike_vectors_test.cc LIBRARIES isosign_test_support)
+isosign_test(sius_test SOURCES sius_test.cc LIBRARIES isosign_test_support)
+isosign_test(yoo_test SOURCES yoo_test.cc LIBRARIES isosign_test_support)

@@ -1,0 +1,273 @@
+#include "core/schemes/yoo/yoo.h"
+
+#include "core/curve/start.h"
+#include "core/schemes/envelope.h"
+#include "core/schemes/registry.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/support/backends.h"
+#include "tests/support/jobs.h"
+#include "tests/support/oracle.h"
+#include "tests/support/values.h"
+
+namespace isosign::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+constexpr size_t kHashSize = 32;
+
+// A signature under a fixed key, with the means to take it apart.
+class Signed {
+ public:
+  Signed(const Prime& prime, size_t rounds)
+      : prime(prime),
+        rounds(rounds),
+        yoo(MakeYoo(1, prime, rounds)),
+        engine({.backend = &Fastest(prime)}),
+        key(engine, *yoo, 1),
+        statement(key.About("message", "context")),
+        signature(key.Sign(statement)) {}
+
+  // Why the bytes are invalid; empty if they are valid.
+  std::string Fault(const Bytes& bytes) {
+    return Must(engine.Run(key.verifier->Verify(statement, bytes))).reason();
+  }
+
+  bool OpensBottom(size_t round) const {
+    const ByteView bits = ByteView(signature).subspan(kSignatureHeaderSize);
+    return BitAt(bits, round) != BitAt(bits, rounds + round);
+  }
+  size_t ResponseAt(size_t round) const {
+    size_t offset = kSignatureHeaderSize + rounds / 4;
+    for (size_t i = 0; i < round; ++i) {
+      offset += kHashSize +
+                (OpensBottom(i) ? 2 * prime.fp2_size() : ScalarSize(prime, 2));
+    }
+    return offset;
+  }
+  size_t FirstResponse(bool bottom) const {
+    size_t round = 0;
+    while (OpensBottom(round) != bottom) ++round;
+    return ResponseAt(round);
+  }
+
+  Bytes WithBottom(const Element& a, const Element& kernel) const {
+    Secret response = Encode(prime, a);
+    response.Append(Encode(prime, kernel).Expose());
+    Bytes bytes = signature;
+    std::ranges::copy(response.Expose(), bytes.begin() + FirstResponse(true));
+    return bytes;
+  }
+
+  const Prime& prime;
+  const size_t rounds;
+  const std::unique_ptr<Algorithm> yoo;
+  batch::Engine engine;
+  const TestKey key;
+  const Statement statement;
+  const Bytes signature;
+};
+
+TEST(Yoo, HeavyTheRegisteredSchemeSignsWithAllItsRounds) {
+  const Algorithm& yoo = *Must(FindAlgorithm("yoo-p751"));
+  EXPECT_EQ(yoo.info().security, Security::kBroken);
+  Signed s(kP751, 256);
+  const auto verifier =
+      Must(s.engine.Run(yoo.LoadVerifier(s.key.pair.public_key)));
+  EXPECT_TRUE(
+      Must(s.engine.Run(verifier->Verify(s.statement, s.signature))).valid());
+  EXPECT_EQ(s.signature.size(), s.ResponseAt(256));
+  EXPECT_NEAR(s.signature.size(), 62'400, 4 * 2'600);
+  // Signatures that users hold must keep verifying.
+  EXPECT_EQ(Hex(Digest(DigestKind::kSha256, s.signature)),
+            "5ee1b2626c6116b08b093f903cd7891add82279626bbc7630b9d9fdb3ae0c7f5");
+}
+
+// Whichever side a round opens, it must be a side of the true square.
+TEST(Yoo, ResponsesAgreeWithPari) {
+  Signed s(kToy25, 32);
+  ByteReader key_reader(s.key.pair.private_key.Expose());
+  const Field field(s.prime, Portable(), 1);
+  std::string bottoms;
+  std::vector<Element> expected;
+  const Secret seed = Xof("yoo-toy25", "seed")
+                          .Add(SeededEntropy(0))
+                          .Add(s.key.pair.private_key)
+                          .Add(s.statement.context())
+                          .Add(s.statement.data())
+                          .FinishSecret(64);
+  for (size_t i = 0; i < s.rounds; ++i) {
+    const Integer r =
+        Integer::FromBytes(
+            Xof("yoo-toy25", "round").Add(seed).AddNumber(i).Finish(2))
+            .LowBits(13);
+    ByteReader reader(ByteView(s.signature).subspan(s.ResponseAt(i)));
+    if (!s.OpensBottom(i)) {
+      EXPECT_EQ(ReadScalar(s.prime, 2, reader), r);
+      continue;
+    }
+    bottoms += "check(" + Gp(r) + "," + Gp(*ReadElement(s.prime, reader));
+    bottoms += "," + Gp(*ReadElement(s.prime, reader)) + ");";
+    expected.push_back({1});
+  }
+  ASSERT_GT(expected.size(), 8);
+  EXPECT_EQ(
+      AskOracle(s.prime, "E = curve(6); B = basis(E," +
+                             Gp(StoredStartBasis(field, 2)) +
+                             "); S = combine(E, basis(E," +
+                             Gp(StoredStartBasis(field, 3)) + ")," +
+                             Gp(*ReadScalar(s.prime, 3, key_reader)) + R"();
+      check = ((r, A, x) -> my(w = walk(E, combine(E, B, r), 2, 13, [S]));
+        show(w[1].j == curve(A).j &&
+             weberOf(w[1], w[2][1][1]) == weberOf(curve(A), x)));)" +
+                             bottoms),
+      expected);
+}
+
+TEST(Yoo, TheBytesAreTheSameOnEveryBackendModeSizeAndNeighbour) {
+  Signed s(kP434, 16);
+  const TestKey neighbour(s.engine, *s.yoo, 2);
+  const auto sign = [&](batch::EngineOptions options) {
+    batch::Engine engine(std::move(options));
+    Pending other(engine,
+                  neighbour.signer->Sign(s.statement, SeededEntropy(1)));
+    return Must(engine.Run(s.key.signer->Sign(s.statement, SeededEntropy(0))));
+  };
+  // These batches wait for both requests, so they are sure to be mixed.
+  for (const Backend* backend : BackendsFor(s.prime)) {
+    EXPECT_EQ(sign({.backend = backend,
+                    .workers = 1,
+                    .batch_size = 32,
+                    .batch_wait = batch::Seconds(600)}),
+              s.signature)
+        << backend->name;
+  }
+  for (const auto mode : {batch::Batching::kShared, batch::Batching::kRequest,
+                          batch::Batching::kOff}) {
+    for (const size_t size : {1, 3, 8, 13}) {
+      EXPECT_EQ(sign({.batching = mode, .batch_size = size}), s.signature)
+          << size;
+    }
+  }
+}
+
+TEST(Yoo, AnotherMessageContextOrKeyIsInvalid) {
+  Signed s(kP434, 64);
+  EXPECT_EQ(s.Fault(s.signature), "");
+  for (const Statement& other :
+       {s.key.About("messagf", "context"), s.key.About("message", "contexu"),
+        s.key.About("message")}) {
+    EXPECT_THAT(
+        Must(s.engine.Run(s.key.verifier->Verify(other, s.signature))).reason(),
+        HasSubstr("does not match"));
+  }
+
+  const TestKey other(s.engine, *s.yoo, 2);
+  const auto fault = [&](const Bytes& bytes) {
+    return Must(s.engine.Run(other.verifier->Verify(s.statement, bytes)))
+        .reason();
+  };
+  EXPECT_THAT(fault(s.signature), HasSubstr("names another key"));
+  Bytes renamed = s.signature;
+  std::copy_n(Fingerprint(other.pair.public_key).begin(), kKeyHintSize,
+              renamed.begin() + kKeyHeaderSize);
+  EXPECT_THAT(fault(renamed), HasSubstr("does not match"));
+}
+
+TEST(Yoo, AChangeToAnyByteIsInvalid) {
+  Signed s(kToy25, 32);
+  Random random;
+  for (size_t i = 0; i < s.signature.size(); ++i) {
+    Bytes changed = s.signature;
+    changed[i] ^= 1 << random() % 8;
+    ASSERT_NE(s.Fault(changed), "") << i;
+  }
+}
+
+TEST(Yoo, EveryOtherLengthAndGarbageIsInvalid) {
+  Signed s(kToy25, 32);
+  for (size_t size = 0; size < s.signature.size() + 40; ++size) {
+    if (size == s.signature.size()) continue;
+    Bytes resized = s.signature;
+    resized.resize(size);
+    ASSERT_THAT(s.Fault(resized), HasSubstr(size < kSignatureHeaderSize
+                                                ? "not a yoo-toy25 signature"
+                                                : "wrong length"));
+  }
+  Bytes garbage = Random().String(s.signature.size());
+  EXPECT_NE(s.Fault(garbage), "");
+  std::copy_n(s.signature.begin(), s.ResponseAt(0), garbage.begin());
+  EXPECT_NE(s.Fault(garbage), "");
+}
+
+TEST(Yoo, NumbersOutOfRangeAreInvalid) {
+  Signed s(kToy25, 32);
+  Bytes wide_scalar = s.signature;
+  wide_scalar[s.FirstResponse(false) + 1] |= 1 << (13 - 8);
+  EXPECT_THAT(s.Fault(wide_scalar), HasSubstr("out of range"));
+  EXPECT_THAT(s.Fault(s.WithBottom({s.prime.p}, {1})),
+              HasSubstr("out of range"));
+  EXPECT_THAT(s.Fault(s.WithBottom({6}, {0, s.prime.p})),
+              HasSubstr("out of range"));
+}
+
+TEST(Yoo, AKernelOfTheWrongOrderIsInvalid) {
+  Signed s(kP434, 16);
+  const Field field(s.prime, Portable(), 1);
+  const Point p = StartBasis(field, 3).p;
+  const Element low =
+      Evaluate(X(MultiplyByPower(StartCurve(field), p, 3, 1)))[0];
+  EXPECT_THAT(s.Fault(s.WithBottom({6}, Evaluate(X(p))[0])),
+              HasSubstr("does not match"));
+  EXPECT_THAT(s.Fault(s.WithBottom({6}, low)), HasSubstr("right order"));
+  EXPECT_THAT(s.Fault(s.WithBottom({6}, StoredStartBasis(field, 2).p)),
+              HasSubstr("right order"));
+}
+
+// A = 2 makes the denominator of j zero.
+TEST(Yoo, ACraftedZeroDenominatorFailsNoNeighbour) {
+  Signed s(kP434, 16);
+  size_t mixed = 0;
+  batch::Engine engine({
+      .workers = 1,
+      .batch_size = 64,
+      .batch_wait = batch::Seconds(0.5),
+      .on_batch = [&](const auto& report) { mixed += report.requests == 2; },
+  });
+  Pending crafted(engine,
+                  s.key.verifier->Verify(s.statement, s.WithBottom({2}, {0})));
+  Pending honest(engine, s.key.verifier->Verify(s.statement, s.signature));
+  EXPECT_FALSE(Must(crafted.Wait()).valid());
+  EXPECT_TRUE(Must(honest.Wait()).valid());
+  EXPECT_EQ(mixed, 2);
+}
+
+TEST(Yoo, RepeatedEntropyGivesUnrelatedRoundsForAnotherMessage) {
+  Signed s(kP434, 16);
+  const Bytes other = s.key.Sign(s.key.About("other"));
+  for (size_t i = 0; i < s.rounds; ++i) {
+    const auto response = ByteView(s.signature).subspan(s.ResponseAt(i), 16);
+    EXPECT_TRUE(std::ranges::search(other, response).empty()) << i;
+  }
+}
+
+TEST(Yoo, MalformedKeysAreErrors) {
+  Signed s(kP434, 16);
+  const auto error = [&](const Bytes& key) {
+    return s.engine.Run(s.yoo->LoadVerifier(key)).status().ToString();
+  };
+  Bytes key = s.key.pair.public_key;
+  key[5] ^= 1;
+  EXPECT_THAT(error(key), HasSubstr("no basis of the 2-power torsion"));
+  key.back() = 0xff;
+  EXPECT_THAT(error(key), HasSubstr("not below p"));
+  key.pop_back();
+  EXPECT_THAT(error(key), HasSubstr("331 bytes, not 332"));
+  EXPECT_TRUE(absl::IsInvalidArgument(
+      s.engine.Run(s.yoo->LoadSigner({Secret(3), s.key.pair.public_key}))
+          .status()));
+}
+
+}  // namespace
+}  // namespace isosign::testing
