@@ -18,6 +18,7 @@ if(ISOSIGN_BUILD_SERVICE)
   add_subdirectory(common)
   add_subdirectory(client)
   add_subdirectory(server)
+  add_subdirectory(loadtest)
 endif()
 
 if(ISOSIGN_BUILD_TESTS)

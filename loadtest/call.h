@@ -1,0 +1,55 @@
+// One call of a run: what is asked, and what comes back.
+
+#ifndef ISOSIGN_LOADTEST_CALL_H_
+#define ISOSIGN_LOADTEST_CALL_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "absl/status/status.h"
+#include "client/trusted_key.h"
+#include "core/schemes/statement.h"
+#include "core/schemes/undeniable.h"
+#include "loadtest/options.h"
+
+namespace isosign::load {
+
+// One version of a key under load, so that a rotation cannot spoil the checks.
+struct Target {
+  const PublicKey& key() const { return trusted.versions().front().key; }
+  const Verifier& verifier() const {
+    return *trusted.versions().front().verifier;
+  }
+  const AlgorithmInfo& algorithm() const { return trusted.algorithm().info(); }
+  bool undeniable() const { return algorithm().kind == Kind::kUndeniable; }
+
+  TrustedKey trusted;
+  // Its signature of message 0, which is what Verify, Confirm and Disavow are
+  // asked about. It is false for every other message.
+  Bytes signature;
+};
+
+struct Call {
+  Op op;
+  const Target* target;
+  // The message's number, from which the workload can make it again.
+  uint64_t message = 0;
+  // For Confirm and Disavow.
+  std::optional<ProofVerifier> proof;
+  // When it should have been sent. Latency counts from here.
+  Clock::time_point due;
+
+  // The rest is filled in when the call ends.
+  Clock::time_point ended;
+  absl::Status status;
+  // Set if the answer is wrong on its face, with no arithmetic.
+  const char* fault = nullptr;
+  // The signer's move 2.
+  Bytes commitment;
+  // The signature, or the signer's move 4.
+  Bytes answer;
+};
+
+}  // namespace isosign::load
+
+#endif  // ISOSIGN_LOADTEST_CALL_H_

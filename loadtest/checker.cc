@@ -1,0 +1,106 @@
+#include "loadtest/checker.h"
+
+#include <algorithm>
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "client/proof.h"
+#include "core/base/status_macros.h"
+
+namespace isosign::load {
+namespace {
+
+absl::StatusOr<Verdict> CheckOffline(const Workload& workload,
+                                     const Call& call) {
+  const Target& target = *call.target;
+  batch::Engine& engine = target.trusted.engine();
+  if (call.op == Op::kSign) {
+    return engine.Run(target.verifier().Verify(
+        workload.StatementOf(target, call.message), call.answer));
+  }
+  ISOSIGN_ASSIGN_OR_RETURN(Verdict form, engine.Run(call.proof->CheckForm()));
+  if (!form.valid()) return form;
+  return engine.Run(call.proof->Check(call.commitment, call.answer));
+}
+
+absl::StatusOr<Verdict> AskToConfirm(const Workload& workload,
+                                     const Transport& transport,
+                                     const Call& call, std::stop_token stop) {
+  const Target& target = *call.target;
+  const Claim claim{ProofKind::kConfirm,
+                    workload.StatementOf(target, call.message), call.answer};
+  ISOSIGN_ASSIGN_OR_RETURN(
+      const ProofResult result,
+      RequestProof(transport.client(), target.key().key_name, target.trusted,
+                   claim, {.call = {.stop = std::move(stop)}}));
+  if (result.holds) return Verdict::Valid();
+  return Verdict::Invalid(result.outcome == ProofOutcome::kDeclined
+                              ? "the signer declined to confirm it"
+                              : result.reason);
+}
+
+void Settle(const Call& call, const absl::StatusOr<Verdict>& verdict,
+            Step& step) {
+  if (!verdict.ok()) return step.check_error.Update(verdict.status());
+  const bool signature = call.op == Op::kSign;
+  ++(signature ? step.checked.signatures : step.checked.proofs);
+  if (!verdict->valid()) {
+    step.Overturn(call, absl::StrCat(signature ? "a signature" : "a proof",
+                                     " failed its check: ", verdict->reason()));
+  }
+}
+
+// Undeniable signatures are deterministic, so two of one message must agree.
+// That tests every one in the sample without a proof for each.
+void CompareRepeats(const std::vector<Call>& calls, Step& step) {
+  std::map<uint64_t, const Bytes*> first;
+  for (const Call& call : calls) {
+    if (*first.emplace(call.message, &call.answer).first->second !=
+        call.answer) {
+      step.Overturn(call, "one message got two different signatures");
+    }
+  }
+}
+
+}  // namespace
+
+void Checker::Offer(Call call) {
+  // A verdict is checked in full as it arrives.
+  if (call.op == Op::kVerify || options_.samples == 0) return;
+  // Vitter's algorithm R.
+  Sample& sample = samples_[{call.target, call.op}];
+  const uint64_t place = random_() % ++sample.offered;
+  if (sample.calls.size() < options_.samples) {
+    sample.calls.push_back(std::move(call));
+  } else if (place < sample.calls.size()) {
+    sample.calls[place] = std::move(call);
+  }
+}
+
+void Checker::Check(const Workload& workload, const Transport& transport,
+                    std::stop_token stop, Step& step) {
+  std::vector<std::vector<Call>> piles;
+  for (auto& [kind, sample] : std::exchange(samples_, {})) {
+    std::ranges::shuffle(sample.calls, random_);
+    const Call& call = sample.calls.front();
+    if (call.op != Op::kSign || !call.target->undeniable()) {
+      piles.push_back(std::move(sample.calls));
+      continue;
+    }
+    CompareRepeats(sample.calls, step);
+    const auto verdict = AskToConfirm(workload, transport, call, stop);
+    if (verdict.ok() || !stop.stop_requested()) Settle(call, verdict, step);
+  }
+
+  const auto deadline = Clock::now() + options_.check_time;
+  while (!piles.empty()) {
+    for (std::vector<Call>& pile : piles) {
+      Settle(pile.back(), CheckOffline(workload, pile.back()), step);
+      pile.pop_back();
+    }
+    if (Clock::now() >= deadline || stop.stop_requested()) return;
+    std::erase_if(piles, [](const auto& pile) { return pile.empty(); });
+  }
+}
+
+}  // namespace isosign::load

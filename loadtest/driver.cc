@@ -1,0 +1,181 @@
+#include "loadtest/driver.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <ctime>
+#include <utility>
+
+#include "core/base/check.h"
+
+namespace isosign::load {
+namespace {
+
+using std::chrono::milliseconds;
+
+// How often progress is shown and an interrupt is noticed.
+constexpr milliseconds kTick(100);
+// A client that was refused waits this long, or it would spin on refusals.
+constexpr milliseconds kPauseAfterFailure(10);
+// How long past its end an open loop that is behind goes on sending.
+constexpr milliseconds kCatchUp(1000);
+// The requests in flight hold at most this much memory.
+constexpr size_t kMaxBytesInFlight = size_t{256} << 20;
+
+Clock::time_point After(Clock::time_point start, Seconds wait) {
+  return start + std::chrono::duration_cast<Clock::duration>(wait);
+}
+
+Seconds CpuTime(clockid_t clock) {
+  timespec time{};
+  ISOSIGN_CHECK(clock_gettime(clock, &time) == 0);
+  return Seconds(time.tv_sec + 1e-9 * time.tv_nsec);
+}
+
+struct CpuTimes {
+  explicit CpuTimes(std::thread& other) {
+    clockid_t clock = 0;
+    ISOSIGN_CHECK(pthread_getcpuclockid(other.native_handle(), &clock) == 0);
+    other_thread = CpuTime(clock);
+  }
+
+  Seconds process = CpuTime(CLOCK_PROCESS_CPUTIME_ID);
+  Seconds this_thread = CpuTime(CLOCK_THREAD_CPUTIME_ID);
+  Seconds other_thread;
+};
+
+}  // namespace
+
+Driver::Driver(const Options& options, Workload& workload, Transport& transport)
+    : options_(options),
+      workload_(workload),
+      transport_(transport),
+      max_in_flight_(std::min(options.max_in_flight,
+                              kMaxBytesInFlight / workload.largest_request())),
+      receiver_([this] {
+        while (std::optional<Call> call = transport_.Receive()) {
+          OnAnswer(*std::move(call));
+        }
+      }) {}
+
+Driver::~Driver() {
+  transport_.Close();
+  receiver_.join();
+}
+
+Step Driver::Run(const Phase& phase, std::stop_token stop,
+                 const std::function<void(const Snapshot&)>& show) {
+  Lock lock(mutex_);
+  const CpuTimes before(receiver_);
+  const Clock::time_point start = Clock::now();
+  phase_ = phase;
+  step_.emplace(phase.rate, phase.duration, start);
+  end_ = After(start, phase.duration);
+  due_.assign(phase.rate ? 1 : options_.concurrency, start);
+  arrivals_ = 0;
+  cancel_ = {};
+
+  Pace(lock, std::move(stop), show);
+  step_->elapsed = Clock::now() - start;
+  const CpuTimes after(receiver_);
+  step_->cpu = after.process - before.process;
+  step_->busiest_thread_cpu =
+      std::max(after.this_thread - before.this_thread,
+               after.other_thread - before.other_thread);
+
+  cancel_.request_stop();
+  changed_.wait(lock, [this] { return in_flight_ == 0; });
+  return *std::move(step_);
+}
+
+void Driver::Pace(Lock& lock, std::stop_token stop,
+                  const std::function<void(const Snapshot&)>& show) {
+  const Clock::time_point give_up =
+      phase_.grace ? After(end_, *phase_.grace) : Clock::time_point::max();
+  Clock::time_point next_tick = step_->start;
+  while (!stop.stop_requested()) {
+    const Clock::time_point now = Clock::now();
+    if (now >= give_up || (now >= end_ && due_.empty() && in_flight_ == 0)) {
+      return;
+    }
+    if (now >= next_tick) {
+      next_tick = now + kTick;
+      const Tally& total = step_->total;
+      const Snapshot snapshot{now - step_->start, total.ok, total.failed,
+                              in_flight_, total.latency.Percentile(99)};
+      // A slow terminal must not hold up the answers.
+      lock.unlock();
+      show(snapshot);
+      lock.lock();
+    } else if (!due_.empty() && due_.front() <= now) {
+      SendDue(lock, now);
+    } else {
+      Clock::time_point wake = std::min(next_tick, now < end_ ? end_ : give_up);
+      if (!due_.empty()) wake = std::min(wake, due_.front());
+      changed_.wait_until(lock, wake);
+    }
+  }
+}
+
+void Driver::SendDue(Lock& lock, Clock::time_point now) {
+  const Clock::time_point due = due_.front();
+  due_.pop_front();
+  // A closed loop has no schedule, so its calls are due when they are sent.
+  if (!phase_.rate) return Send(lock, now);
+
+  if (now > end_ + kCatchUp) {
+    return step_->RecordUnsent(
+        std::ceil(Seconds(end_ - due).count() * *phase_.rate), due,
+        "the harness could not send at this rate");
+  }
+  // The schedule depends on nothing that the server does.
+  arrivals_ += options_.poisson ? std::exponential_distribution()(random_) : 1;
+  if (const Seconds next(arrivals_ / *phase_.rate); next < phase_.duration) {
+    due_.push_back(After(step_->start, next));
+  }
+  if (in_flight_ >= max_in_flight_) {
+    return step_->RecordUnsent(
+        1, due,
+        "too many were in flight (--max-in-flight, or 256 MiB of requests)");
+  }
+  step_->send_lag.Add(now - due);
+  Send(lock, due);
+}
+
+void Driver::Send(Lock& lock, Clock::time_point due) {
+  Call call = workload_.Next(due);
+  std::stop_token cancel = cancel_.get_token();
+  ++in_flight_;
+  lock.unlock();
+  workload_.Send(transport_, std::move(call), std::move(cancel));
+  lock.lock();
+}
+
+void Driver::OnAnswer(Call call) {
+  Lock lock(mutex_);
+  --in_flight_;
+  if (cancel_.stop_requested()) {
+    ++step_->abandoned;
+    if (in_flight_ == 0) changed_.notify_one();
+    return;
+  }
+  step_->Record(call);
+  const bool failed = !call.status.ok();
+  if (!failed && call.fault == nullptr && phase_.checker != nullptr) {
+    phase_.checker->Offer(std::move(call));
+  }
+
+  const Clock::time_point now = Clock::now();
+  if (now >= end_) {
+    if (in_flight_ == 0) changed_.notify_one();
+  } else if (!phase_.rate && !failed) {
+    Send(lock, now);
+  } else if (!phase_.rate && now + kPauseAfterFailure < end_) {
+    due_.push_back(now + kPauseAfterFailure);
+    changed_.notify_one();
+  }
+}
+
+}  // namespace isosign::load

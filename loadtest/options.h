@@ -1,0 +1,72 @@
+// What a run is asked to do. docs/load-testing.md describes each flag.
+
+#ifndef ISOSIGN_LOADTEST_OPTIONS_H_
+#define ISOSIGN_LOADTEST_OPTIONS_H_
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "client/options.h"
+
+namespace isosign::load {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+enum class Op { kSign, kVerify, kConfirm, kDisavow };
+
+// "sign", "verify", "confirm" or "disavow".
+const char* OpName(Op op);
+
+struct Share {
+  Op op;
+  int weight;
+};
+
+// Each term is an operation's name, or NAME=WEIGHT.
+absl::StatusOr<std::vector<Share>> ParseMix(
+    const std::vector<std::string>& terms);
+
+// A message starts with the run's id and its own number.
+inline constexpr size_t kMinMessageSize = 16;
+
+struct Options {
+  ClientOptions client;
+  int connections = 1;
+  std::string metrics;
+
+  std::vector<std::string> keys;
+  std::vector<Share> mix = {{Op::kSign, 1}};
+  size_t message_size = 256;
+  std::string context;
+  double invalid_share = 0.1;
+
+  // Calls a second in an open loop. Without it the loop is closed.
+  std::optional<double> rate;
+  bool poisson = false;
+  size_t max_in_flight = 10000;
+  size_t concurrency = 1;
+  Seconds duration{10};
+  Seconds warmup{1};
+
+  bool sweep = false;
+  double sweep_to = 1e6;
+
+  size_t samples = 1000;
+  Seconds check_time{2};
+  std::optional<Seconds> max_p99;
+  std::optional<double> min_rate;
+  double max_failed_share = 0;
+
+  std::string json_path;
+  std::string html_path;
+  bool quiet = false;
+};
+
+}  // namespace isosign::load
+
+#endif  // ISOSIGN_LOADTEST_OPTIONS_H_

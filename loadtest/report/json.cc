@@ -1,0 +1,173 @@
+#include "client/cli/json.h"
+
+#include <cmath>
+#include <optional>
+
+#include "loadtest/report/report.h"
+#include "loadtest/report/tables.h"
+
+namespace isosign::load {
+namespace {
+
+using cli::Json;
+
+template <class Range, class Convert>
+Json List(const Range& range, Convert convert) {
+  std::vector<Json> items;
+  items.reserve(range.size());
+  for (const auto& item : range) items.push_back(convert(item));
+  return items;
+}
+
+Json Texts(const std::vector<std::string>& texts) {
+  return std::vector<Json>(texts.begin(), texts.end());
+}
+
+template <class T>
+Json OrNull(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+// Prometheus counts in doubles, which Json would round to six digits.
+Json Whole(double count) { return std::llround(count); }
+
+Json Milliseconds(const Histogram& times) {
+  const auto ms = [&times](Seconds time) {
+    return times.count() == 0 ? Json() : Json(1000 * time.count());
+  };
+  return Json::Object({{"min", ms(times.min())},
+                       {"mean", ms(times.mean())},
+                       {"p50", ms(times.Percentile(50))},
+                       {"p90", ms(times.Percentile(90))},
+                       {"p99", ms(times.Percentile(99))},
+                       {"p999", ms(times.Percentile(99.9))},
+                       {"max", ms(times.max())}});
+}
+
+Json Counts(const Tally& tally, const Step& step) {
+  return Json::Object({{"ok", tally.ok},
+                       {"failed", tally.failed},
+                       {"ok_per_second", step.PerSecond(tally.ok)},
+                       {"latency_ms", Milliseconds(tally.latency)}});
+}
+
+Json Buckets(const Distribution& distribution) {
+  const auto bucket = [](const Distribution::Bucket& one) {
+    return Json::Object(
+        {{"up_to", std::isinf(one.up_to) ? Json() : Json(one.up_to)},
+         {"count", Whole(one.count)}});
+  };
+  return Json::Object({{"mean", distribution.mean()},
+                       {"buckets", List(distribution.buckets, bucket)}});
+}
+
+Json Batching(const absl::StatusOr<ServerFigures>& server) {
+  if (!server.ok()) {
+    return Json::Object({{"available", false},
+                         {"reason", std::string(server.status().message())}});
+  }
+  return Json::Object(
+      {{"available", true},
+       {"backend", server->backend},
+       {"batches", Whole(server->batch_rounds.count)},
+       {"rounds_per_batch", Buckets(server->batch_rounds)},
+       {"requests_per_batch", Buckets(server->batch_requests)},
+       {"mean_queue_wait_ms", 1000 * server->queue_wait_seconds.mean()},
+       {"lanes", Whole(server->lanes)},
+       {"lanes_used", Whole(server->lanes_used)},
+       {"inversions", Whole(server->inversions)},
+       {"inverted_elements", Whole(server->inverted_elements)},
+       {"inversions_saved", Whole(server->inversions_saved())},
+       {"elements_per_inversion", server->elements_per_inversion()}});
+}
+
+Json Timeline(const Step& step) {
+  return List(step.timeline, [&step](const Tally& interval) {
+    return Json::Object({{"second", step.StartOf(interval).count()},
+                         {"ok", interval.ok},
+                         {"failed", interval.failed},
+                         {"latency_ms", Milliseconds(interval.latency)}});
+  });
+}
+
+Json Figures(const JudgedStep& step) {
+  const auto operation = [&step](const auto& entry) {
+    return Counts(entry.second, step)
+        .Add("op", OpName(entry.first.first))
+        .Add("algorithm", entry.first.second);
+  };
+  const auto failure = [](const auto& entry) {
+    return Json::Object({{"kind", entry.first},
+                         {"count", entry.second.count},
+                         {"example", entry.second.example}});
+  };
+  const Checked& checked = step.checked;
+  return Counts(step.total, step)
+      .Add("rate", OrNull(step.rate))
+      .Add("elapsed_seconds", step.elapsed.count())
+      .Add("wrong", step.FailuresOf(kWrongAnswer))
+      .Add("abandoned", step.abandoned)
+      .Add("errors", List(step.failures, failure))
+      .Add("checked", Json::Object({{"signatures", checked.signatures},
+                                    {"proofs", checked.proofs},
+                                    {"verdicts", checked.verdicts},
+                                    {"verdicts_meant_to_fail",
+                                     checked.verdicts_meant_to_fail}}))
+      .Add("operations", List(step.by_operation, operation))
+      .Add("harness",
+           Json::Object({{"bottleneck", OrNull(step.harness_limit)},
+                         {"cpu_seconds", step.cpu.count()},
+                         {"send_lag_ms", Milliseconds(step.send_lag)}}))
+      .Add("batching", Batching(step.server));
+}
+
+Json Settings(const Outcome& outcome) {
+  const Options& options = outcome.options;
+  Json mix = Json::Object({});
+  for (const Share& share : options.mix)
+    mix.Add(OpName(share.op), share.weight);
+  const auto key = [](const Outcome::Key& one) {
+    return Json::Object(
+        {{"name", one.key.key_name},
+         {"version", one.key.version},
+         {"algorithm", one.algorithm->name},
+         {"security_status", SecurityName(one.algorithm->security)}});
+  };
+  return Json::Object(
+      {{"server", options.client.server},
+       {"connections", options.connections},
+       {"keys", List(outcome.keys, key)},
+       {"mix", mix},
+       {"concurrency", options.rate ? Json() : Json(options.concurrency)},
+       {"poisson", options.poisson},
+       {"message_size", options.message_size},
+       {"duration_seconds", options.duration.count()},
+       {"warmup_seconds", options.warmup.count()}});
+}
+
+Json Sweep(const Outcome& outcome) {
+  if (!outcome.options.sweep) return {};
+  const auto step = [](const JudgedStep* one) {
+    return Figures(*one).Add("passed", one->passed());
+  };
+  return Json::Object({{"best_rate", OrNull(outcome.best_rate)},
+                       {"steps", List(StepsByRate(outcome), step)}});
+}
+
+}  // namespace
+
+std::string JsonReport(const Outcome& outcome) {
+  const std::string started =
+      absl::FormatTime(absl::RFC3339_sec, outcome.started, absl::UTCTimeZone());
+  Json report = Figures(outcome.main());
+  report.Add("result", ResultName(outcome.result))
+      .Add("problems", Texts(outcome.problems))
+      .Add("warnings", Texts(outcome.warnings))
+      .Add("started", started)
+      .Add("settings", Settings(outcome))
+      .Add("sweep", Sweep(outcome))
+      .Add("timeline", Timeline(outcome.main()));
+  return report.text() + "\n";
+}
+
+}  // namespace isosign::load

@@ -1,0 +1,205 @@
+#include "loadtest/report/tables.h"
+
+#include <algorithm>
+#include <map>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "loadtest/format.h"
+
+namespace isosign::load {
+namespace {
+
+std::string Plural(uint64_t count, const char* noun) {
+  return absl::StrCat(Count(count), " ", noun, count == 1 ? "" : "s");
+}
+
+std::string DescribeChecks(const Checked& checked) {
+  std::vector<std::string> parts;
+  if (checked.signatures > 0) {
+    parts.push_back(Plural(checked.signatures, "signature"));
+  }
+  if (checked.proofs > 0) parts.push_back(Plural(checked.proofs, "proof"));
+  if (checked.verdicts > 0) {
+    parts.push_back(absl::StrCat(Plural(checked.verdicts, "verdict"), " (",
+                                 Count(checked.verdicts_meant_to_fail),
+                                 " meant to fail)"));
+  }
+  return parts.empty() ? "nothing" : absl::StrJoin(parts, ", ");
+}
+
+std::string DescribeHarness(const Step& step) {
+  const uint64_t calls = step.total.ok + step.total.failed + step.abandoned -
+                         step.FailuresOf(kNotSent);
+  if (calls == 0) return "sent nothing";
+  std::string text = absl::StrCat(Time(step.cpu / calls), " of CPU a call");
+  if (step.rate) {
+    absl::StrAppend(&text, "; 99% sent within ",
+                    Time(step.send_lag.Percentile(99)), " of due");
+  }
+  return text;
+}
+
+std::string DescribeLatency(const Histogram& latency) {
+  if (latency.count() == 0) return "no call was answered";
+  std::string text;
+  for (const int percent : {50, 90, 99}) {
+    absl::StrAppend(&text, "p", percent, " ", Time(latency.Percentile(percent)),
+                    ", ");
+  }
+  return text + "max " + Time(latency.max());
+}
+
+Rows KeyRows(const Outcome& outcome) {
+  std::map<std::string, std::vector<std::string>> names;
+  for (const auto& [key, algorithm] : outcome.keys) {
+    names[absl::StrCat(algorithm->name, ", ",
+                       SecurityName(algorithm->security))]
+        .push_back(key.key_name);
+  }
+  Rows rows;
+  for (const auto& [algorithm, list] : names) {
+    rows.push_back(
+        {list.size() == 1 ? "Key" : "Keys",
+         absl::StrCat(absl::StrJoin(list, ", "), " (", algorithm, ")")});
+  }
+  return rows;
+}
+
+std::vector<std::string> TallyHeader(const char* first, const char* second) {
+  return {first, second, "Ok", "Failed", "Ok/s", "p50", "p99", "Max"};
+}
+
+std::vector<std::string> TallyRow(const std::string& first,
+                                  const std::string& second, const Tally& tally,
+                                  const Step& step) {
+  const auto percentile = [&tally](double percent) {
+    return tally.latency.count() > 0 ? Time(tally.latency.Percentile(percent))
+                                     : "-";
+  };
+  return {first,
+          second,
+          Count(tally.ok),
+          Count(tally.failed),
+          Figure(step.PerSecond(tally.ok)),
+          percentile(50),
+          percentile(99),
+          percentile(100)};
+}
+
+}  // namespace
+
+const char* ResultName(Result result) {
+  if (result == Result::kInterrupted) return "interrupted";
+  return result == Result::kPassed ? "passed" : "failed";
+}
+
+std::string Describe(const Options& options) {
+  const std::string mix =
+      absl::StrJoin(options.mix, " + ", [&](std::string* out, Share share) {
+        absl::StrAppend(out, OpName(share.op));
+        if (options.mix.size() > 1) absl::StrAppend(out, "=", share.weight);
+      });
+  if (options.sweep) {
+    return absl::StrCat(mix, ", a sweep for p99 within ",
+                        Time(*options.max_p99), " in steps of ",
+                        Time(options.duration));
+  }
+  const std::string loop =
+      options.rate ? absl::StrCat("open loop at ", Figure(*options.rate), "/s")
+                   : "closed loop of " + Plural(options.concurrency, "client");
+  return absl::StrCat(mix, ", ", loop, " for ", Time(options.duration));
+}
+
+Rows SummaryRows(const Outcome& outcome) {
+  const Options& options = outcome.options;
+  const Step& step = outcome.main();
+  Rows rows = KeyRows(outcome);
+  rows.push_back(
+      {"Server", absl::StrCat(options.client.server, ", ",
+                              Plural(options.connections, "connection"),
+                              options.client.tls.empty() ? "" : ", TLS")});
+  if (options.sweep) {
+    rows.push_back({"Highest load", outcome.best_rate
+                                        ? Figure(*outcome.best_rate) + "/s"
+                                        : "none within the limits"});
+  }
+  rows.push_back(
+      {"Calls",
+       absl::StrCat(Count(step.total.ok), " ok and ", Count(step.total.failed),
+                    " failed in ", Time(step.elapsed), ": ",
+                    Figure(step.ok_per_second()), " ok/s")});
+  rows.push_back({"Latency", DescribeLatency(step.total.latency)});
+  rows.push_back({"Checked", DescribeChecks(step.checked)});
+  rows.push_back({"Harness", DescribeHarness(step)});
+  return rows;
+}
+
+Rows ServerRows(const Step& step) {
+  if (!step.server.ok()) {
+    return {{"Batches", std::string(step.server.status().message())}};
+  }
+  const ServerFigures& server = *step.server;
+  if (server.batch_rounds.count == 0) {
+    return {{"Batches", "none: only the isogeny algorithms have rounds"}};
+  }
+  return {
+      {"Batches",
+       absl::StrCat(Figure(server.batch_rounds.count), " on ", server.backend,
+                    ", each of ", Figure(server.batch_rounds.mean()),
+                    " rounds from ", Figure(server.batch_requests.mean()),
+                    " requests on average")},
+      {"Inversions",
+       absl::StrCat(Figure(server.inversions), " for ",
+                    Figure(server.inverted_elements),
+                    " elements: ", Figure(server.elements_per_inversion()),
+                    " each, ", Figure(server.inversions_saved()), " saved")},
+      {"Lanes", server.lanes > 0
+                    ? Figure(100 * server.lanes_used / server.lanes) + "% full"
+                    : "none ran"},
+      {"Queue wait",
+       Time(Seconds(server.queue_wait_seconds.mean())) + " on average"}};
+}
+
+Rows OperationRows(const Step& step) {
+  Rows rows = {TallyHeader("Operation", "Algorithm")};
+  for (const auto& [kind, tally] : step.by_operation) {
+    rows.push_back(TallyRow(OpName(kind.first), kind.second, tally, step));
+  }
+  return rows;
+}
+
+Rows SweepRows(const Outcome& outcome) {
+  Rows rows = {TallyHeader("Offered/s", "Result")};
+  for (const JudgedStep* step : StepsByRate(outcome)) {
+    const char* result = step->cut_short  ? "interrupted"
+                         : step->passed() ? "within limits"
+                                          : "over";
+    rows.push_back(TallyRow(Figure(*step->rate), result, step->total, *step));
+  }
+  return rows;
+}
+
+Rows FailureRows(const Outcome& outcome) {
+  std::map<std::string, Failures> all;
+  for (const Step& step : outcome.steps) {
+    for (const auto& [kind, failures] : step.failures) {
+      all[kind].Add(failures.count, failures.example);
+    }
+  }
+  Rows rows = {{"Failure", "Calls", "First text"}};
+  for (const auto& [kind, failures] : all) {
+    rows.push_back({kind, Count(failures.count), failures.example});
+  }
+  return rows;
+}
+
+std::vector<const JudgedStep*> StepsByRate(const Outcome& outcome) {
+  std::vector<const JudgedStep*> steps;
+  steps.reserve(outcome.steps.size());
+  for (const JudgedStep& step : outcome.steps) steps.push_back(&step);
+  std::ranges::sort(steps, {}, &Step::rate);
+  return steps;
+}
+
+}  // namespace isosign::load

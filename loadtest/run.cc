@@ -1,0 +1,229 @@
+#include "loadtest/run.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <iterator>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/time/clock.h"
+#include "client/cli/progress.h"
+#include "core/base/status_macros.h"
+#include "loadtest/checker.h"
+#include "loadtest/driver.h"
+#include "loadtest/format.h"
+#include "loadtest/sweep.h"
+
+namespace isosign::load {
+namespace {
+
+// With fewer calls than this, p99 is simply the slowest.
+constexpr uint64_t kCallsForP99 = 100;
+// A sweep goes no lower than this many calls a step.
+constexpr double kFewestCalls = 4;
+constexpr Seconds kLogInterval{5};
+
+// One line that is redrawn on a terminal, or a line now and then in a log.
+class LiveProgress {
+ public:
+  LiveProgress(const Options& options, std::string activity, Seconds duration)
+      : quiet_(options.quiet),
+        activity_(std::move(activity)),
+        duration_(duration) {}
+
+  void Show(const Snapshot& now) {
+    if (quiet_) return;
+    const std::string line = absl::StrFormat(
+        "%s %.1f/%g s: %s ok, %s failed, %s in flight, p99 %s", activity_,
+        now.elapsed.count(), duration_.count(), Count(now.ok),
+        Count(now.failed), Count(now.in_flight), Time(now.p99));
+    terminal_.Show(line);
+    if (now.elapsed >= next_log_ && isatty(STDERR_FILENO) == 0) {
+      absl::FPrintF(stderr, "%s\n", line);
+      next_log_ = now.elapsed + kLogInterval;
+    }
+  }
+
+ private:
+  bool quiet_;
+  std::string activity_;
+  Seconds duration_;
+  Seconds next_log_ = kLogInterval;
+  cli::Progress terminal_;
+};
+
+absl::StatusOr<Metrics> ReadMetricsIfAsked(const Options& options) {
+  if (!options.metrics.empty()) return ReadMetrics(options.metrics);
+  return absl::FailedPreconditionError(
+      "not read, because --metrics was not given");
+}
+
+class Runner {
+ public:
+  Runner(const Options& options, Transport& transport, Workload& workload,
+         int cpus, std::stop_token stop)
+      : options_(options),
+        transport_(transport),
+        workload_(workload),
+        cpus_(cpus),
+        stop_(std::move(stop)),
+        driver_(options, workload, transport) {}
+
+  void Fill(Outcome& outcome) {
+    if (options_.warmup > Seconds(0)) WarmUp(outcome);
+    if (!options_.sweep) return outcome.steps.push_back(Measure(options_.rate));
+    RateSearch search(*options_.rate, kFewestCalls / options_.duration.count(),
+                      options_.sweep_to);
+    do {
+      const JudgedStep& step =
+          outcome.steps.emplace_back(Measure(search.next()));
+      if (step.FailuresOf(kWrongAnswer) > 0) return;
+      search.Tell(step.passed());
+    } while (search.next() && !stop_.stop_requested());
+  }
+
+ private:
+  Step Drive(const Phase& phase, const std::string& activity) {
+    LiveProgress progress(options_, activity, phase.duration);
+    return driver_.Run(
+        phase, stop_, [&progress](const Snapshot& now) { progress.Show(now); });
+  }
+
+  // Calls that outlast twice the warm-up are cancelled, not waited for.
+  void WarmUp(Outcome& outcome) {
+    const Step step = Drive({.rate = options_.rate,
+                             .duration = options_.warmup,
+                             .grace = options_.warmup},
+                            "Warming up");
+    if (step.FailuresOf(kWrongAnswer) > 0) {
+      outcome.problems.push_back("a wrong answer in the warm-up: " +
+                                 step.failures.at(kWrongAnswer).example);
+    }
+  }
+
+  JudgedStep Measure(std::optional<double> rate) {
+    Checker checker(options_);
+    const absl::StatusOr<Metrics> before = ReadMetricsIfAsked(options_);
+    JudgedStep step{Drive(
+        {.rate = rate, .duration = options_.duration, .checker = &checker},
+        rate ? absl::StrCat("At ", Figure(*rate), "/s") : "Running")};
+    step.cut_short = stop_.stop_requested();
+    // Before the checks, which may ask the server for a proof.
+    step.server = FiguresSince(before);
+
+    cli::Progress progress;
+    if (!options_.quiet) progress.Show("Checking answers");
+    checker.Check(workload_, transport_, stop_, step);
+    step.problems = Problems(step, options_);
+    step.harness_limit = HarnessLimit(step, options_, cpus_);
+    return step;
+  }
+
+  absl::StatusOr<ServerFigures> FiguresSince(
+      const absl::StatusOr<Metrics>& before) const {
+    if (!before.ok()) return before.status();
+    ISOSIGN_ASSIGN_OR_RETURN(const Metrics after, ReadMetricsIfAsked(options_));
+    return ServerFigures::Between(*before, after);
+  }
+
+  const Options& options_;
+  Transport& transport_;
+  Workload& workload_;
+  int cpus_;
+  std::stop_token stop_;
+  Driver driver_;
+};
+
+// Returns the step whose limits matter most: the one that stopped the search.
+const JudgedStep& ConcludeSweep(Outcome& outcome) {
+  const JudgedStep* ceiling = nullptr;
+  for (const JudgedStep& step : outcome.steps) {
+    // The search goes up after a pass and down after a failure, so the last of
+    // each is the nearest to the limit.
+    if (step.passed()) {
+      outcome.best_rate = step.rate;
+      outcome.main_step = &step - outcome.steps.data();
+    } else if (!step.cut_short) {
+      ceiling = &step;
+    }
+  }
+  const JudgedStep& last = outcome.steps.back();
+  if (!outcome.best_rate || last.FailuresOf(kWrongAnswer) > 0) {
+    outcome.best_rate.reset();
+    outcome.main_step = outcome.steps.size() - 1;
+  } else if (ceiling == nullptr) {
+    outcome.warnings.emplace_back(
+        "no step failed, so the server's limit is higher than the sweep went");
+  }
+  return ceiling != nullptr ? *ceiling : outcome.main();
+}
+
+void Conclude(Outcome& outcome) {
+  const Options& options = outcome.options;
+  const JudgedStep& limiting =
+      options.sweep ? ConcludeSweep(outcome) : outcome.main();
+  const JudgedStep& step = outcome.main();
+  std::ranges::copy(step.problems, std::back_inserter(outcome.problems));
+  if (options.min_rate && step.ok_per_second() < *options.min_rate) {
+    outcome.problems.push_back(absl::StrCat(Figure(step.ok_per_second()),
+                                            " ok a second is below --min-rate ",
+                                            *options.min_rate));
+  }
+
+  const auto warn = [&outcome](const auto&... pieces) {
+    outcome.warnings.push_back(absl::StrCat(pieces...));
+  };
+  if (limiting.harness_limit) {
+    warn(
+        "the harness was a bottleneck",
+        options.sweep ? absl::StrCat(" at ", Figure(*limiting.rate), "/s") : "",
+        ": ", *limiting.harness_limit);
+  }
+  if (const uint64_t timed = step.total.latency.count();
+      timed > 0 && timed < kCallsForP99) {
+    warn("with fewer than ", kCallsForP99, " calls, p99 is simply the slowest");
+  }
+  if (step.abandoned > 0) {
+    warn("calls in flight at the interrupt are left out: ",
+         Count(step.abandoned));
+  }
+  if (options.samples == 0)
+    warn("--samples 0: no signature or proof was checked");
+}
+
+}  // namespace
+
+absl::StatusOr<Outcome> Run(const Options& options, std::stop_token stop) {
+  Outcome outcome{.options = options, .started = absl::Now()};
+  batch::Engine engine;
+  ISOSIGN_ASSIGN_OR_RETURN(Transport transport,
+                           Transport::Create(options, stop));
+  Workload workload(options);
+  if (const absl::Status status = workload.Prepare(transport, engine);
+      !status.ok() && !stop.stop_requested()) {
+    return status;
+  }
+  for (const Target& target : workload.targets()) {
+    outcome.keys.push_back({target.key(), &target.algorithm()});
+  }
+  if (!options.metrics.empty()) {
+    ISOSIGN_RETURN_IF_ERROR(ReadMetrics(options.metrics).status());
+  }
+  // After an interrupt this sends nothing, and records one empty step.
+  Runner(options, transport, workload, engine.workers(), stop).Fill(outcome);
+  // Until Conclude, the only problems are wrong answers in the warm-up.
+  const bool wrong = !outcome.problems.empty() ||
+                     outcome.steps.back().FailuresOf(kWrongAnswer) > 0;
+  Conclude(outcome);
+  if (stop.stop_requested() && !wrong) {
+    outcome.result = Result::kInterrupted;
+  } else if (outcome.problems.empty()) {
+    outcome.result = Result::kPassed;
+  }
+  return outcome;
+}
+
+}  // namespace isosign::load

@@ -1,0 +1,61 @@
+// A whole run: the set-up, the warm-up, each step and its checks.
+
+#ifndef ISOSIGN_LOADTEST_RUN_H_
+#define ISOSIGN_LOADTEST_RUN_H_
+
+#include <cstddef>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "core/schemes/info.h"
+#include "loadtest/options.h"
+#include "loadtest/step.h"
+
+namespace isosign::load {
+
+struct JudgedStep : Step {
+  bool passed() const { return problems.empty() && !cut_short; }
+
+  std::vector<std::string> problems;
+  std::optional<std::string> harness_limit;
+  bool cut_short = false;
+};
+
+enum class Result { kPassed, kFailed, kInterrupted };
+
+struct Outcome {
+  struct Key {
+    PublicKey key;
+    const AlgorithmInfo* algorithm;
+  };
+
+  // The step that the report leads with: in a sweep, the fastest that passed,
+  // or else the last.
+  const JudgedStep& main() const { return steps[main_step]; }
+
+  Options options;
+  absl::Time started;
+  std::vector<Key> keys;
+  // In the order in which they ran. Never empty.
+  std::vector<JudgedStep> steps;
+  size_t main_step = 0;
+  // The highest rate of a sweep that stayed within the limits.
+  std::optional<double> best_rate;
+  // A wrong answer makes it kFailed, even after an interrupt.
+  Result result = Result::kFailed;
+  // Any problem fails the run. A warning qualifies its figures.
+  std::vector<std::string> problems;
+  std::vector<std::string> warnings;
+};
+
+// An error means that no load was sent. After `stop`, the outcome has whatever
+// was measured until then.
+absl::StatusOr<Outcome> Run(const Options& options, std::stop_token stop);
+
+}  // namespace isosign::load
+
+#endif  // ISOSIGN_LOADTEST_RUN_H_

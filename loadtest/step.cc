@@ -1,0 +1,146 @@
+#include "loadtest/step.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "loadtest/format.h"
+
+namespace isosign::load {
+namespace {
+
+constexpr int kIntervals = 80;
+constexpr Seconds kShortestInterval{0.1};
+
+// A thread that works for this much of the time makes calls queue behind it.
+constexpr double kBusyThread = 0.8;
+// Sending late matters once it is long, and a real part of the latency.
+constexpr Seconds kLongLag{0.01};
+constexpr double kLagShare = 0.25;
+// The part of a shared machine that the harness may take unremarked.
+constexpr double kMachineShare = 0.25;
+
+bool IsLoopback(const std::string& server) {
+  return server.starts_with("127.") || server.starts_with("localhost:") ||
+         server.starts_with("[::1]");
+}
+
+}  // namespace
+
+Step::Step(std::optional<double> rate, Seconds duration,
+           Clock::time_point start)
+    : rate(rate),
+      start(start),
+      interval(std::max(duration / kIntervals, kShortestInterval)) {}
+
+void Step::Record(const Call& call) {
+  const bool ok = call.status.ok() && call.fault == nullptr;
+  Tally& operation = OperationOf(call);
+  for (Tally* tally : {&total, &operation, &IntervalAt(call.ended)}) {
+    ++(ok ? tally->ok : tally->failed);
+  }
+  if (call.status.ok() || absl::IsDeadlineExceeded(call.status)) {
+    for (Tally* tally : {&total, &operation, &IntervalAt(call.due)}) {
+      tally->latency.Add(call.ended - call.due);
+    }
+  }
+  if (!call.status.ok()) {
+    return failures[absl::StatusCodeToString(call.status.code())].Add(
+        1, std::string(call.status.message()));
+  }
+  if (call.fault != nullptr) failures[kWrongAnswer].Add(1, call.fault);
+  if (call.op == Op::kVerify) {
+    ++checked.verdicts;
+    checked.verdicts_meant_to_fail += call.message != 0;
+  }
+}
+
+void Step::RecordUnsent(uint64_t count, Clock::time_point due,
+                        const char* why) {
+  total.failed += count;
+  IntervalAt(due).failed += count;
+  failures[kNotSent].Add(count, why);
+}
+
+void Step::Overturn(const Call& call, const std::string& why) {
+  for (Tally* tally : {&total, &OperationOf(call), &IntervalAt(call.ended)}) {
+    --tally->ok;
+    ++tally->failed;
+  }
+  failures[kWrongAnswer].Add(1, why);
+}
+
+uint64_t Step::FailuresOf(const std::string& kind) const {
+  const auto found = failures.find(kind);
+  return found == failures.end() ? 0 : found->second.count;
+}
+
+double Step::PerSecond(double amount) const {
+  return elapsed.count() > 0 ? amount / elapsed.count() : 0;
+}
+
+Tally& Step::IntervalAt(Clock::time_point time) {
+  const auto index = static_cast<size_t>((time - start) / interval);
+  if (index >= timeline.size()) timeline.resize(index + 1);
+  return timeline[index];
+}
+
+Tally& Step::OperationOf(const Call& call) {
+  return by_operation[{call.op, call.target->algorithm().name}];
+}
+
+std::vector<std::string> Problems(const Step& step, const Options& options) {
+  std::vector<std::string> problems;
+  const auto add = [&problems](const auto&... pieces) {
+    problems.push_back(absl::StrCat(pieces...));
+  };
+  const uint64_t wrong = step.FailuresOf(kWrongAnswer);
+  if (wrong > 0) {
+    add("wrong answers (", Count(wrong),
+        "): ", step.failures.at(kWrongAnswer).example);
+  }
+  if (!step.check_error.ok()) {
+    add("answers could not be checked: ", step.check_error.message());
+  }
+  const uint64_t calls = step.total.ok + step.total.failed;
+  if (step.total.failed - wrong > options.max_failed_share * calls) {
+    add(Count(step.total.failed), " of ", Count(calls),
+        " calls failed, and --max-failed-share is ", options.max_failed_share);
+  } else if (step.total.ok == 0 && wrong == 0) {
+    add("no call succeeded");
+  }
+  const Seconds p99 = step.total.latency.Percentile(99);
+  if (options.max_p99 && p99 > *options.max_p99) {
+    add("p99 is ", Time(p99), ", above --max-p99 ", Time(*options.max_p99));
+  }
+  return problems;
+}
+
+std::optional<std::string> HarnessLimit(const Step& step,
+                                        const Options& options, int cpus) {
+  if (const uint64_t unsent = step.FailuresOf(kNotSent); unsent > 0) {
+    return absl::StrCat(Count(unsent), " calls were not sent: ",
+                        step.failures.at(kNotSent).example);
+  }
+  const Seconds lag = step.send_lag.Percentile(99);
+  if (lag > kLongLag && lag > kLagShare * step.total.latency.Percentile(99)) {
+    return absl::StrCat("it sent 1% of the calls at least ", Time(lag),
+                        " late, which their latency includes");
+  }
+  const double busiest = step.PerSecond(step.busiest_thread_cpu.count());
+  if (busiest > kBusyThread) {
+    return absl::StrFormat(
+        "one of its threads was busy %.0f%% of the time; run several copies",
+        100 * busiest);
+  }
+  const double share = step.PerSecond(step.cpu.count()) / cpus;
+  if (IsLoopback(options.client.server) && share > kMachineShare) {
+    return absl::StrFormat(
+        "it took %.0f%% of the CPU time of the machine that it shares with the "
+        "server",
+        100 * share);
+  }
+  return std::nullopt;
+}
+
+}  // namespace isosign::load

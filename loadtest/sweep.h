@@ -1,0 +1,34 @@
+// The search for the highest rate that stays within the limits.
+
+#ifndef ISOSIGN_LOADTEST_SWEEP_H_
+#define ISOSIGN_LOADTEST_SWEEP_H_
+
+#include <optional>
+
+namespace isosign::load {
+
+// Doubles the rate until a step fails, or halves it until one passes, and then
+// bisects until the two rates are within 10%.
+class RateSearch {
+ public:
+  // No rate outside [lowest, highest] is tried.
+  RateSearch(double first, double lowest, double highest)
+      : next_(first), lowest_(lowest), highest_(highest) {}
+
+  // The rate to try. None when the search is over.
+  std::optional<double> next() const { return next_; }
+  void Tell(bool passed);
+
+ private:
+  std::optional<double> Choose() const;
+
+  std::optional<double> next_;
+  double lowest_;
+  double highest_;
+  std::optional<double> highest_passed_;
+  std::optional<double> lowest_failed_;
+};
+
+}  // namespace isosign::load
+
+#endif  // ISOSIGN_LOADTEST_SWEEP_H_

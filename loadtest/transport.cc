@@ -1,0 +1,302 @@
+#include "loadtest/transport.h"
+
+#include <grpcpp/completion_queue.h>
+
+#include <atomic>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "client/client.h"
+#include "core/base/status_macros.h"
+
+namespace isosign::load {
+namespace {
+
+using Stub = v1::SignerService::Stub;
+
+// A SignRequest or a VerifyRequest.
+template <class Request>
+Request RequestFor(const Target& target, const Statement& statement) {
+  Request request;
+  request.set_key_name(target.key().key_name);
+  request.set_key_version(target.key().version);
+  SetStatement(target.algorithm(), statement, request);
+  return request;
+}
+
+// A call in flight. It is its own tag, with one operation pending at a time.
+class Exchange {
+ public:
+  Exchange(Call call, const Client& client, std::stop_token cancel)
+      : call_(std::move(call)),
+        context_(client, {.stop = std::move(cancel)}),
+        client_(client) {}
+  virtual ~Exchange() = default;
+
+  // Takes the result of the pending operation. True when the call is over.
+  virtual bool Advance(bool ok) = 0;
+
+  Call Take() {
+    call_.ended = Clock::now();
+    // A fault stands, whatever status its cancellation led to.
+    if (call_.fault == nullptr) call_.status = client_.Explain(status_);
+    return std::move(call_);
+  }
+
+ protected:
+  void* tag() { return this; }
+
+  Call call_;
+  CallContext context_;
+  grpc::Status status_;
+
+ private:
+  const Client& client_;
+};
+
+void ReadReply(const v1::SignResponse& reply, Call& call) {
+  call.answer = ToBytes(reply.signature());
+  if (call.answer.empty() ||
+      call.answer.size() > call.target->algorithm().max_signature_size) {
+    call.fault = "a signature is empty, or too long for its algorithm";
+  }
+}
+
+void ReadReply(const v1::VerifyResponse& reply, Call& call) {
+  if (call.message == 0 && reply.verdict() != v1::VERDICT_VALID) {
+    call.fault = "Verify did not accept the server's own signature";
+  } else if (call.message != 0 && reply.verdict() != v1::VERDICT_INVALID) {
+    call.fault = "Verify did not reject a signature of another message";
+  }
+}
+
+template <class Reply>
+class UnaryExchange final : public Exchange {
+ public:
+  using Exchange::Exchange;
+
+  template <class Prepare, class Request>
+  void Start(Stub& stub, Prepare prepare, const Request& request,
+             grpc::CompletionQueue& queue) {
+    reader_ = (stub.*prepare)(context_.get(), request, &queue);
+    reader_->StartCall();
+    reader_->Finish(&reply_, &status_, tag());
+  }
+
+  bool Advance(bool) override {
+    if (status_.ok()) ReadReply(reply_, call_);
+    return true;
+  }
+
+ private:
+  std::unique_ptr<grpc::ClientAsyncResponseReader<Reply>> reader_;
+  Reply reply_;
+};
+
+// The four moves. The proof is only collected here: checking it can cost as
+// much as making it, and would take that time from the server.
+template <class Request, class Reply>
+class ProofExchange final : public Exchange {
+ public:
+  using Exchange::Exchange;
+
+  template <class Prepare>
+  void Start(Stub& stub, Prepare prepare, const Statement& statement,
+             grpc::CompletionQueue& queue) {
+    const Target& target = *call_.target;
+    v1::ProofClaim& claim = *request_.mutable_claim();
+    claim.set_key_name(target.key().key_name);
+    claim.set_fingerprint(ToString(Fingerprint(target.key().encoded)));
+    claim.set_signature(ToString(target.signature));
+    claim.set_verifier_commitment(ToString(call_.proof->commitment()));
+    SetStatement(target.algorithm(), statement, claim);
+    // The headers then leave with move 1, and StartCall needs no tag.
+    context_.get()->set_initial_metadata_corked(true);
+    stream_ = (stub.*prepare)(context_.get(), &queue);
+    stream_->StartCall(nullptr);
+    stream_->Write(request_, tag());
+  }
+
+  bool Advance(bool ok) override {
+    switch (pending_) {
+      case Pending::kClaim:
+        // If a write fails so does the next read, and Finish says why.
+        Read(Pending::kCommitment);
+        break;
+      case Pending::kCommitment:
+        ok ? OnCommitment() : Finish();
+        break;
+      case Pending::kOpening:
+        Read(Pending::kResponse);
+        break;
+      case Pending::kResponse:
+        ok ? OnResponse() : Finish();
+        break;
+      case Pending::kEnd:
+        ok ? Abort("the signer went on after its last move") : Finish();
+        break;
+      case Pending::kStatus:
+        if (status_.ok() && !responded_ && call_.fault == nullptr) {
+          call_.fault = "the signer ended a proof before its response";
+        }
+        return true;
+    }
+    return false;
+  }
+
+ private:
+  enum class Pending {
+    kClaim,
+    kCommitment,
+    kOpening,
+    kResponse,
+    kEnd,
+    kStatus
+  };
+
+  void OnCommitment() {
+    if (reply_.has_declined()) return Abort("the signer declined a true claim");
+    if (!reply_.has_commitment()) return Abort(kOutOfOrder);
+    call_.commitment = ToBytes(reply_.commitment().commitment());
+    const Opening& opening = call_.proof->opening();
+    request_.mutable_opening()->set_challenge(ToString(opening.challenge));
+    request_.mutable_opening()->set_nonce(ToString(opening.nonce));
+    pending_ = Pending::kOpening;
+    stream_->WriteLast(request_, {}, tag());
+  }
+
+  void OnResponse() {
+    if (!reply_.has_response()) return Abort(kOutOfOrder);
+    call_.answer = ToBytes(reply_.response().response());
+    responded_ = true;
+    Read(Pending::kEnd);
+  }
+
+  void Read(Pending what) {
+    pending_ = what;
+    stream_->Read(&reply_, tag());
+  }
+
+  void Abort(const char* fault) {
+    call_.fault = fault;
+    context_.get()->TryCancel();
+    Finish();
+  }
+
+  void Finish() {
+    pending_ = Pending::kStatus;
+    stream_->Finish(&status_, tag());
+  }
+
+  static constexpr char kOutOfOrder[] = "the signer's moves are out of order";
+
+  std::unique_ptr<grpc::ClientAsyncReaderWriter<Request, Reply>> stream_;
+  Request request_;
+  Reply reply_;
+  Pending pending_ = Pending::kClaim;
+  bool responded_ = false;
+};
+
+}  // namespace
+
+struct Transport::State {
+  std::vector<std::unique_ptr<Client>> clients;
+  CallOptions blocking;
+  std::atomic<size_t> sent = 0;
+  grpc::CompletionQueue queue;
+};
+
+Transport::Transport(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Transport::Transport(Transport&&) noexcept = default;
+Transport::~Transport() = default;
+
+absl::StatusOr<Transport> Transport::Create(const Options& options,
+                                            std::stop_token stop) {
+  auto state = std::make_unique<State>();
+  state->blocking.stop = std::move(stop);
+  for (int i = 0; i < options.connections; ++i) {
+    ISOSIGN_ASSIGN_OR_RETURN(state->clients.emplace_back(),
+                             Client::Create(options.client));
+  }
+  return Transport(std::move(state));
+}
+
+absl::Status Transport::OpenConnections(const std::string& key_name) const {
+  v1::GetPublicKeyRequest request;
+  request.set_key_name(key_name);
+  for (const auto& client : state_->clients) {
+    ISOSIGN_RETURN_IF_ERROR(
+        client->GetPublicKeys(request, state_->blocking).status());
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<PublicKey> Transport::FetchKey(
+    const std::string& key_name) const {
+  v1::GetPublicKeyRequest request;
+  request.set_key_name(key_name);
+  ISOSIGN_ASSIGN_OR_RETURN(const std::vector<PublicKey> keys,
+                           client().GetPublicKeys(request, state_->blocking));
+  return keys.front();
+}
+
+absl::StatusOr<Bytes> Transport::Sign(const Target& target,
+                                      const Statement& statement) const {
+  ISOSIGN_ASSIGN_OR_RETURN(
+      const v1::SignResponse reply,
+      client().Sign(RequestFor<v1::SignRequest>(target, statement),
+                    state_->blocking));
+  return ToBytes(reply.signature());
+}
+
+const Client& Transport::client() const { return *state_->clients.front(); }
+
+void Transport::Send(Call call, const Statement& statement,
+                     std::stop_token cancel) {
+  const Client& client =
+      *state_->clients[state_->sent++ % state_->clients.size()];
+  const Target& target = *call.target;
+  const Op op = call.op;
+  // The queue owns an exchange from its start until Receive deletes it.
+  const auto start = [&]<class Kind>(auto prepare, const auto& what) {
+    (new Kind(std::move(call), client, std::move(cancel)))
+        ->Start(client.signer_stub(), prepare, what, state_->queue);
+  };
+  switch (op) {
+    case Op::kSign:
+      return start.operator()<UnaryExchange<v1::SignResponse>>(
+          &Stub::PrepareAsyncSign,
+          RequestFor<v1::SignRequest>(target, statement));
+    case Op::kVerify: {
+      auto request = RequestFor<v1::VerifyRequest>(target, statement);
+      request.set_signature(ToString(target.signature));
+      return start.operator()<UnaryExchange<v1::VerifyResponse>>(
+          &Stub::PrepareAsyncVerify, request);
+    }
+    case Op::kConfirm:
+      return start
+          .operator()<ProofExchange<v1::ConfirmRequest, v1::ConfirmResponse>>(
+              &Stub::PrepareAsyncConfirm, statement);
+    case Op::kDisavow:
+      return start
+          .operator()<ProofExchange<v1::DisavowRequest, v1::DisavowResponse>>(
+              &Stub::PrepareAsyncDisavow, statement);
+  }
+}
+
+std::optional<Call> Transport::Receive() {
+  void* tag = nullptr;
+  bool ok = false;
+  while (state_->queue.Next(&tag, &ok)) {
+    auto* exchange = static_cast<Exchange*>(tag);
+    if (exchange->Advance(ok)) {
+      return std::unique_ptr<Exchange>(exchange)->Take();
+    }
+  }
+  return std::nullopt;
+}
+
+void Transport::Close() { state_->queue.Shutdown(); }
+
+}  // namespace isosign::load

@@ -1,0 +1,54 @@
+// Calls to the server, any number at once, with no thread for each.
+
+#ifndef ISOSIGN_LOADTEST_TRANSPORT_H_
+#define ISOSIGN_LOADTEST_TRANSPORT_H_
+
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "client/pem.h"
+#include "core/schemes/statement.h"
+#include "loadtest/call.h"
+#include "loadtest/options.h"
+
+namespace isosign {
+class Client;
+}  // namespace isosign
+
+namespace isosign::load {
+
+class Transport {
+ public:
+  // `stop` cancels the blocking calls.
+  static absl::StatusOr<Transport> Create(const Options& options,
+                                          std::stop_token stop);
+  Transport(Transport&&) noexcept;
+  ~Transport();
+
+  // These three block, and are for before and after the timed run.
+  absl::Status OpenConnections(const std::string& key_name) const;
+  absl::StatusOr<PublicKey> FetchKey(const std::string& key_name) const;
+  absl::StatusOr<Bytes> Sign(const Target& target,
+                             const Statement& statement) const;
+  const Client& client() const;
+
+  // Starts `call` on the next connection. Safe on any thread.
+  void Send(Call call, const Statement& statement, std::stop_token cancel);
+  // Waits for a call to end. Gives nothing once Close has been called.
+  std::optional<Call> Receive();
+  // Only when every call has been received.
+  void Close();
+
+ private:
+  struct State;
+  explicit Transport(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace isosign::load
+
+#endif  // ISOSIGN_LOADTEST_TRANSPORT_H_

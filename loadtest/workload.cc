@@ -1,0 +1,164 @@
+#include "loadtest/workload.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/random.h"
+#include "core/base/status_macros.h"
+
+namespace isosign::load {
+namespace {
+
+constexpr size_t kRunIdSize = kMinMessageSize - sizeof(uint64_t);
+// An undeniable key signs these few messages again and again, so that its
+// answers can be compared with each other. It is prime, so that a message does
+// not always fall in the same place of a batch.
+constexpr uint64_t kRepeatedMessages = 31;
+
+bool CanDo(const Target& target, Op op) {
+  return op == Op::kSign || (op == Op::kVerify) != target.undeniable();
+}
+
+}  // namespace
+
+WeightedTurns::WeightedTurns(std::vector<Share> mix)
+    : mix_(std::move(mix)), credit_(mix_.size()) {}
+
+size_t WeightedTurns::Next() {
+  int64_t total = 0;
+  for (size_t i = 0; i < mix_.size(); ++i) {
+    credit_[i] += mix_[i].weight;
+    total += mix_[i].weight;
+  }
+  const auto richest = std::ranges::max_element(credit_);
+  *richest -= total;
+  return richest - credit_.begin();
+}
+
+Workload::Workload(const Options& options)
+    : options_(options),
+      run_id_(ToBytes(FreshEntropy(kRunIdSize).Expose())),
+      turns_(options.mix),
+      streams_(options.mix.size()) {}
+
+absl::Status Workload::Prepare(const Transport& transport,
+                               batch::Engine& engine) {
+  for (const std::string& name : options_.keys) {
+    ISOSIGN_RETURN_IF_ERROR(AddTarget(name, transport, engine));
+  }
+  for (size_t i = 0; i < streams_.size(); ++i) {
+    if (!streams_[i].targets.empty()) continue;
+    const Op op = options_.mix[i].op;
+    return absl::InvalidArgumentError(
+        absl::StrCat("--op ", OpName(op), " needs a --key that is ",
+                     op == Op::kVerify ? "not undeniable" : "undeniable"));
+  }
+  return transport.OpenConnections(options_.keys.front());
+}
+
+absl::Status Workload::AddTarget(const std::string& name,
+                                 const Transport& transport,
+                                 batch::Engine& engine) {
+  ISOSIGN_ASSIGN_OR_RETURN(PublicKey key, transport.FetchKey(name));
+  // Nothing here relies on the key, and the server has its own --allow-broken.
+  ISOSIGN_ASSIGN_OR_RETURN(
+      TrustedKey trusted,
+      TrustedKey::Load(engine, {std::move(key)}, /*allow_broken=*/true));
+  Target& target = targets_.emplace_back(Target{std::move(trusted)});
+  ISOSIGN_RETURN_IF_ERROR(
+      Statement::FromMessage(target.algorithm(), {}, AsBytes(options_.context))
+          .status());
+
+  bool used = false;
+  bool needs_signature = false;
+  for (size_t i = 0; i < streams_.size(); ++i) {
+    const Op op = options_.mix[i].op;
+    if (!CanDo(target, op)) continue;
+    streams_[i].targets.push_back(&target);
+    used = true;
+    needs_signature |= op != Op::kSign;
+  }
+  if (!used) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "no --op suits the key '", name, "': ", target.algorithm().name,
+        target.undeniable() ? " is undeniable, and takes sign, confirm and "
+                              "disavow"
+                            : " is not undeniable, and takes sign and verify"));
+  }
+  if (needs_signature) {
+    ISOSIGN_ASSIGN_OR_RETURN(target.signature,
+                             transport.Sign(target, StatementOf(target, 0)));
+  }
+  return absl::OkStatus();
+}
+
+Call Workload::Next(Clock::time_point due) {
+  const size_t index = turns_.Next();
+  const Op op = options_.mix[index].op;
+  Stream& stream = streams_[index];
+  const uint64_t count = stream.calls++;
+  const Target* target = stream.targets[count % stream.targets.size()];
+  return {.op = op,
+          .target = target,
+          .message = ChooseMessage(op, *target, count / stream.targets.size()),
+          .due = due};
+}
+
+// `turn` counts this key's calls of this operation.
+uint64_t Workload::ChooseMessage(Op op, const Target& target,
+                                 uint64_t turn) const {
+  switch (op) {
+    case Op::kSign:
+      return target.undeniable() ? turn % kRepeatedMessages : turn;
+    case Op::kVerify: {
+      // The false ones are evenly spaced, and start with the first.
+      const double share = options_.invalid_share;
+      return std::ceil((turn + 1) * share) > std::ceil(turn * share) ? turn + 1
+                                                                     : 0;
+    }
+    case Op::kConfirm:
+      return 0;
+    case Op::kDisavow:
+      break;
+  }
+  return turn + 1;
+}
+
+Statement Workload::StatementOf(const Target& target, uint64_t message) const {
+  // Only a digest travels, so a longer message would load nothing but us.
+  Bytes bytes = run_id_;
+  bytes.resize(target.algorithm().digest ? kMinMessageSize
+                                         : options_.message_size);
+  std::memcpy(&bytes[kRunIdSize], &message, sizeof message);
+  // The flags bound the size, and AddTarget has checked the context.
+  return *Statement::FromMessage(target.algorithm(), bytes,
+                                 AsBytes(options_.context));
+}
+
+void Workload::Send(Transport& transport, Call call,
+                    std::stop_token cancel) const {
+  const Target& target = *call.target;
+  const Statement statement = StatementOf(target, call.message);
+  if (call.op == Op::kConfirm || call.op == Op::kDisavow) {
+    const ProofKind kind =
+        call.op == Op::kConfirm ? ProofKind::kConfirm : ProofKind::kDisavow;
+    // CanDo has checked that the key is undeniable.
+    call.proof = *ProofVerifier::Start(
+        target.verifier(), {kind, statement, target.signature}, FreshEntropy());
+  }
+  transport.Send(std::move(call), statement, std::move(cancel));
+}
+
+size_t Workload::largest_request() const {
+  size_t largest = kMinMessageSize;
+  for (const Target& target : targets_) {
+    largest = std::max(largest, StatementOf(target, 0).data().size() +
+                                    target.signature.size());
+  }
+  return largest;
+}
+
+}  // namespace isosign::load

@@ -1,0 +1,1 @@
+isosign_test(loadtest_test SOURCES loadtest_test.cc LIBRARIES isosign_load_report)
