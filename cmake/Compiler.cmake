@@ -14,8 +14,10 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG -D_FORTIFY_SOURCE=2")
 
 # The checked build keeps assertions, and with them the range checks of the
-# field kernels.
-set(CMAKE_CXX_FLAGS_CHECKED "-O1 -g1 -D_GLIBCXX_ASSERTIONS")
+# field kernels. Under sanitizers, optimising takes longer than it saves except
+# in the arithmetic, which asks for ISOSIGN_HOT_OPTIONS.
+set(CMAKE_CXX_FLAGS_CHECKED "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
+set(ISOSIGN_HOT_OPTIONS "$<$<CONFIG:Checked>:-O1>")
 
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>"

@@ -52,3 +52,5 @@ target_include_directories(isosign_core PUBLIC
 target_link_libraries(isosign_core PUBLIC
   absl::cord absl::status absl::statusor absl::str_format absl::strings
   OpenSSL::Crypto Threads::Threads)
+set_source_files_properties(field/divsteps.cc field/field.cc field/integer.cc
+  PROPERTIES COMPILE_OPTIONS "${ISOSIGN_HOT_OPTIONS}")

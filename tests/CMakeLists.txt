@@ -32,6 +32,11 @@ isosign_test(arithmetic_test
 isosign_test(batch_test
   SOURCES batch/admission_test.cc batch/engine_test.cc
   LIBRARIES isosign_test_support)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_test(NAME no_avx_leak
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/field/no_avx_leak.sh"
+            "$<FILTER:$<TARGET_OBJECTS:isosign_kernels>,INCLUDE,ifma>")
+endif()
 
 add_subdirectory(schemes)
 

@@ -4,7 +4,7 @@ add_library(isosign_kernels OBJECT portable.cc)
 target_include_directories(isosign_kernels PRIVATE "${PROJECT_SOURCE_DIR}")
 # Columns of limbs are read as the typed structures of the formulas. No kernel
 # has a variable index, so there is nothing for a stack canary to catch.
-target_compile_options(isosign_kernels PRIVATE
+target_compile_options(isosign_kernels PRIVATE ${ISOSIGN_HOT_OPTIONS}
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-strict-aliasing;-fno-stack-protector>")
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
