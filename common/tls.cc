@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
-#include <condition_variable>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -18,6 +17,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "common/certificates.h"
+#include "common/sleep.h"
 #include "common/text_file.h"
 #include "core/base/hash.h"
 #include "core/base/status_macros.h"
@@ -110,12 +110,8 @@ class LiveCertificates {
   }
 
   void Watch(const std::stop_token& stop) {
-    std::mutex idle;
-    std::unique_lock lock(idle);
-    std::condition_variable_any timer;
     Bytes last_hash = loaded_hash_;
-    while (!timer.wait_for(lock, stop, kReloadPeriod,
-                           [&] { return stop.stop_requested(); })) {
+    while (SleepUnlessStopped(stop, kReloadPeriod)) {
       // Refused files are tried again, since a certificate may become valid,
       // but they are reported once.
       const Bytes hash = HashFiles();

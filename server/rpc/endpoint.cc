@@ -14,9 +14,11 @@
 #include <cmath>
 #include <future>
 #include <mutex>
+#include <thread>
 
+#include "common/sleep.h"
 #include "core/schemes/registry.h"
-#include "grpc/health/v1/health.pb.h"
+#include "grpc/health/v1/health.grpc.pb.h"
 #include "isosign/v1/key_service.grpc.pb.h"
 #include "isosign/v1/signer_service.grpc.pb.h"
 #include "server/log.h"
@@ -102,8 +104,20 @@ int Milliseconds(batch::Seconds time) {
 void EnableHealthAndReflection() {
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-  // Reflection can describe only what is linked in.
-  grpc::health::v1::HealthCheckRequest::descriptor();
+}
+
+// Each thread behind gRPC 1.51's callbacks sleeps for 100 ms whenever it has
+// had nothing to do for a second, and a call that comes then waits for it. A
+// call to ourselves twice a second keeps one of them awake. It also links in
+// the health service's descriptor, without which reflection cannot describe it.
+void KeepAwake(const std::stop_token& stop,
+               const std::shared_ptr<grpc::Channel>& self) {
+  grpc::health::v1::Health::Stub health(self);
+  while (SleepUnlessStopped(stop, std::chrono::milliseconds(500))) {
+    grpc::ClientContext context;
+    grpc::health::v1::HealthCheckResponse ignored;
+    health.Check(&context, {}, &ignored);
+  }
 }
 
 void SetLimits(const Options& options, grpc::ServerBuilder& builder) {
@@ -146,10 +160,12 @@ class GrpcEndpoint final : public Endpoint {
                                 v1::KeyService::service_full_name()}) {
       server_->GetHealthCheckService()->SetServingStatus(service, true);
     }
+    waker_ = std::jthread(KeepAwake, server_->InProcessChannel({}));
   }
 
   ~GrpcEndpoint() override {
     if (server_ == nullptr) return;
+    waker_ = {};
     server_->GetHealthCheckService()->Shutdown();
     const auto deadline =
         std::chrono::system_clock::now() +
@@ -172,6 +188,7 @@ class GrpcEndpoint final : public Endpoint {
   KeyService keys_;
   int port_ = 0;
   std::unique_ptr<grpc::Server> server_;
+  std::jthread waker_;
 };
 
 }  // namespace

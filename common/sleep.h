@@ -1,0 +1,24 @@
+// The pause of a thread that does something now and then.
+
+#ifndef ISOSIGN_COMMON_SLEEP_H_
+#define ISOSIGN_COMMON_SLEEP_H_
+
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <stop_token>
+
+namespace isosign {
+
+// False, and at once, if the thread is asked to stop.
+inline bool SleepUnlessStopped(const std::stop_token& stop,
+                               std::chrono::milliseconds time) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  return !std::condition_variable_any().wait_for(
+      lock, stop, time, [&] { return stop.stop_requested(); });
+}
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_COMMON_SLEEP_H_
