@@ -169,6 +169,7 @@ absl::StatusOr<Report> ExportPublicKey(const Arguments& args) {
   ISOSIGN_RETURN_IF_ERROR(WriteText(args.out, pem));
 
   std::vector<Json> versions;
+  versions.reserve(keys.size());
   for (const PublicKey& key : keys) {
     versions.push_back(
         Json::Object({{"key_version", key.version},

@@ -82,7 +82,7 @@ struct Evidence {
   // scheme's own reason might then give a wrong length.
   std::string too_long;
 
-  const std::string& Reason(const std::string& given) const {
+  std::string Reason(const std::string& given) const {
     return too_long.empty() || given.empty() ? given : too_long;
   }
 };
@@ -192,7 +192,7 @@ absl::StatusOr<Report> Prove(const Arguments& args, ProofKind kind,
       const ProofResult result,
       RequestProof(*client, args.key_name, key, claim, options));
 
-  const std::string& reason = evidence.Reason(result.reason);
+  const std::string reason = evidence.Reason(result.reason);
   Report report = Headed(
       absl::StrCat(result.holds ? "" : "NOT ",
                    kind == ProofKind::kConfirm ? "CONFIRMED" : "DISAVOWED"),

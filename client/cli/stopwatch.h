@@ -50,8 +50,11 @@ absl::StatusOr<Timed<T>> TimeJobs(batch::Engine& engine, Make make) {
   while (const size_t count = repeats.NextCount()) {
     std::vector<batch::Task<T>> tasks;
     std::vector<std::future<absl::StatusOr<T>>> futures;
-    for (size_t i = 0; i < count; ++i)
+    tasks.reserve(count);
+    futures.reserve(count);
+    for (size_t i = 0; i < count; ++i) {
       tasks.push_back(make(results.size() + i));
+    }
 
     const double start = CpuSeconds();
     for (batch::Task<T>& task : tasks) {

@@ -4,10 +4,12 @@ import json
 import os
 import resource
 import signal
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import grpc
 import pytest
-from cli_runner import cli_fixture, offline_fixture, openssl  # noqa: F401
+from cli_runner import Cli, cli_fixture, offline_fixture, openssl  # noqa: F401
 
 
 def sign_with_new_key(cli, algorithm, flags=""):
@@ -114,7 +116,7 @@ def test_a_link_is_followed(cli):
     assert os.path.islink("link") and os.path.getsize("other") == 64
 
 
-@pytest.mark.parametrize("algorithm", ["chaum-p256"])
+@pytest.mark.parametrize("algorithm", ["chaum-p256", "sius-p764"])
 def test_confirm_and_disavow(cli, algorithm):
     def outcome(command, exits):
         flags = "--public-key k.pem --allow-broken"
@@ -142,6 +144,27 @@ def test_proofs_over_several_versions(cli):
     refused = cli(f"disavow k message sig {key}", exits=1)
     assert "NOT DISAVOWED: key k, version 1," in refused and "declined" in refused
     cli(f"confirm k message sig {key} --version 2", exits=1)
+
+
+def test_a_wrong_proof_is_told_from_a_refusal(cli, bin_dir, api):
+    class Bluffer(api.SignerServiceServicer):
+        def Confirm(self, moves, context):
+            next(moves)
+            yield api.ConfirmResponse(commitment={"commitment": b"trust"})
+            next(moves)
+            yield api.ConfirmResponse(response={"response": b"me"})
+
+    sign_with_new_key(cli, "chaum-p256")
+    bluffer = grpc.server(ThreadPoolExecutor(1))
+    api.add_SignerServiceServicer_to_server(Bluffer(), bluffer)
+    address = "127.0.0.1:%d" % bluffer.add_insecure_port("127.0.0.1:0")
+    bluffer.start()
+    try:
+        confirm = f"confirm k message sig --public-key k.pem --server {address}"
+        output = Cli(bin_dir / "isosign")(confirm, exits=1)
+    finally:
+        bluffer.stop(0).wait()
+    assert output.startswith("NOT CONFIRMED") and "the proof was wrong" in output
 
 
 def test_the_wrong_command_points_to_the_right_one(cli):
