@@ -15,6 +15,7 @@ add_library(isosign_core STATIC
   curve/curve.cc
   curve/ladder.cc
   curve/start.cc
+  curve/supersingular.cc
   field/divsteps.cc
   field/element.cc
   field/field.cc
@@ -30,8 +31,10 @@ add_library(isosign_core STATIC
   schemes/envelope.cc
   schemes/info.cc
   schemes/registry.cc
+  schemes/sidh/hybrid.cc
   schemes/sidh/keys.cc
   schemes/sidh/sidh.cc
+  schemes/sidh/validator.cc
   schemes/sius/encoding.cc
   schemes/sius/rounds.cc
   schemes/sius/scheme.cc

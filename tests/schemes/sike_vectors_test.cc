@@ -31,6 +31,7 @@ Bytes Shake256(ByteView first, ByteView second, size_t size) {
 using Record = std::map<std::string, Bytes>;
 
 // Decapsulates the record's ciphertext as Bob, and makes it again as Alice.
+// Agree validates both public keys, so a record takes six rounds.
 Task<bool> CheckRecord(const Prime& prime, Record record) {
   const Sidh& alice = **Sidh::Find(prime.name, Side::kAlice);
   const Sidh& bob = **Sidh::Find(prime.name, Side::kBob);
@@ -96,7 +97,7 @@ class SikeVectors : public ::testing::TestWithParam<const Prime*> {
     tasks.reserve(records.size());
     for (Record& record : records) tasks.push_back(CheckRecord(prime_, record));
     RunAll(engine, std::move(tasks));
-    EXPECT_EQ(lane_rounds, backend.lanes > 1 ? 4 * records.size() : 0);
+    EXPECT_EQ(lane_rounds, backend.lanes > 1 ? 6 * records.size() : 0);
   }
 
   const Prime& prime_ = *GetParam();

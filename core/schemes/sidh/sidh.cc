@@ -10,6 +10,7 @@
 #include "core/isogeny/walk.h"
 #include "core/schemes/cost.h"
 #include "core/schemes/sidh/keys.h"
+#include "core/schemes/sidh/validator.h"
 
 namespace isosign {
 namespace {
@@ -31,15 +32,32 @@ void RunAgree(int ell, int bits, const batch::Batch<AgreeRound>& batch) {
   batch.Store(&AgreeRound::j, j);
 }
 
+absl::StatusOr<StoredBasis> ReadKey(const Prime& prime, ByteView key) {
+  if (key.size() != 3 * prime.fp2_size()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a public key on ", prime.name, " has ",
+                     3 * prime.fp2_size(), " bytes, not ", key.size()));
+  }
+  ByteReader reader(key);
+  const std::optional<StoredBasis> basis = ReadBasis(prime, reader);
+  if (!basis) {
+    return absl::InvalidArgumentError(
+        "a coordinate of the public key is unreduced: it is not below p");
+  }
+  return *basis;
+}
+
 }  // namespace
 
 struct Sidh::Steps {
   Steps(const Prime& prime, int ell, int bits)
       : keys(prime, ell, ell == 2 ? 3 : 2),
+        validator(prime, ell),
         agree(LadderCost(prime, ell) + WalkCost(prime, ell),
               std::bind_front(RunAgree, ell, bits)) {}
 
   SidhKeys keys;
+  SidhValidator validator;
   batch::Step<AgreeRound> agree;
 };
 
@@ -109,20 +127,26 @@ Task<Bytes> Sidh::PublicKey(Secret secret) const {
   co_return ToBytes(Encode(prime_, image).Expose());
 }
 
-Task<Secret> Sidh::Agree(Secret secret, Bytes peer_public_key) const {
+Task<Verdict> Sidh::Validate(Bytes peer_public_key) const {
+  const absl::StatusOr<StoredBasis> peer = ReadKey(prime_, peer_public_key);
+  if (!peer.ok()) {
+    co_return Verdict::Invalid(std::string(peer.status().message()));
+  }
+  co_return co_await steps_->validator.Validate(*peer);
+}
+
+Task<Secret> Sidh::Agree(Secret secret, Bytes peer_public_key,
+                         Validation validation) const {
   const Integer scalar = co_await ReadSecret(secret);
-  if (peer_public_key.size() != public_key_size()) {
-    co_return absl::InvalidArgumentError(absl::StrCat(
-        "a public key on ", prime_.name, " has ", public_key_size(),
-        " bytes, not ", peer_public_key.size()));
+  const StoredBasis peer = co_await ReadKey(prime_, peer_public_key);
+  if (validation == Validation::kValidate) {
+    const Verdict verdict = co_await steps_->validator.Validate(peer);
+    if (!verdict.valid()) {
+      co_return absl::InvalidArgumentError(
+          absl::StrCat("the peer's public key is invalid: ", verdict.reason()));
+    }
   }
-  ByteReader reader(peer_public_key);
-  const std::optional<StoredBasis> peer = ReadBasis(prime_, reader);
-  if (!peer) {
-    co_return absl::InvalidArgumentError(
-        "a coordinate of the peer's public key is not below p");
-  }
-  AgreeRound round{.secret = scalar, .peer = *peer};
+  AgreeRound round{.secret = scalar, .peer = peer};
   const bool agreed = co_await steps_->agree.On(round);
   if (!agreed) {
     co_return absl::InvalidArgumentError(

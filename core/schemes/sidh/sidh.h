@@ -14,12 +14,17 @@
 #include "core/base/secret.h"
 #include "core/batch/task.h"
 #include "core/field/prime.h"
+#include "core/schemes/algorithm.h"
 #include "core/schemes/info.h"
 
 namespace isosign {
 
 // Alice's isogeny has degree 2^a, and Bob's 3^b.
 enum class Side { kAlice, kBob };
+
+// Whether Agree first validates the peer's key. Skipping is for a key that has
+// passed Validate before, and for timing the exchange alone.
+enum class Validation { kValidate, kSkip };
 
 // One party's operations. Its tasks need it alive.
 class Sidh {
@@ -44,9 +49,15 @@ class Sidh {
   // INVALID_ARGUMENT for a secret of the wrong size or with spare bits set.
   batch::Task<Bytes> PublicKey(Secret secret) const;
 
+  // Checks a key that the other party made, as validator.h describes. Any bytes
+  // get a verdict, whose reason names the check that failed.
+  batch::Task<Verdict> Validate(Bytes peer_public_key) const;
+
   // The shared j-invariant, unhashed. INVALID_ARGUMENT also for a key that is
-  // malformed or gives no kernel of the right order.
-  batch::Task<Secret> Agree(Secret secret, Bytes peer_public_key) const;
+  // malformed, fails validation or gives no kernel of the right order.
+  batch::Task<Secret> Agree(
+      Secret secret, Bytes peer_public_key,
+      Validation validation = Validation::kValidate) const;
 
  private:
   struct Steps;
