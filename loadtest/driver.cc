@@ -21,8 +21,6 @@ constexpr milliseconds kTick(100);
 constexpr milliseconds kPauseAfterFailure(10);
 // How long past its end an open loop that is behind goes on sending.
 constexpr milliseconds kCatchUp(1000);
-// The requests in flight hold at most this much memory.
-constexpr size_t kMaxBytesInFlight = size_t{256} << 20;
 
 Clock::time_point After(Clock::time_point start, Seconds wait) {
   return start + std::chrono::duration_cast<Clock::duration>(wait);
@@ -52,8 +50,8 @@ Driver::Driver(const Options& options, Workload& workload, Transport& transport)
     : options_(options),
       workload_(workload),
       transport_(transport),
-      max_in_flight_(std::min(options.max_in_flight,
-                              kMaxBytesInFlight / workload.largest_request())),
+      max_in_flight_(
+          std::min(options.max_in_flight, workload.calls_that_fit())),
       receiver_([this] {
         while (std::optional<Call> call = transport_.Receive()) {
           OnAnswer(*std::move(call));
@@ -78,7 +76,12 @@ Step Driver::Run(const Phase& phase, std::stop_token stop,
   cancel_ = {};
 
   Pace(lock, std::move(stop), show);
-  step_->elapsed = Clock::now() - start;
+  // Record has counted up to the last answer, and an interrupt may come before
+  // the duration is over or while answers are still awaited.
+  const Seconds waited = Clock::now() - start;
+  step_->elapsed = in_flight_ > 0 ? waited
+                                  : std::max(step_->elapsed,
+                                             std::min(waited, phase.duration));
   const CpuTimes after(receiver_);
   step_->cpu = after.process - before.process;
   step_->busiest_thread_cpu =
@@ -138,7 +141,7 @@ void Driver::SendDue(Lock& lock, Clock::time_point now) {
   if (in_flight_ >= max_in_flight_) {
     return step_->RecordUnsent(
         1, due,
-        "too many were in flight (--max-in-flight, or 256 MiB of requests)");
+        "too many were in flight (--max-in-flight, or 512 MiB of requests)");
   }
   step_->send_lag.Add(now - due);
   Send(lock, due);

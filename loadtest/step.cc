@@ -35,6 +35,7 @@ Step::Step(std::optional<double> rate, Seconds duration,
 
 void Step::Record(const Call& call) {
   const bool ok = call.status.ok() && call.fault == nullptr;
+  elapsed = std::max<Seconds>(elapsed, call.ended - start);
   Tally& operation = OperationOf(call);
   for (Tally* tally : {&total, &operation, &IntervalAt(call.ended)}) {
     ++(ok ? tally->ok : tally->failed);

@@ -12,6 +12,7 @@
 namespace isosign::load {
 namespace {
 
+constexpr size_t kMaxMibInFlight = 512;
 constexpr size_t kRunIdSize = kMinMessageSize - sizeof(uint64_t);
 // An undeniable key signs these few messages again and again, so that its
 // answers can be compared with each other. It is prime, so that a message does
@@ -55,6 +56,12 @@ absl::Status Workload::Prepare(const Transport& transport,
     return absl::InvalidArgumentError(
         absl::StrCat("--op ", OpName(op), " needs a --key that is ",
                      op == Op::kVerify ? "not undeniable" : "undeniable"));
+  }
+  if (options_.concurrency > calls_that_fit()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--concurrency can be at most ", calls_that_fit(),
+                     " with requests this large, which then take ",
+                     kMaxMibInFlight, " MiB"));
   }
   return transport.OpenConnections(options_.keys.front());
 }
@@ -152,13 +159,13 @@ void Workload::Send(Transport& transport, Call call,
   transport.Send(std::move(call), statement, std::move(cancel));
 }
 
-size_t Workload::largest_request() const {
+size_t Workload::calls_that_fit() const {
   size_t largest = kMinMessageSize;
   for (const Target& target : targets_) {
     largest = std::max(largest, StatementOf(target, 0).data().size() +
                                     target.signature.size());
   }
-  return largest;
+  return (kMaxMibInFlight << 20) / largest;
 }
 
 }  // namespace isosign::load

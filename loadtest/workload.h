@@ -48,8 +48,8 @@ class Workload {
   void Send(Transport& transport, Call call, std::stop_token cancel) const;
 
   const std::deque<Target>& targets() const { return targets_; }
-  // The most bytes of message and signature in any one request.
-  size_t largest_request() const;
+  // How many requests may be in flight, for the memory that they hold.
+  size_t calls_that_fit() const;
 
  private:
   // The calls of one operation.

@@ -80,10 +80,10 @@ Chart LoadPlot(const Step& step) {
   Chart chart{.title = "Latency against load",
               .note = absl::StrCat("One point for each ", Time(step.interval),
                                    ". --sweep draws the whole curve."),
-              .x_title = "calls ended a second",
+              .x_title = "timed calls due a second",
               .series = MedianAndTail(Mark::kDots)};
   for (const Tally& interval : step.timeline) {
-    const double load = (interval.ok + interval.failed) / step.interval.count();
+    const double load = interval.latency.count() / step.interval.count();
     AddLatency(chart, load, Figure(load) + "/s", interval.latency);
   }
   chart.x = Axis::Linear(Range(chart, &Series::Point::x).second, Figure);
@@ -205,7 +205,12 @@ std::vector<Chart> BatchPlots(const ServerFigures& server) {
                                      " elements shared each inversion.")},
                {"asked for", "performed", "saved"},
                {server.inverted_elements, server.inversions,
-                server.inversions_saved()})};
+                server.inversions_saved()}),
+          Bars({.title = "Vector lanes",
+                .note = "A batch too small to pay for the lanes runs none."},
+               {"run", "held a round", "idle"},
+               {server.lanes, server.lanes_used,
+                server.lanes - server.lanes_used})};
 }
 
 }  // namespace isosign::load

@@ -13,7 +13,7 @@ namespace isosign::load {
 // Latency against load, percentiles, latency over time, answers and errors.
 std::vector<Chart> CallPlots(const Outcome& outcome);
 
-// Batch sizes, and the inversions saved.
+// Batch sizes, the inversions saved and the lanes used.
 std::vector<Chart> BatchPlots(const ServerFigures& server);
 
 }  // namespace isosign::load

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 MODES = ("off", "request", "shared")
 # A call may wait for a whole turn of all the clients, which takes minutes.
 PATIENCE = "1h"
+TICK = 1 / os.sysconf("SC_CLK_TCK")
 
 
 class StudyError(Exception):
@@ -62,7 +63,8 @@ class Cell:
 
     @property
     def cpu_ms(self) -> float:
-        return 1000 * self.cpu_seconds / self.calls
+        # The kernel counts in ticks, and a very short run may get none.
+        return 1000 * max(self.cpu_seconds, TICK) / self.calls
 
     @property
     def per_inversion(self) -> float:
@@ -140,7 +142,7 @@ class Server:
         # Fields 14 and 15 of proc(5); the second may hold spaces.
         stat = Path(f"/proc/{self.process.pid}/stat").read_text()
         user, system = stat.rpartition(")")[2].split()[11:13]
-        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+        return (int(user) + int(system)) * TICK
 
     def _load(self, key: str, *flags: str) -> Any:
         return run_json(

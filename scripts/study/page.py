@@ -62,11 +62,11 @@ def gains(results: Results) -> str:
         )
         rows.append(
             [f"`{algorithm}`", name, " → ".join(" ".join(side) for side in sides)]
-            + [f"{new.rate / old.rate:.2f}×"]
+            + [f"{new.rate / old.rate:.2f}×", f"{old.cpu_ms / new.cpu_ms:.2f}×"]
             + [f"{figure(old.per_inversion)} → {figure(new.per_inversion)}"]
             + [f"{figure(old.per_batch)} → {figure(new.per_batch)}"]
         )
-    header = ["Algorithm", "Gain from", "Compares", "Throughput"]
+    header = ["Algorithm", "Gain from", "Compares", "Throughput", "By CPU time"]
     return table([*header, "Elements an inversion", "Rounds a batch"], rows)
 
 
@@ -78,10 +78,11 @@ def against_library(results: Results) -> str:
         rows.append(
             [f"`{algorithm}`", backend]
             + [figure(value) for value in (library_ms, cell.cpu_ms, ideal, cell.rate)]
-            + [f"{cell.rate / ideal:.0%}"]
+            + [f"{cell.rate / ideal:.0%}", figure(cell.cpu_seconds / cell.seconds)]
         )
     header = ["Algorithm", "Backend", "Library, CPU ms", "Server, CPU ms"]
-    return table([*header, "Library, /s", "Server, /s", "Server ÷ library"], rows)
+    header += ["Library, /s", "Server, /s", "Server ÷ library"]
+    return table([*header, "CPUs that the server had"], rows)
 
 
 def processor() -> str:
@@ -113,7 +114,8 @@ where one run took all its time. p99 is that of the worst run.
 ## Inversions and lanes apart
 
 With {most} clients. A backend with no lanes can gain only from inversions, and one mode
-on two backends differs by the lanes. A gain within the ± above is noise.
+on two backends differs by the lanes. A gain within the ± above is noise. "By CPU time"
+compares signatures for each second of the server's CPU, which other load disturbs less.
 
 {gains(results)}
 

@@ -216,6 +216,7 @@ def test_mutual_tls(bin_dir, start_server, certs):
         ("--key ed --duration 10", "not a duration"),
         ("--key ed --duration 0", "more than 0"),
         ("--key ed --message-size 4194305", "4194304"),
+        ("--key ed --message-size 4194304 --concurrency 129", "at most 128"),
         ("--key ed --poisson", "open loop"),
         ("--key ed --sweep", "--max-p99"),
         ("--key ed --html -", "same file"),
