@@ -90,6 +90,7 @@ def plot(results: Results) -> str:
 
     head = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}"'
-        f' width="{width}" font-family="sans-serif" font-size="11" fill="#1b212b">'
+        f' width="{width}" height="{height}"'
+        ' font-family="sans-serif" font-size="11" fill="#1b212b">'
     )
     return "\n".join([head, *parts, "</svg>\n"])
