@@ -10,6 +10,22 @@
 
 namespace isosign {
 
+Integer SamplePrivateKey(const EnvelopedAlgorithm& algorithm,
+                         const Prime& prime, int ell, const Secret& entropy) {
+  const Secret random =
+      Xof(algorithm.info().name, "key").Add(entropy).FinishSecret(kSampleSize);
+  return SampleBelow(prime.Order(ell), random.Expose());
+}
+
+absl::StatusOr<Integer> ReadPrivateKey(const EnvelopedAlgorithm& algorithm,
+                                       const Prime& prime, int ell,
+                                       const Secret& private_key) {
+  ByteReader reader(private_key.Expose());
+  const std::optional<Integer> secret = ReadScalar(prime, ell, reader);
+  if (!secret || reader.remaining() != 0) return algorithm.BadPrivateKey();
+  return *secret;
+}
+
 SidhKeys::SidhKeys(const Prime& prime, int secret_ell, int image_ell)
     : prime_(prime),
       secret_ell_(secret_ell),
@@ -55,10 +71,7 @@ Task<std::optional<CurveWithBasis>> SidhKeys::Check(StoredBasis image) const {
 Task<KeyPair> SidhKeys::Generate(const EnvelopedAlgorithm& algorithm,
                                  Secret entropy) const {
   const Integer secret =
-      SampleBelow(prime_.Order(secret_ell_), Xof(algorithm.info().name, "key")
-                                                 .Add(entropy)
-                                                 .FinishSecret(kSampleSize)
-                                                 .Expose());
+      SamplePrivateKey(algorithm, prime_, secret_ell_, entropy);
   const StoredBasis image = co_await Image(secret);
   co_return KeyPair{EncodeScalar(prime_, secret_ell_, secret),
                     algorithm.WrapKey(Encode(prime_, image).Expose())};
@@ -66,10 +79,7 @@ Task<KeyPair> SidhKeys::Generate(const EnvelopedAlgorithm& algorithm,
 
 absl::StatusOr<Integer> SidhKeys::ReadPrivateKey(
     const EnvelopedAlgorithm& algorithm, const Secret& private_key) const {
-  ByteReader reader(private_key.Expose());
-  const std::optional<Integer> secret = ReadScalar(prime_, secret_ell_, reader);
-  if (!secret || reader.remaining() != 0) return algorithm.BadPrivateKey();
-  return *secret;
+  return isosign::ReadPrivateKey(algorithm, prime_, secret_ell_, private_key);
 }
 
 Task<CurveWithBasis> SidhKeys::LoadPublicKey(

@@ -18,6 +18,14 @@ struct CurveWithBasis {
   StoredBasis basis;
 };
 
+// The k of a signature scheme's kernel P + [k]Q: uniform below ℓ^e, and stored
+// as EncodeScalar has it.
+Integer SamplePrivateKey(const EnvelopedAlgorithm& algorithm,
+                         const Prime& prime, int ell, const Secret& entropy);
+absl::StatusOr<Integer> ReadPrivateKey(const EnvelopedAlgorithm& algorithm,
+                                       const Prime& prime, int ell,
+                                       const Secret& private_key);
+
 // Its tasks need it alive.
 class SidhKeys {
  public:
@@ -32,8 +40,7 @@ class SidhKeys {
   // Nothing unless the points are a basis as IsTorsionBasis wants it.
   Task<std::optional<CurveWithBasis>> Check(StoredBasis image) const;
 
-  // For a signature scheme: the private key is k, uniform below ℓ^e, and the
-  // public key is the image.
+  // For a signature scheme whose public key is the image.
   Task<KeyPair> Generate(const EnvelopedAlgorithm& algorithm,
                          Secret entropy) const;
   absl::StatusOr<Integer> ReadPrivateKey(const EnvelopedAlgorithm& algorithm,
