@@ -44,7 +44,7 @@ struct [[nodiscard]] ProofResult {
 struct ProofOptions {
   // For each version's exchange.
   CallOptions call;
-  // Told (0, 0) when the signer is asked, then (rounds checked, all rounds).
+  // Told (0, 0) when the signer is asked, then (done, total) during the check.
   // Calls never overlap, but may come from the engine under its lock.
   std::function<void(const PublicKey&, size_t, size_t)> on_progress;
 };

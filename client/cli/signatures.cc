@@ -185,7 +185,7 @@ absl::StatusOr<Report> Prove(const Arguments& args, ProofKind kind,
                                key.versions().size() > 1
                                    ? absl::StrCat(" of version ", one.version)
                                    : ""),
-                  done, total, "rounds");
+                  done, total, "steps");
   };
   const Claim claim{kind, evidence.statement, evidence.signature};
   ISOSIGN_ASSIGN_OR_RETURN(
