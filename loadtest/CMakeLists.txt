@@ -30,10 +30,16 @@ target_link_libraries(isosign_load_report PUBLIC isosign_load)
 add_executable(isosign-load main.cc)
 target_link_libraries(isosign-load PRIVATE isosign_load_report isosign_flags)
 
-# Most of the compile time is the same headers again, and optimising the flags
-# and reports, which run once.
-set_target_properties(isosign_load isosign_load_report PROPERTIES
-  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-foreach(target isosign_load_report isosign-load)
-  target_compile_options(${target} PRIVATE -O0 -U_FORTIFY_SOURCE)
+# The flags and the reports run once, and take long to optimise.
+target_compile_options(isosign-load PRIVATE -O0 -U_FORTIFY_SOURCE)
+target_compile_options(isosign_load_report PRIVATE -O0 -U_FORTIFY_SOURCE)
+
+# Each library is one unit, since most of a file's compile time is its headers.
+# clang-tidy needs a command for each file, from a twin that is never built.
+foreach(library isosign_load isosign_load_report)
+  set_target_properties(${library} PROPERTIES
+    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  get_target_property(sources ${library} SOURCES)
+  add_library(${library}_lint OBJECT EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(${library}_lint PRIVATE ${library})
 endforeach()

@@ -202,7 +202,7 @@ absl::StatusOr<Outcome> Run(const Options& options, std::stop_token stop) {
   ISOSIGN_ASSIGN_OR_RETURN(Transport transport,
                            Transport::Create(options, stop));
   Workload workload(options);
-  if (const absl::Status status = workload.Prepare(transport, engine);
+  if (absl::Status status = workload.Prepare(transport, engine);
       !status.ok() && !stop.stop_requested()) {
     return status;
   }

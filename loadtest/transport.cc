@@ -198,6 +198,11 @@ class ProofExchange final : public Exchange {
   bool responded_ = false;
 };
 
+using SignExchange = UnaryExchange<v1::SignResponse>;
+using VerifyExchange = UnaryExchange<v1::VerifyResponse>;
+using ConfirmExchange = ProofExchange<v1::ConfirmRequest, v1::ConfirmResponse>;
+using DisavowExchange = ProofExchange<v1::DisavowRequest, v1::DisavowResponse>;
+
 }  // namespace
 
 struct Transport::State {
@@ -257,31 +262,26 @@ void Transport::Send(Call call, const Statement& statement,
   const Client& client =
       *state_->clients[state_->sent++ % state_->clients.size()];
   const Target& target = *call.target;
-  const Op op = call.op;
+  Stub& stub = client.signer_stub();
+  grpc::CompletionQueue& queue = state_->queue;
   // The queue owns an exchange from its start until Receive deletes it.
-  const auto start = [&]<class Kind>(auto prepare, const auto& what) {
-    (new Kind(std::move(call), client, std::move(cancel)))
-        ->Start(client.signer_stub(), prepare, what, state_->queue);
-  };
-  switch (op) {
+  switch (call.op) {
     case Op::kSign:
-      return start.operator()<UnaryExchange<v1::SignResponse>>(
-          &Stub::PrepareAsyncSign,
-          RequestFor<v1::SignRequest>(target, statement));
+      return (new SignExchange(std::move(call), client, cancel))
+          ->Start(stub, &Stub::PrepareAsyncSign,
+                  RequestFor<v1::SignRequest>(target, statement), queue);
     case Op::kVerify: {
       auto request = RequestFor<v1::VerifyRequest>(target, statement);
       request.set_signature(ToString(target.signature));
-      return start.operator()<UnaryExchange<v1::VerifyResponse>>(
-          &Stub::PrepareAsyncVerify, request);
+      return (new VerifyExchange(std::move(call), client, cancel))
+          ->Start(stub, &Stub::PrepareAsyncVerify, request, queue);
     }
     case Op::kConfirm:
-      return start
-          .operator()<ProofExchange<v1::ConfirmRequest, v1::ConfirmResponse>>(
-              &Stub::PrepareAsyncConfirm, statement);
+      return (new ConfirmExchange(std::move(call), client, cancel))
+          ->Start(stub, &Stub::PrepareAsyncConfirm, statement, queue);
     case Op::kDisavow:
-      return start
-          .operator()<ProofExchange<v1::DisavowRequest, v1::DisavowResponse>>(
-              &Stub::PrepareAsyncDisavow, statement);
+      return (new DisavowExchange(std::move(call), client, cancel))
+          ->Start(stub, &Stub::PrepareAsyncDisavow, statement, queue);
   }
 }
 

@@ -28,7 +28,7 @@ using testing::IsEmpty;
 using testing::Optional;
 
 TEST(HistogramTest, PercentilesAreWithinHalfAPercentOfTheSortedValues) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)
   std::uniform_real_distribution<double> exponent(-6, 4);
   for (const size_t count : {1, 2, 99, 100, 101, 1000, 54321}) {
     Histogram histogram;
