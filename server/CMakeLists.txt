@@ -31,7 +31,8 @@ target_link_libraries(isosign_server
           prometheus-cpp::pull SQLite::SQLite3)
 
 add_executable(isosignd main.cc)
-target_link_libraries(isosignd PRIVATE isosign_flags isosign_server)
+target_link_libraries(isosignd PRIVATE
+  absl::synchronization isosign_flags isosign_server)
 if(NOT ISOSIGN_SANITIZE)
   # It is nearly all CLI11, which runs once and compiles twice as fast so.
   target_compile_options(isosignd PRIVATE -O0 -U_FORTIFY_SOURCE)

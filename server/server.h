@@ -15,7 +15,7 @@ namespace isosign::server {
 class Server {
  public:
   // The gRPC port opens last, when calls and metrics can be served.
-  static absl::StatusOr<std::unique_ptr<Server>> Start(Options options);
+  static absl::StatusOr<std::unique_ptr<Server>> Start(Options given);
   // Stops first.
   ~Server();
 

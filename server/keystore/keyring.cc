@@ -44,8 +44,8 @@ absl::StatusOr<Keyring::KeyPtr> Keyring::Read(const std::string& name) {
 
 absl::StatusOr<Keyring::KeyPtr> Keyring::AddKey(const StoredKey& record,
                                                 const KeyPair& pair) {
-  const absl::Status status = store_->Create(
-      record.name, record.algorithm, Key::Seal(record, 1, pair, master_));
+  absl::Status status = store_->Create(record.name, record.algorithm,
+                                       Key::Seal(record, 1, pair, master_));
   if (!status.ok()) return status;
   // A load that began before the write could still answer NOT_FOUND.
   records_.Forget(record.name);
@@ -67,7 +67,7 @@ absl::StatusOr<Keyring::KeyPtr> Keyring::AddVersion(const std::string& name,
         absl::StrCat("the key '", name, "' has reached the limit of ",
                      kMaxVersions, " versions; create another key"));
   }
-  const absl::Status status = store_->AddVersion(
+  absl::Status status = store_->AddVersion(
       name, Key::Seal(key->record(), current + 1, pair, master_));
   // A commit that reports an error may have happened all the same.
   records_.Forget(name);

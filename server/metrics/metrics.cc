@@ -151,8 +151,8 @@ struct Metrics::State final : prometheus::Collectable {
              "When the server's certificate expires.");
 };
 
-struct Metrics::Listener {
-  prometheus::Exposer exposer;
+struct Metrics::Listener : prometheus::Exposer {
+  using Exposer::Exposer;
 };
 
 Metrics::Metrics() : state_(std::make_shared<State>()) {
@@ -201,13 +201,13 @@ absl::StatusOr<int> Metrics::Listen(const std::string& address) {
     const std::vector<std::string> options = {"listening_ports",    address,
                                               "num_threads",        "4",
                                               "request_timeout_ms", "5000"};
-    listener_.reset(new Listener{prometheus::Exposer(options)});
+    listener_ = std::make_unique<Listener>(options);
   } catch (const std::exception& error) {
     return absl::UnavailableError(
         absl::StrCat("cannot serve metrics on ", address, ": ", error.what()));
   }
-  listener_->exposer.RegisterCollectable(state_);
-  return listener_->exposer.GetListeningPorts().front();
+  listener_->RegisterCollectable(state_);
+  return listener_->GetListeningPorts().front();
 }
 
 std::string Metrics::Text() const {

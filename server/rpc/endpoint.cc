@@ -123,6 +123,8 @@ void KeepAwake(const std::stop_token& stop,
 void SetLimits(const Options& options, grpc::ServerBuilder& builder) {
   // Otherwise a second server would share a taken port, and say nothing.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // Nothing reads these counters, and every call would pay for them.
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   builder.SetMaxReceiveMessageSize(kMaxRequestSize);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS,
                              kMaxStreamsPerConnection);
