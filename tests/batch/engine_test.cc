@@ -128,6 +128,7 @@ TEST(Engine, WorkersRotateAmongSteps) {
   held.Queue(other.Job('b', 3));
   held.Finish();
   std::vector<size_t> sizes;
+  sizes.reserve(held.reports.size());
   for (const auto& report : held.reports) sizes.push_back(report.rounds);
   EXPECT_THAT(sizes, ElementsAre(1, 8, 3, 8, 8));
 }
