@@ -1,5 +1,7 @@
 #include "core/curve/basis.h"
 
+#include "core/field/roots.h"
+
 namespace isosign {
 namespace {
 
@@ -62,6 +64,21 @@ Fraction CoefficientThrough(const Basis& basis) {
   const Fp2 denominator = Twice(Twice(pq * r));
   return {Square(pq + (p + q) * r - 1) - (p + q + r) * denominator,
           denominator};
+}
+
+Fraction MeanOfSumAndDifference(const Fp2& a, const Fp2& p, const Fp2& q) {
+  const Fp2 pq = p * q;
+  return {(pq + 1) * (p + q) + Twice(a * pq), Square(p - q)};
+}
+
+Fp2 GreaterOfSumAndDifference(Inverter& inverter, const Fp2& a, const Fp2& p,
+                              const Fp2& q) {
+  auto [mean, scale] = MeanOfSumAndDifference(a, p, q);
+  inverter.Invert({&scale});
+  const Fp2 offset = Twice(SquareRoot(YSquared(a, p) * YSquared(a, q)));
+  const Fp2 first = (mean + offset) * scale;
+  const Fp2 second = (mean - offset) * scale;
+  return Select(IsLess(first, second), second, first);
 }
 
 Mask IsTorsionBasis(const Curve& curve, const Basis& basis, int ell) {

@@ -51,6 +51,15 @@ struct AffineBasis {
 // with Z = 1 (Costello, Longa and Naehrig, remark 4).
 Fraction CoefficientThrough(const Basis& basis);
 
+// (x(P + Q) + x(P - Q))/2 for the points with the x-coordinates p and q, on the
+// curve with coefficient `a`. x(P - Q) exceeds it by 2·y(P)·y(Q)/(p - q)², and
+// (p - q)² is the denominator.
+Fraction MeanOfSumAndDifference(const Fp2& a, const Fp2& p, const Fp2& q);
+// The greater of x(P + Q) and x(P - Q), which fixes the sign of Q. Zero for
+// p = q.
+Fp2 GreaterOfSumAndDifference(Inverter& inverter, const Fp2& a, const Fp2& p,
+                              const Fp2& q);
+
 // Whether the curve is smooth and P and Q generate its ℓ^e-torsion. For ℓ = 2,
 // Q must also lie above (0, 0), so that no P + [k]Q does.
 Mask IsTorsionBasis(const Curve& curve, const Basis& basis, int ell);

@@ -41,16 +41,12 @@ Fp2 FindGenerator(const Field& field, int ell, bool is_q) {
   }
 }
 
-// x(P ± Q) = ((pq + 1)(p + q) + 2Apq ∓ 2·y(P)·y(Q)) / (p - q)².
 StoredBasis FindBasis(const Field& field, int ell) {
   const Fp2 a = Fp2::Constant(field, kStartCoefficient);
   const Fp2 p = FindGenerator(field, ell, false);
   const Fp2 q = FindGenerator(field, ell, true);
-  const Fp2 middle = (p * q + 1) * (p + q) + Twice(a * p * q);
-  const Fp2 offset = Twice(SquareRoot(YSquared(a, p) * YSquared(a, q)));
-  const Fp2 first = Quotient({middle + offset, Square(p - q)});
-  const Fp2 second = Quotient({middle - offset, Square(p - q)});
-  return AffineBasis{p, q, Select(IsLess(first, second), second, first)}
+  Inverter inverter;
+  return AffineBasis{p, q, GreaterOfSumAndDifference(inverter, a, p, q)}
       .Values()[0];
 }
 

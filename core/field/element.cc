@@ -1,7 +1,6 @@
 #include "core/field/element.h"
 
 namespace isosign {
-namespace {
 
 // Only whether the number is in range steers a branch. A secret always is.
 std::optional<Integer> ReadBelow(const Integer& bound, size_t size,
@@ -12,8 +11,6 @@ std::optional<Integer> ReadBelow(const Integer& bound, size_t size,
   if (!IsLess(value, bound)) return std::nullopt;
   return value;
 }
-
-}  // namespace
 
 uint64_t IsEqual(const Element& a, const Element& b) {
   return IsEqual(a.re, b.re) & IsEqual(a.im, b.im);

@@ -24,6 +24,11 @@ struct Element {
 uint64_t IsEqual(const Element& a, const Element& b);
 uint64_t IsLess(const Element& a, const Element& b);
 
+// A little-endian number of `size` bytes. Nothing if the reader runs out or the
+// number is not below `bound`.
+std::optional<Integer> ReadBelow(const Integer& bound, size_t size,
+                                 ByteReader& reader);
+
 // re || im, each little-endian in prime.fp_size() bytes. Encodings are secret
 // until a scheme chooses to send them.
 Secret Encode(const Prime& prime, const Element& element);
