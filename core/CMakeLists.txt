@@ -48,6 +48,13 @@ add_library(isosign_core STATIC
   schemes/statement.cc
   schemes/undeniable.cc
   schemes/yoo/yoo.cc
+  torsion/cost.cc
+  torsion/decompose.cc
+  torsion/find_basis.cc
+  torsion/logarithm.cc
+  torsion/pairing.cc
+  torsion/scalars.cc
+  torsion/subgroup.cc
   $<TARGET_OBJECTS:isosign_kernels>
 )
 target_include_directories(isosign_core PUBLIC

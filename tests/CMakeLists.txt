@@ -39,6 +39,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 
 add_subdirectory(schemes)
+add_subdirectory(torsion)
 
 if(ISOSIGN_BUILD_SERVICE)
   add_subdirectory(client)

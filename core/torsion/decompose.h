@@ -31,8 +31,9 @@ SecretVector<Matrix> DecomposeBasis(Inverter& inverter, const Fp2& a,
                                     const Basis& other);
 
 // As DecomposeBasis, for the image of StartBasis under an isogeny of the given
-// degree, which is prime to ℓ. The pairing of such an image is known, which
-// saves a pairing and a logarithm (Zanon et al.'s reverse basis decomposition).
+// degree, which is prime to ℓ and below ℓ^2e. The pairing of such an image is
+// known, which saves a pairing and a logarithm (Zanon et al.'s reverse basis
+// decomposition).
 SecretVector<Matrix> DecomposeImage(Inverter& inverter, const Fp2& a,
                                     const Basis& basis, int ell,
                                     const Basis& image, const Integer& degree);

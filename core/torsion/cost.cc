@@ -1,0 +1,55 @@
+#include "core/torsion/cost.h"
+
+#include "core/schemes/cost.h"
+#include "core/torsion/logarithm.h"
+
+namespace isosign {
+namespace {
+
+// A power in Fp, as a test for squares takes; a square root takes two.
+batch::Work PowerCost(const Prime& prime) { return {&prime, 0.4 * prime.bits}; }
+
+batch::Work LiftCost(const Prime& prime) { return 2 * PowerCost(prime); }
+
+}  // namespace
+
+batch::Work FindBasisCost(const Prime& prime, int ell) {
+  const batch::Work two = MultiplyCost(prime, 2);
+  const batch::Work three = MultiplyCost(prime, 3);
+  if (ell == 2) return 3 * PowerCost(prime) + 3 * three + 2 * two;
+  // A candidate serves as P eight times in nine, and as Q twice in three.
+  return (9.0 / 8 + 3.0 / 2) * (PowerCost(prime) + two + three) +
+         LiftCost(prime);
+}
+
+batch::Work PairingCost(const Prime& prime, int ell, int others) {
+  const double step = ell == 2 ? 11 + 8 * others : 16 + 12 * others;
+  const double final_power = ell == 2 ? 1.75 * prime.b : 0.75 * prime.a;
+  return {&prime, prime.Exponent(ell) * step + others * final_power};
+}
+
+batch::Work LogarithmCost(const Prime& prime, int ell) {
+  return {&prime, LogarithmStrategy(prime, ell).cost};
+}
+
+batch::Work DecomposeKernelCost(const Prime& prime, int ell) {
+  return 2 * (LiftCost(prime) + LogarithmCost(prime, ell)) +
+         PairingCost(prime, ell, 2);
+}
+
+batch::Work DecomposePointCost(const Prime& prime, int ell) {
+  return DecomposeKernelCost(prime, ell) + PairingCost(prime, ell, 1) +
+         LogarithmCost(prime, ell);
+}
+
+batch::Work DecomposeImageCost(const Prime& prime, int ell) {
+  return 2 * (LiftCost(prime) + PairingCost(prime, ell, 2)) +
+         4 * LogarithmCost(prime, ell);
+}
+
+batch::Work DecomposeBasisCost(const Prime& prime, int ell) {
+  return DecomposeImageCost(prime, ell) + PairingCost(prime, ell, 1) +
+         LogarithmCost(prime, ell);
+}
+
+}  // namespace isosign

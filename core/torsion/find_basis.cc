@@ -1,0 +1,229 @@
+#include "core/torsion/find_basis.h"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "core/base/memo.h"
+#include "core/field/roots.h"
+
+namespace isosign {
+namespace {
+
+// Candidates are numbered by r, from 1 to this and below p. A supersingular
+// curve over a real prime runs out of them with a chance of about 2^-200.
+constexpr uint64_t kLastCandidate = 512;
+
+// The public constants of both searches.
+struct Candidates {
+  explicit Candidates(const Field& field);
+
+  std::vector<uint64_t> all;
+  // Those for which 1 + (r + i)² is not a square, and those for which it is.
+  std::vector<uint64_t> by_character[2];
+  Element non_square = {0, 1};  // The first among k + i.
+};
+
+// 1 + w² for w = r + i. It is never zero. With the paper's w = (1 + i)r, no r
+// serves a curve whose A² has the real part 2.
+Fp2 EntangledDenominator(const Fp& r) { return Complex(Square(r), Twice(r)); }
+
+Fp Numbers(const Field& field, std::span<const uint64_t> numbers) {
+  return {field, std::vector<Integer>(numbers.begin(), numbers.end())};
+}
+
+Candidates::Candidates(const Field& field) {
+  for (uint64_t r = 1; r <= kLastCandidate && IsLess(r, field.prime().p); ++r) {
+    all.push_back(r);
+  }
+  const Mask square =
+      IsSquare(EntangledDenominator(Numbers(field.WithSize(all.size()), all)));
+  for (size_t i = 0; i < all.size(); ++i) {
+    by_character[square[i]].push_back(all[i]);
+  }
+  while (IsSquare(Fp2::Broadcast(field.Scalar(1), non_square)).AllVartime()) {
+    non_square.re = non_square.re + 1;
+  }
+}
+
+const Candidates& CandidatesFor(const Field& field) {
+  static auto& memo = *new Memo<const Prime*, Candidates>;
+  return memo.Get(&field.prime(), [&] { return Candidates(field); });
+}
+
+// Where one round's search stands.
+struct Seeker {
+  Element a;
+  std::span<const uint64_t> untried;
+  size_t wanted;   // Points still to find; none once the search is given up.
+  uint64_t r = 0;  // For ℓ = 2: the candidate that was found.
+  std::vector<Element> xs = {};  // For ℓ = 3: the points that were,
+  Element base = {};             // and the multiple of order 3 of the last.
+};
+
+// A column of attempts, in which one round may have several lanes.
+struct Attempts {
+  std::vector<Seeker*> seekers;
+  Fp2 a;
+  Fp r;
+  std::vector<uint64_t> numbers;  // r again.
+};
+
+// Calls `judge` until no round has both points to find and candidates left.
+// Rounds that are done give up their lanes, and spare lanes look ahead. A
+// round's attempts come in order, so its neighbours do not change its result.
+template <class Judge>
+void Search(const Field& field, std::span<Seeker> seekers, Judge judge) {
+  for (;;) {
+    std::vector<Seeker*> owners;
+    std::vector<Element> as;
+    std::vector<uint64_t> numbers;
+    for (size_t turn = 0, before = 1; before != owners.size(); ++turn) {
+      before = owners.size();
+      for (Seeker& seeker : seekers) {
+        const bool spare = owners.size() % field.lanes() != 0;
+        if (seeker.wanted == 0 || seeker.untried.empty()) continue;
+        if (turn >= seeker.wanted && !spare) continue;
+        owners.push_back(&seeker);
+        as.push_back(seeker.a);
+        numbers.push_back(seeker.untried.front());
+        seeker.untried = seeker.untried.subspan(1);
+      }
+    }
+    if (owners.empty()) return;
+    const Field lanes = field.WithSize(owners.size());
+    judge(Attempts{owners, Fp2(lanes, as), Numbers(lanes, numbers), numbers});
+  }
+}
+
+// Each round wants `points`, unless its curve is singular.
+std::vector<Seeker> Seekers(const Fp2& a, size_t points) {
+  const Mask smooth = IsSmooth(Curve::WithCoefficient(a));
+  std::vector<Seeker> seekers;
+  for (const Element& value : a.Values()) {
+    seekers.push_back({value, CandidatesFor(a.field()).all,
+                       smooth[seekers.size()] ? points : 0});
+  }
+  return seekers;
+}
+
+// Both searches try x = -A/d, for a d that depends on r; x and -x - A then
+// share the value of x² + Ax + 1. With A = 0 that is no use, and x is d.
+Point Candidate(const Fp2& a, const Fp2& d) {
+  return Select(a.IsZero(), Point::Affine(d), Point{-a, d});
+}
+
+// Z²(x² + Ax + 1).
+Fp2 Quadratic(const Fp2& a, const Point& point) {
+  return (a * point.z + point.x) * point.x + Square(point.z);
+}
+
+// -x - A.
+Point Opposite(const Fp2& a, const Point& point) {
+  return {-(a * point.z + point.x), point.z};
+}
+
+// If neither x nor x² + Ax + 1 is a square, S₁ = (x, y) is on the curve, and so
+// is S₂ = (-x - A, wy), where w² = (-x - A)/x. By 2-descent they generate the
+// group modulo doubles, and S₁ - S₂, whose x is a square, lies above (0, 0).
+FoundBasis FindEntangled(Inverter& inverter, const Fp2& a) {
+  const Field& field = a.field();
+  std::vector<Seeker> seekers = Seekers(a, 1);
+  const Mask square = IsSquare(a);
+  for (size_t i = 0; i < seekers.size(); ++i) {
+    seekers[i].untried = CandidatesFor(field).by_character[1 - square[i]];
+  }
+  Search(field, seekers, [](const Attempts& tried) {
+    const Mask found = ~IsSquare(
+        Quadratic(tried.a, Candidate(tried.a, EntangledDenominator(tried.r))));
+    for (size_t i = 0; i < tried.seekers.size(); ++i) {
+      Seeker& seeker = *tried.seekers[i];
+      if (seeker.wanted == 0 || !found[i]) continue;
+      seeker.r = tried.numbers[i];
+      seeker.wanted = 0;
+    }
+  });
+
+  std::vector<uint64_t> numbers;
+  numbers.reserve(seekers.size());
+  for (const Seeker& seeker : seekers) numbers.push_back(seeker.r);
+  const Fp r = Numbers(field, numbers);
+  const Fp2 w = Complex(Select(a.IsZero(), Fp::Constant(field, 0), r),
+                        Fp::Constant(field, 1));
+  const Point s1 = Candidate(a, EntangledDenominator(r));
+  const Point difference = {Quadratic(a, s1), Square(w - 1) * s1.x * s1.z};
+
+  const Curve curve = Curve::WithCoefficient(a);
+  Mask valid = ~r.IsZero();
+  auto [p, q, p_minus_q] =
+      inverter.Divide(valid, X(ClearCofactor(curve, s1, 2)),
+                      X(ClearCofactor(curve, difference, 2)),
+                      X(ClearCofactor(curve, Opposite(a, s1), 2)));
+  Basis basis = {Point::Affine(std::move(p)), Point::Affine(std::move(q)),
+                 Point::Affine(std::move(p_minus_q))};
+  valid &= IsTorsionBasis(curve, basis, 2);
+  return {std::move(basis), std::move(valid)};
+}
+
+// Elligator 2: with d = 1 + ur² and u not a square, either x or -x - A is on
+// the curve. Only for A = 0 may both be on the twist.
+void JudgeElligator(Inverter& inverter, const Attempts& tried) {
+  const Fp2& a = tried.a;
+  const Fp2 u = Fp2::Broadcast(a.field(), CandidatesFor(a.field()).non_square);
+  const Point x = Candidate(a, u * Square(tried.r) + 1);
+  const Mask square = IsSquare(Quadratic(a, x) * x.x * x.z);
+  const Mask on_curve = square | ~a.IsZero();
+
+  const Curve curve = Curve::WithCoefficient(a);
+  const Point point =
+      ClearCofactor(curve, Select(square, x, Opposite(a, x)), 3);
+  const Point base = Base(curve, point, 3);
+  const Mask full = HasPrimeOrder(curve, base, 3);
+  const Mask wrong_order = ~full & ~IsIdentity(base);
+
+  Mask finite(a.field(), true);
+  const auto [point_x, base_x] = inverter.Divide(finite, X(point), X(base));
+  const SecretVector<Element> points = point_x.Values();
+  const SecretVector<Element> bases = base_x.Values();
+  for (size_t i = 0; i < tried.seekers.size(); ++i) {
+    Seeker& seeker = *tried.seekers[i];
+    if (seeker.wanted == 0 || !on_curve[i]) continue;
+    if (wrong_order[i]) {
+      seeker.wanted = 0;
+    } else if (full[i] &&
+               (seeker.xs.empty() || !IsEqual(bases[i], seeker.base))) {
+      seeker.xs.push_back(points[i]);
+      seeker.base = bases[i];
+      --seeker.wanted;
+    }
+  }
+}
+
+FoundBasis FindByElligator(Inverter& inverter, const Fp2& a) {
+  const Field& field = a.field();
+  std::vector<Seeker> seekers = Seekers(a, 2);
+  Search(field, seekers,
+         [&](const Attempts& tried) { JudgeElligator(inverter, tried); });
+
+  Mask valid(field, false);
+  std::vector<Element> ps(field.size()), qs(field.size());
+  for (size_t i = 0; i < seekers.size(); ++i) {
+    if (seekers[i].xs.size() < 2) continue;
+    valid.Set(i, 1);
+    ps[i] = seekers[i].xs[0];
+    qs[i] = seekers[i].xs[1];
+  }
+  const Fp2 p(field, ps), q(field, qs);
+  return {{Point::Affine(p), Point::Affine(q),
+           Point::Affine(GreaterOfSumAndDifference(inverter, a, p, q))},
+          std::move(valid)};
+}
+
+}  // namespace
+
+FoundBasis FindBasisVartime(Inverter& inverter, const Fp2& a, int ell) {
+  return ell == 2 ? FindEntangled(inverter, a) : FindByElligator(inverter, a);
+}
+
+}  // namespace isosign

@@ -1,0 +1,40 @@
+// The reduced Tate pairing on the ℓ^e-torsion, for ℓ = 2 or 3, in constant
+// time. The curve is y² = x³ + ax² + x, with (p + 1)² points; on such a curve
+// the pairing is a power of Weil's, so t(P, P) = 1 and t(Q, P) = 1/t(P, Q).
+
+#ifndef ISOSIGN_CORE_TORSION_PAIRING_H_
+#define ISOSIGN_CORE_TORSION_PAIRING_H_
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "core/curve/basis.h"
+
+namespace isosign {
+
+// A point with its sign. It is not the identity.
+struct SignedPoint {
+  Fp2 x;
+  Fp2 y;
+};
+
+// One of the two points with this x. The identity gives (0, 0).
+SignedPoint Lift(Inverter& inverter, const Fp2& a, const Point& point);
+// (P, Q) or (-P, -Q).
+std::array<SignedPoint, 2> Lift(Inverter& inverter, const Fp2& a,
+                                const Basis& basis);
+
+// f(other)^((p² - 1)/ℓ^e) for each of `others`, where f has the divisor
+// ℓ^e(point) - ℓ^e(O). They share one Miller loop and one inversion. `point`
+// has order exactly ℓ^e, and the others lie in the ℓ^e-torsion.
+std::vector<Fp2> TatePairings(Inverter& inverter, const Fp2& a, int ell,
+                              const SignedPoint& point,
+                              std::span<const SignedPoint> others);
+
+// value^(ℓ^times), for ℓ = 2, 3 or 5.
+Fp2 RaiseToPower(Fp2 value, int ell, int times);
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_CORE_TORSION_PAIRING_H_

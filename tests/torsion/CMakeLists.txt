@@ -1,0 +1,3 @@
+isosign_test(torsion_test
+  SOURCES decompose_test.cc find_basis_test.cc subgroup_test.cc
+  LIBRARIES isosign_test_support)
