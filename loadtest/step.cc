@@ -128,6 +128,8 @@ std::optional<std::string> HarnessLimit(const Step& step,
     return absl::StrCat("it sent 1% of the calls at least ", Time(lag),
                         " late, which their latency includes");
   }
+  // Over less than this, starting the step is most of the CPU time.
+  if (step.elapsed < kShortestInterval) return std::nullopt;
   const double busiest = step.PerSecond(step.busiest_thread_cpu.count());
   if (busiest > kBusyThread) {
     return absl::StrFormat(

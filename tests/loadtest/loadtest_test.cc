@@ -181,6 +181,8 @@ TEST(HarnessLimitTest, NamesEachWayInWhichItHoldsARunBack) {
   EXPECT_EQ(HarnessLimit(busy, remote, 2), std::nullopt);
   busy.busiest_thread_cpu = Seconds(0.9);
   EXPECT_THAT(HarnessLimit(busy, remote, 2), Optional(HasSubstr("busy 90%")));
+  busy.elapsed = Seconds(0.001);
+  EXPECT_EQ(HarnessLimit(busy, remote, 2), std::nullopt);
 }
 
 TEST(FormatTest, RoundsToThreeDigitsWithNoExponent) {
