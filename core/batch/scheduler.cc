@@ -31,12 +31,17 @@ size_t RoundUp(size_t count, size_t unit) {
   return (count + unit - 1) / unit * unit;
 }
 
+// `rounds` cut to fill its lanes, but no fewer than the smallest batch.
+size_t WholeGroups(size_t rounds, const Backend& backend) {
+  const size_t lanes = backend.lanes;
+  return std::max(rounds / lanes * lanes, RoundUp(kSmallestBatch, lanes));
+}
+
 size_t BatchSize(const EngineOptions& options, Seconds round_time) {
   if (options.batch_size > 0) return options.batch_size;
-  const size_t lanes = options.backend->lanes;
-  const auto fitting = static_cast<size_t>(
-      std::min<double>(kBatchTime / round_time, kLargestBatch));
-  return std::max(fitting / lanes * lanes, RoundUp(kSmallestBatch, lanes));
+  const double fitting =
+      std::min<double>(kBatchTime / round_time, kLargestBatch);
+  return WholeGroups(static_cast<size_t>(fitting), *options.backend);
 }
 
 }  // namespace
@@ -194,14 +199,13 @@ void Engine::Scheduler::Enqueue(const std::shared_ptr<Job>& job) {
 }
 
 size_t Engine::Scheduler::BatchLimit(const Queue& queue) const {
-  // Leave a share to each idle worker, in whole groups of lanes.
-  const size_t idle = options_.workers - busy_workers_;
-  const size_t share = (queue.rounds.size() + idle - 1) / idle;
-  if (queue.rounds.size() <= kLoneRounds && options_.batch_wait.count() == 0) {
-    return std::min(queue.batch_size, share);
-  }
-  return std::min(queue.batch_size, RoundUp(std::max(share, kSmallestBatch),
-                                            options_.backend->lanes));
+  if (options_.batch_wait.count() > 0) return queue.batch_size;
+  // Leave a share to every other worker. One that is busy now would otherwise
+  // come back to a few stragglers, and run them in half-empty lanes.
+  const size_t waiting = queue.rounds.size();
+  size_t share = RoundUp(waiting, options_.workers) / options_.workers;
+  if (waiting > kLoneRounds) share = WholeGroups(share, *options_.backend);
+  return std::min(queue.batch_size, share);
 }
 
 void Engine::Scheduler::Serve(std::list<Queue>::iterator queue, Lock& lock) {

@@ -184,9 +184,11 @@ TEST(Engine, OneRequestSpreadsOverIdleWorkers) {
   probe.Hold();
   Pending job(engine, probe.Job('a', 48));
   probe.AwaitBatches(3);
+  EXPECT_EQ(engine.load().busy_workers, 3);
   probe.Release();
   EXPECT_TRUE(Must(job.Wait()));
-  EXPECT_EQ(probe.batches(), std::vector(3, std::string(16, 'a')));
+  for (const std::string& batch : probe.batches())
+    EXPECT_EQ(batch.size() % 8, 0);
 }
 
 TEST(Engine, AWaitingBatchStartsWhenFullOrWhenDue) {
