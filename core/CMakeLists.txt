@@ -34,7 +34,11 @@ add_library(isosign_core STATIC
   schemes/sidh/hybrid.cc
   schemes/sidh/keys.cc
   schemes/sidh/sidh.cc
+  schemes/sidh/signature.cc
   schemes/sidh/validator.cc
+  schemes/sidh_sign/rounds.cc
+  schemes/sidh_sign/sidh_sign.cc
+  schemes/sidh_sign/transcript.cc
   schemes/sius/encoding.cc
   schemes/sius/rounds.cc
   schemes/sius/scheme.cc

@@ -6,6 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "core/base/status_macros.h"
 #include "core/schemes/chaum/chaum.h"
+#include "core/schemes/sidh_sign/sidh_sign.h"
 #include "core/schemes/sius/sius.h"
 #include "core/schemes/standard/standard.h"
 #include "core/schemes/yoo/yoo.h"
@@ -24,6 +25,13 @@ const std::vector<const Algorithm*>& KnownAlgorithms() {
       &MlDsa65(),
       &ChaumP256(),
       MakeYoo(1, kP751).release(),
+      MakeSidhSign(6, kP377, 128).release(),
+      MakeSidhSign(7, kP434, 128).release(),
+      MakeSidhSign(8, kP503, 160).release(),
+      MakeSidhSign(9, kP546, 192).release(),
+      MakeSidhSign(10, kP610, 192).release(),
+      MakeSidhSign(11, kP697, 256).release(),
+      MakeSidhSign(12, kP751, 256).release(),
       MakeSius(3, kP764).release(),
       MakeSius(4, kP1014).release(),
   };

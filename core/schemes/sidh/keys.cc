@@ -1,9 +1,12 @@
 #include "core/schemes/sidh/keys.h"
 
 #include <functional>
+#include <memory>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "core/base/hash.h"
+#include "core/base/memo.h"
 #include "core/curve/start.h"
 #include "core/isogeny/walk.h"
 #include "core/schemes/cost.h"
@@ -26,15 +29,32 @@ absl::StatusOr<Integer> ReadPrivateKey(const EnvelopedAlgorithm& algorithm,
   return *secret;
 }
 
+const SidhKeys& SidhKeys::Of(const Prime& prime, int secret_ell) {
+  static auto& memo =
+      *new Memo<std::pair<const Prime*, int>, std::unique_ptr<SidhKeys>>;
+  return *memo.Get({&prime, secret_ell}, [&] {
+    return std::make_unique<SidhKeys>(prime, secret_ell,
+                                      secret_ell == 2 ? 3 : 2);
+  });
+}
+
 SidhKeys::SidhKeys(const Prime& prime, int secret_ell, int image_ell)
     : prime_(prime),
       secret_ell_(secret_ell),
       image_ell_(image_ell),
+      kernel_(StartLadderCost(prime, secret_ell),
+              std::bind_front(&SidhKeys::RunKernel, this)),
       image_(
           StartLadderCost(prime, secret_ell) + WalkCost(prime, secret_ell, 3),
           std::bind_front(&SidhKeys::RunImage, this)),
       check_(2 * MultiplyCost(prime, image_ell),
              std::bind_front(&SidhKeys::RunCheck, this)) {}
+
+void SidhKeys::RunKernel(const batch::Batch<KernelRound>& batch) const {
+  const auto [x] = batch.Divide(X(StartKernel(
+      batch.field(), secret_ell_, batch.Gather(&KernelRound::secret))));
+  batch.Store(&KernelRound::x, x);
+}
 
 void SidhKeys::RunImage(const batch::Batch<ImageRound>& batch) const {
   const Field& field = batch.field();
@@ -53,6 +73,12 @@ void SidhKeys::RunCheck(const batch::Batch<CurveWithBasis>& batch) const {
   const auto [a] = batch.Divide(CoefficientThrough(basis));
   batch.Require(IsTorsionBasis(Curve::WithCoefficient(a), basis, image_ell_));
   batch.Store(&CurveWithBasis::a, a);
+}
+
+Task<Element> SidhKeys::Kernel(Integer secret) const {
+  KernelRound round{.secret = secret};
+  co_await kernel_.Surely(round);
+  co_return round.x;
 }
 
 Task<StoredBasis> SidhKeys::Image(Integer secret) const {

@@ -29,6 +29,9 @@ absl::StatusOr<Integer> ReadPrivateKey(const EnvelopedAlgorithm& algorithm,
 // Its tasks need it alive.
 class SidhKeys {
  public:
+  // For `secret_ell` 2 or 3, with the basis of the other. Made at first use.
+  static const SidhKeys& Of(const Prime& prime, int secret_ell);
+
   // The kernel has order ℓ^e for ℓ = `secret_ell`, and the basis is that of
   // `image_ell`.
   SidhKeys(const Prime& prime, int secret_ell, int image_ell);
@@ -36,6 +39,8 @@ class SidhKeys {
   batch::Work image_cost() const { return image_.work(); }
   batch::Work check_cost() const { return check_.work(); }
 
+  // x(P + [k]Q).
+  Task<Element> Kernel(Integer secret) const;
   Task<StoredBasis> Image(Integer secret) const;
   // Nothing unless the points are a basis as IsTorsionBasis wants it.
   Task<std::optional<CurveWithBasis>> Check(StoredBasis image) const;
@@ -49,17 +54,23 @@ class SidhKeys {
                                      Bytes public_key) const;
 
  private:
+  struct KernelRound {
+    Integer secret;
+    Element x;
+  };
   struct ImageRound {
     Integer secret;
     StoredBasis image;
   };
 
+  void RunKernel(const batch::Batch<KernelRound>& batch) const;
   void RunImage(const batch::Batch<ImageRound>& batch) const;
   void RunCheck(const batch::Batch<CurveWithBasis>& batch) const;
 
   const Prime& prime_;
   int secret_ell_;
   int image_ell_;
+  batch::Step<KernelRound> kernel_;
   batch::Step<ImageRound> image_;
   batch::Step<CurveWithBasis> check_;
 };

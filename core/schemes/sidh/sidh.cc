@@ -51,12 +51,12 @@ absl::StatusOr<StoredBasis> ReadKey(const Prime& prime, ByteView key) {
 
 struct Sidh::Steps {
   Steps(const Prime& prime, int ell, int bits)
-      : keys(prime, ell, ell == 2 ? 3 : 2),
+      : keys(SidhKeys::Of(prime, ell)),
         validator(prime, ell),
         agree(LadderCost(prime, ell) + WalkCost(prime, ell),
               std::bind_front(RunAgree, ell, bits)) {}
 
-  SidhKeys keys;
+  const SidhKeys& keys;
   SidhValidator validator;
   batch::Step<AgreeRound> agree;
 };

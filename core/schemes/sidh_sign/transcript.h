@@ -1,0 +1,43 @@
+// The bytes of an SIDH-sign signature after its header, and its challenge.
+
+#ifndef ISOSIGN_CORE_SCHEMES_SIDH_SIGN_TRANSCRIPT_H_
+#define ISOSIGN_CORE_SCHEMES_SIDH_SIGN_TRANSCRIPT_H_
+
+#include <cstddef>
+#include <optional>
+
+#include "core/base/hash.h"
+#include "core/schemes/sidh_sign/rounds.h"
+#include "core/schemes/statement.h"
+
+namespace isosign::sidh_sign {
+
+inline Side SideOf(ByteView challenge, size_t round) {
+  return static_cast<Side>(BitAt(challenge, round));
+}
+
+// One bit for each round. Figures 2 and 3 leave the statement out of the hash.
+template <class Rounds>
+Bytes Challenge(const AlgorithmInfo& algorithm, const Prime& prime,
+                ByteView public_key, const Statement& statement,
+                const Rounds& rounds) {
+  Xof hash(algorithm.name, "challenge");
+  hash.Add(public_key).Add(statement.context()).Add(statement.data());
+  for (const Opening& round : rounds) {
+    hash.Add(Encode(prime, round.e2)).Add(Encode(prime, round.image));
+  }
+  return hash.Finish(rounds.size() / 8);
+}
+
+// E2 and the response, and for the verticals the image too: the verifier of a
+// bottom computes it.
+size_t OpeningSize(const Prime& prime, Side side);
+void AppendOpening(const Prime& prime, Side side, const Opening& opening,
+                   Bytes& out);
+// False if the reader runs out or a number is out of range.
+bool ReadOpening(const Prime& prime, Side side, ByteReader& reader,
+                 Opening& opening);
+
+}  // namespace isosign::sidh_sign
+
+#endif  // ISOSIGN_CORE_SCHEMES_SIDH_SIGN_TRANSCRIPT_H_
