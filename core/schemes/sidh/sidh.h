@@ -38,12 +38,16 @@ class Sidh {
   // For CheckAllowed.
   static const AlgorithmInfo& info();
 
+  const Prime& prime() const { return prime_; }
+  // Our isogeny has degree ℓ^e.
+  int ell() const { return side_ == Side::kAlice ? 2 : 3; }
   size_t secret_size() const;
   size_t public_key_size() const;
 
   // The scalar k of the kernel P + [k]Q, little-endian: a bits for Alice and
   // floor(log2 3^b) for Bob, in whole bytes.
   Secret MakeSecret(const Secret& entropy) const;
+  absl::StatusOr<Integer> ReadSecret(const Secret& secret) const;
 
   // x(φ(P)) || x(φ(Q)) || x(φ(P - Q)) for the other party's basis.
   // INVALID_ARGUMENT for a secret of the wrong size or with spare bits set.
@@ -62,9 +66,7 @@ class Sidh {
  private:
   struct Steps;
 
-  int ell() const { return side_ == Side::kAlice ? 2 : 3; }
   int secret_bits() const;
-  absl::StatusOr<Integer> ReadSecret(const Secret& secret) const;
 
   const Prime& prime_;
   Side side_;
