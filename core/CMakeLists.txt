@@ -31,6 +31,7 @@ add_library(isosign_core STATIC
   schemes/envelope.cc
   schemes/info.cc
   schemes/registry.cc
+  schemes/sidh/compressed.cc
   schemes/sidh/hybrid.cc
   schemes/sidh/keys.cc
   schemes/sidh/sidh.cc
@@ -51,6 +52,7 @@ add_library(isosign_core STATIC
   schemes/standard/p256.cc
   schemes/statement.cc
   schemes/undeniable.cc
+  schemes/yoo/rounds.cc
   schemes/yoo/yoo.cc
   torsion/cost.cc
   torsion/decompose.cc

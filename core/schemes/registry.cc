@@ -32,6 +32,7 @@ const std::vector<const Algorithm*>& KnownAlgorithms() {
       MakeSidhSign(10, kP610, 192).release(),
       MakeSidhSign(11, kP697, 256).release(),
       MakeSidhSign(12, kP751, 256).release(),
+      MakeYoo(5, kP751, 256, YooForm::kCompressed).release(),
       MakeSius(3, kP764).release(),
       MakeSius(4, kP1014).release(),
   };

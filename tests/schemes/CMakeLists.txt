@@ -9,6 +9,8 @@ isosign_test(sidh_sign_test
 isosign_test(sidh_test
   SOURCES sidh_test.cc ../curve/supersingular_test.cc
   LIBRARIES isosign_test_support)
+isosign_test(compressed_sidh_test
+  SOURCES compressed_sidh_test.cc LIBRARIES isosign_test_support)
 isosign_test(sike_vectors_test
   SOURCES sike_vectors_test.cc LIBRARIES isosign_test_support)
 isosign_test(sius_test SOURCES sius_test.cc LIBRARIES isosign_test_support)

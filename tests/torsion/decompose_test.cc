@@ -33,11 +33,11 @@ class DecomposeTest : public TorsionTest {
     return "[" + text.substr(1) + "]";
   }
 
-  // All but the identity on the two smallest primes. Otherwise random ones, and
+  // All but the identity where exhaustive. Otherwise random ones, and
   // those that lie on the lines of a Miller loop or have a low order.
   std::vector<Coordinates> Points() {
     std::vector<Coordinates> points;
-    if (prime_.bits <= 16) {
+    if (IsExhaustive()) {
       for (const Integer& p : AllBelow(order_)) {
         for (const Integer& q : AllBelow(order_)) points.push_back({p, q});
       }
@@ -193,7 +193,8 @@ TEST_P(DecomposeTest, ReverseDecompositionRecombinesInPari) {
             (std::vector{image_.p, image_.q, image_.difference}));
 }
 
-ISOSIGN_FOR_ALL_TORSION(DecomposeTest);
+INSTANTIATE_TEST_SUITE_P(Toy, DecomposeTest, TorsionOf(ToyPrimes()), NameOf);
+INSTANTIATE_TEST_SUITE_P(Heavy, DecomposeTest, TorsionOf(RealPrimes()), NameOf);
 
 }  // namespace
 }  // namespace isosign::testing

@@ -7,10 +7,10 @@ namespace {
 
 class FindBasisTest : public TorsionTest {
  protected:
-  // On the two smallest primes, every coefficient of a supersingular curve:
+  // Where exhaustive, every coefficient of a supersingular curve:
   // the graph of 2-isogenies is connected, and each j has up to six.
   std::vector<Element> SupersingularCurves() {
-    if (prime_.bits <= 16) {
+    if (IsExhaustive()) {
       return Ask(R"(
         seen = Map(); todo = List([1728 * i^0]); mapput(~seen, todo[1], 1);
         modular = polmodular(2); k = 0;
@@ -95,7 +95,8 @@ TEST_P(FindBasisTest, OrdinaryCurvesCostNoMoreThanHonestOnes) {
             inverted(Evaluate(Coefficient(RandomIsogenies(8).codomain))));
 }
 
-ISOSIGN_FOR_ALL_TORSION(FindBasisTest);
+INSTANTIATE_TEST_SUITE_P(Toy, FindBasisTest, TorsionOf(ToyPrimes()), NameOf);
+INSTANTIATE_TEST_SUITE_P(Heavy, FindBasisTest, TorsionOf(RealPrimes()), NameOf);
 
 // Whatever is called a basis is one.
 TEST(FindBasisHeavyTest, EveryCurveOverTheSmallestField) {

@@ -132,7 +132,8 @@ TEST_P(SubgroupTest, DualKernelsLeadBack) {
   EXPECT_TRUE(js == Evaluate(JInvariant(StartCurve(field))));
 }
 
-ISOSIGN_FOR_ALL_TORSION(SubgroupTest);
+INSTANTIATE_TEST_SUITE_P(Toy, SubgroupTest, TorsionOf(ToyPrimes()), NameOf);
+INSTANTIATE_TEST_SUITE_P(Heavy, SubgroupTest, TorsionOf(RealPrimes()), NameOf);
 
 }  // namespace
 }  // namespace isosign::testing

@@ -3,6 +3,7 @@
 #ifndef ISOSIGN_TESTS_TORSION_TORSION_TESTING_H_
 #define ISOSIGN_TESTS_TORSION_TORSION_TESTING_H_
 
+#include <cstdlib>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -45,11 +46,16 @@ inline constexpr char kBasisRules[] = R"(
       return(B)));
 )";
 
+// Whether to make the long runs too.
+inline bool IsDeep() { return std::getenv("ISOSIGN_DEEP") != nullptr; }
+
 // For every prime, and for ℓ = 2 and 3.
 class TorsionTest
     : public ::testing::TestWithParam<std::tuple<const Prime*, int>> {
  protected:
   bool IsToy() const { return prime_.bits < 64; }
+  // Whether to try every curve and every point.
+  bool IsExhaustive() const { return prime_.bits <= (IsDeep() ? 16 : 9); }
   Field FastField(size_t size) const { return {prime_, Fastest(prime_), size}; }
 
   // On a real prime the emulated lanes are slow, so p434 stands for the rest.
@@ -93,15 +99,16 @@ inline std::vector<StoredBasis> Evaluate(const Basis& basis) {
   return out;
 }
 
-#define ISOSIGN_FOR_ALL_TORSION(Suite)                                \
-  INSTANTIATE_TEST_SUITE_P(                                           \
-      , Suite,                                                        \
-      ::testing::Combine(::testing::ValuesIn(AllPrimes()),            \
-                         ::testing::Values(2, 3)),                    \
-      [](const auto& instance) {                                      \
-        return std::get<0>(instance.param)->name + std::string("_") + \
-               std::to_string(std::get<1>(instance.param));           \
-      })
+inline std::string NameOf(
+    const ::testing::TestParamInfo<TorsionTest::ParamType>& instance) {
+  const auto [prime, ell] = instance.param;
+  return prime->name + ("_" + std::to_string(ell));
+}
+
+inline auto TorsionOf(const std::vector<const Prime*>& primes) {
+  return ::testing::Combine(::testing::ValuesIn(primes),
+                            ::testing::Values(2, 3));
+}
 
 }  // namespace isosign::testing
 

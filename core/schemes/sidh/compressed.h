@@ -36,16 +36,23 @@ class CompressedSidh {
   // INVALID_ARGUMENT for a secret of the wrong size or with spare bits set.
   batch::Task<Bytes> PublicKey(Secret secret) const;
 
-  // The shared j-invariant, unhashed. INVALID_ARGUMENT also for a key that is
-  // malformed, or whose curve or scalars give no basis.
-  batch::Task<Secret> Agree(Secret secret, Bytes peer_public_key) const;
+  // Checks a key that the other party made, as Sidh does. Any bytes get a
+  // verdict, whose reason names the check that failed.
+  batch::Task<Verdict> Validate(Bytes peer_public_key) const;
 
-  // A plain key that gives the same shared secrets as the peer's compressed
-  // one, for Sidh to validate. The errors are those of Agree.
-  batch::Task<Bytes> Decompress(Bytes peer_public_key) const;
+  // The shared j-invariant, unhashed. INVALID_ARGUMENT also for a key that is
+  // malformed, names no basis or fails validation.
+  batch::Task<Secret> Agree(
+      Secret secret, Bytes peer_public_key,
+      Validation validation = Validation::kValidate) const;
 
  private:
   struct Steps;
+  struct Peer;
+
+  // Fills in `peer` if the key is valid.
+  batch::Task<Verdict> Load(ByteView key, Validation validation,
+                            Peer& peer) const;
 
   const Sidh& plain_;
   std::unique_ptr<const Steps> steps_;

@@ -7,78 +7,14 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/hash.h"
-#include "core/curve/ladder.h"
 #include "core/curve/start.h"
-#include "core/isogeny/walk.h"
 #include "core/schemes/cost.h"
 #include "core/schemes/sidh/keys.h"
+#include "core/schemes/yoo/rounds.h"
 
 namespace isosign {
+namespace yoo {
 namespace {
-
-constexpr size_t kHashSize = 32;
-
-// What a response opens.
-enum Side : unsigned { kVerticals = 0, kBottom = 1 };
-
-// The signer fills in all of this, and the verifier what its response gives.
-struct Round {
-  const Element* secret_kernel = nullptr;  // x(S)
-  const CurveWithBasis* public_key = nullptr;
-  Integer r;
-  Element bottom_kernel;  // x(ψ(S))
-  Element e1;             // The coefficient A.
-  Element j2;
-  // G of each response, by side.
-  std::array<std::array<uint8_t, kHashSize>, 2> hashes;
-};
-
-using Rounds = batch::Batch<Round>;
-
-void Commit(const Rounds& batch) {
-  const Field& field = batch.field();
-  const Point s = Point::Affine(
-      batch.Load([](const Round& round) { return *round.secret_kernel; }));
-  const Point r = StartKernel(field, 2, batch.Gather(&Round::r));
-  const Isogeny psi = Walk(StartCurve(field), r, 2, {s});
-  const Isogeny bottom = Walk(psi.codomain, psi.images[0], 3);
-  batch.Require(psi.valid & bottom.valid);
-
-  const auto [e1, psi_s, j2] = batch.Divide(
-      Coefficient(psi.codomain), X(psi.images[0]), JInvariant(bottom.codomain));
-  batch.Store(&Round::e1, e1);
-  batch.Store(&Round::bottom_kernel, psi_s);
-  batch.Store(&Round::j2, j2);
-}
-
-// No input can fail a check of order here: both bases have been checked, and
-// then every r gives a kernel of the right order.
-void WalkVerticals(const Rounds& batch) {
-  const Field& field = batch.field();
-  const SecretVector<Integer> r = batch.Gather(&Round::r);
-  const Fp2 a =
-      batch.Load([](const Round& round) { return round.public_key->a; });
-  const Basis image = Basis::Load(field, batch.Gather([](const Round& round) {
-    return round.public_key->basis;
-  }));
-  const Isogeny left = Walk(StartCurve(field), StartKernel(field, 2, r), 2);
-  const Isogeny right =
-      Walk(Curve::WithCoefficient(a), Ladder(a, image, r, field.prime().a), 2);
-
-  const auto [e1, j2] =
-      batch.Divide(Coefficient(left.codomain), JInvariant(right.codomain));
-  batch.Store(&Round::e1, e1);
-  batch.Store(&Round::j2, j2);
-}
-
-void WalkBottom(const Rounds& batch) {
-  const Isogeny bottom =
-      Walk(Curve::WithCoefficient(batch.Load(&Round::e1)),
-           Point::Affine(batch.Load(&Round::bottom_kernel)), 3);
-  batch.Require(bottom.valid);
-  const auto [j2] = batch.Divide(JInvariant(bottom.codomain));
-  batch.Store(&Round::j2, j2);
-}
 
 // x(S), once for each key.
 struct KernelRound {
@@ -94,24 +30,19 @@ void FindKernel(const batch::Batch<KernelRound>& batch) {
 
 class Yoo final : public EnvelopedAlgorithm {
  public:
-  Yoo(uint8_t id, const Prime& prime, size_t rounds)
-      : EnvelopedAlgorithm(id, Describe(prime, rounds)),
+  Yoo(uint8_t id, const Prime& prime, size_t rounds, YooForm form)
+      : EnvelopedAlgorithm(id, Describe(prime, rounds, form)),
         prime_(prime),
         rounds_(rounds),
+        responses_(prime, form),
         keys_(prime, 3, 2),
         kernel_(StartLadderCost(prime, 3), FindKernel),
-        commit_(StartLadderCost(prime, 2) + WalkCost(prime, 2, 1) +
-                    WalkCost(prime, 3),
-                Commit),
-        verticals_(StartLadderCost(prime, 2) + LadderCost(prime, 2) +
-                       2 * WalkCost(prime, 2),
-                   WalkVerticals),
-        bottom_(WalkCost(prime, 3), WalkBottom) {}
+        steps_(prime, form) {}
 
   batch::Work Cost(Operation operation) const override {
     if (operation == Operation::kGenerate) return keys_.image_cost();
-    if (operation == Operation::kSign) return rounds_ * commit_.work();
-    return rounds_ / 2.0 * (verticals_.work() + bottom_.work());
+    if (operation == Operation::kSign) return rounds_ * steps_.commit.work();
+    return rounds_ / 2.0 * (steps_.verticals.work() + steps_.bottom.work());
   }
 
   Task<KeyPair> Generate(Secret entropy) const override {
@@ -168,42 +99,20 @@ class Yoo final : public EnvelopedAlgorithm {
     CurveWithBasis image_;
   };
 
-  static AlgorithmInfo Describe(const Prime& prime, size_t rounds) {
+  static AlgorithmInfo Describe(const Prime& prime, size_t rounds,
+                                YooForm form) {
+    const size_t longest = Responses(prime, form).Size(kBottom);
     return {
-        .name = absl::StrCat("yoo-", prime.name),
+        .name = absl::StrCat("yoo-", prime.name,
+                             form == YooForm::kCompressed ? "-compressed" : ""),
         .security = Security::kBroken,
         .security_note = kSidhAttackNote,
         .digest = DigestKind::kSha512,
         .binds_context = true,
         .max_public_key_size = kKeyHeaderSize + 3 * prime.fp2_size(),
         .max_signature_size = kSignatureHeaderSize + 2 * rounds / 8 +
-                              rounds * (2 * prime.fp2_size() + kHashSize),
+                              rounds * (longest + kHashSize),
     };
-  }
-
-  Secret EncodeResponse(const Round& round, Side side) const {
-    if (side == kVerticals) return EncodeScalar(prime_, 2, round.r);
-    Secret response = Encode(prime_, round.e1);
-    response.Append(Encode(prime_, round.bottom_kernel).Expose());
-    return response;
-  }
-
-  bool ReadResponse(ByteReader& reader, Side side, Round& round) const {
-    if (side == kVerticals) {
-      const std::optional<Integer> r = ReadScalar(prime_, 2, reader);
-      round.r = r.value_or(0);
-      return r.has_value();
-    }
-    const std::optional<Element> e1 = ReadElement(prime_, reader);
-    const std::optional<Element> kernel = ReadElement(prime_, reader);
-    if (!e1 || !kernel) return false;
-    round.e1 = *e1;
-    round.bottom_kernel = *kernel;
-    return true;
-  }
-
-  size_t ResponseSize(Side side) const {
-    return side == kVerticals ? ScalarSize(prime_, 2) : 2 * prime_.fp2_size();
   }
 
   // Unruh's G.
@@ -211,7 +120,7 @@ class Yoo final : public EnvelopedAlgorithm {
     Xof(info().name, "response")
         .AddNumber(index)
         .AddNumber(side)
-        .Add(EncodeResponse(round, side))
+        .Add(responses_.Encode(round, side))
         .Fill(round.hashes[side]);
   }
 
@@ -244,11 +153,10 @@ class Yoo final : public EnvelopedAlgorithm {
 
   const Prime& prime_;
   size_t rounds_;
+  Responses responses_;
   SidhKeys keys_;
   batch::Step<KernelRound> kernel_;
-  batch::Step<Round> commit_;
-  batch::Step<Round> verticals_;
-  batch::Step<Round> bottom_;
+  RoundSteps steps_;
 };
 
 Task<Bytes> Yoo::Sign(const KeyPair& key, const Element& kernel,
@@ -273,7 +181,7 @@ Task<Bytes> Yoo::Sign(const KeyPair& key, const Element& kernel,
     rounds[i].r = Integer::FromBytes(r.Expose()).LowBits(prime_.a);
     rounds[i].secret_kernel = &kernel;
   }
-  co_await commit_.Surely(rounds);
+  co_await steps_.commit.Surely(rounds);
 
   std::vector<const Round*> in_order;
   for (size_t i = 0; i < rounds_; ++i) {
@@ -288,7 +196,7 @@ Task<Bytes> Yoo::Sign(const KeyPair& key, const Element& kernel,
   Append(signature, order);
   for (size_t i = 0; i < rounds_; ++i) {
     const Side side = Opened(challenge, order, i);
-    Append(signature, EncodeResponse(rounds[i], side).Expose());
+    Append(signature, responses_.Encode(rounds[i], side).Expose());
     Append(signature, rounds[i].hashes[1 - side]);
   }
   co_return signature;
@@ -303,7 +211,7 @@ Task<Verdict> Yoo::Verify(ByteView public_key, const CurveWithBasis& image,
   const std::optional<ByteView> order = reader.Take(rounds_ / 8);
   size_t expected = 0;
   for (size_t i = 0; order && i < rounds_; ++i) {
-    expected += ResponseSize(Opened(*challenge, *order, i)) + kHashSize;
+    expected += responses_.Size(Opened(*challenge, *order, i)) + kHashSize;
   }
   if (!order || reader.remaining() != expected) {
     co_return Verdict::Invalid("the signature has the wrong length");
@@ -316,7 +224,7 @@ Task<Verdict> Yoo::Verify(ByteView public_key, const CurveWithBasis& image,
     const Side side = Opened(*challenge, *order, i);
     Round& round = by_side[side].emplace_back();
     round.public_key = &image;
-    if (!ReadResponse(reader, side, round)) {
+    if (!responses_.Read(reader, side, round)) {
       co_return Verdict::Invalid("a number in the signature is out of range");
     }
     HashResponse(i, side, round);
@@ -324,10 +232,14 @@ Task<Verdict> Yoo::Verify(ByteView public_key, const CurveWithBasis& image,
     in_order.push_back(&round);
   }
 
-  const bool walked = co_await (verticals_.On(by_side[kVerticals]) +
-                                bottom_.On(by_side[kBottom]));
+  const bool walked = co_await (steps_.verticals.On(by_side[kVerticals]) +
+                                steps_.bottom.On(by_side[kBottom]));
   if (!walked) {
-    co_return Verdict::Invalid("a response is no kernel of the right order");
+    const bool has_bases =
+        std::ranges::all_of(by_side[kBottom], &Round::has_basis);
+    co_return Verdict::Invalid(
+        has_bases ? "a response is no kernel of the right order"
+                  : "a response's curve is singular or not supersingular");
   }
   if (!std::ranges::equal(Challenge(public_key, statement, *order, in_order),
                           *challenge)) {
@@ -338,10 +250,11 @@ Task<Verdict> Yoo::Verify(ByteView public_key, const CurveWithBasis& image,
 }
 
 }  // namespace
+}  // namespace yoo
 
 std::unique_ptr<Algorithm> MakeYoo(uint8_t id, const Prime& prime,
-                                   size_t rounds) {
-  return std::make_unique<Yoo>(id, prime, rounds);
+                                   size_t rounds, YooForm form) {
+  return std::make_unique<yoo::Yoo>(id, prime, rounds, form);
 }
 
 }  // namespace isosign

@@ -13,6 +13,9 @@
 // r, or its bottom, by E1 and x(ψ(S)). Unruh's transform makes a signature of
 // the rounds: the challenge also covers a hash of each response, in a secret
 // random order. docs/formats.md has the bytes.
+//
+// The compressed form (chapter 4 of the thesis) opens the bottom by E1 and the
+// name of the subgroup <ψ(S)> in E1's deterministic basis.
 
 #ifndef ISOSIGN_CORE_SCHEMES_YOO_YOO_H_
 #define ISOSIGN_CORE_SCHEMES_YOO_YOO_H_
@@ -26,9 +29,13 @@
 
 namespace isosign {
 
-// "yoo-" and the prime's name. `rounds` is a multiple of 8.
+enum class YooForm { kPlain, kCompressed };
+
+// "yoo-" and the prime's name, and then "-compressed" if it is. `rounds` is a
+// multiple of 8.
 std::unique_ptr<Algorithm> MakeYoo(uint8_t id, const Prime& prime,
-                                   size_t rounds = 256);
+                                   size_t rounds = 256,
+                                   YooForm form = YooForm::kPlain);
 
 }  // namespace isosign
 
