@@ -25,6 +25,7 @@ const std::vector<const Algorithm*>& KnownAlgorithms() {
       &MlDsa65(),
       &ChaumP256(),
       MakeYoo(1, kP751).release(),
+      MakeYoo(5, kP751, 256, YooForm::kCompressed).release(),
       MakeSidhSign(6, kP377, 128).release(),
       MakeSidhSign(7, kP434, 128).release(),
       MakeSidhSign(8, kP503, 160).release(),
@@ -32,7 +33,6 @@ const std::vector<const Algorithm*>& KnownAlgorithms() {
       MakeSidhSign(10, kP610, 192).release(),
       MakeSidhSign(11, kP697, 256).release(),
       MakeSidhSign(12, kP751, 256).release(),
-      MakeYoo(5, kP751, 256, YooForm::kCompressed).release(),
       MakeSius(3, kP764).release(),
       MakeSius(4, kP1014).release(),
   };

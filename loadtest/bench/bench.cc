@@ -11,6 +11,7 @@
 #include "core/curve/ladder.h"
 #include "core/curve/start.h"
 #include "core/isogeny/walk.h"
+#include "loadtest/bench/signatures.h"
 
 namespace isosign {
 namespace {
@@ -108,6 +109,7 @@ int main(int argc, char** argv) {
 #define ISOSIGN_PRIME(bits, a, b, c) isosign::Register(isosign::kP##bits);
 #include "core/field/primes.def"
 #undef ISOSIGN_PRIME
+  isosign::RegisterSignatures();
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   benchmark::RunSpecifiedBenchmarks();
