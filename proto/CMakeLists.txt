@@ -1,15 +1,12 @@
 find_package(Protobuf MODULE REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 
-# gRPC's own health.proto, which the client calls and reflection describes.
-find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto
-  PATH_SUFFIXES share/grpc-proto REQUIRED)
-
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 file(MAKE_DIRECTORY "${generated}")
 
-# Compiles ROOT/STEM.proto into isosign_proto.
-function(isosign_add_proto root stem)
+# Compiles STEM.proto into isosign_proto.
+function(isosign_add_proto stem)
+  set(root "${CMAKE_CURRENT_SOURCE_DIR}")
   list(TRANSFORM ARGN PREPEND "${generated}/${stem}" OUTPUT_VARIABLE outputs)
   add_custom_command(
     OUTPUT ${outputs}
@@ -25,10 +22,10 @@ endfunction()
 add_library(isosign_proto STATIC)
 set(messages .pb.h .pb.cc)
 set(service ${messages} .grpc.pb.h .grpc.pb.cc)
-isosign_add_proto("${CMAKE_CURRENT_SOURCE_DIR}" isosign/v1/algorithm ${messages})
-isosign_add_proto("${CMAKE_CURRENT_SOURCE_DIR}" isosign/v1/key_service ${service})
-isosign_add_proto("${CMAKE_CURRENT_SOURCE_DIR}" isosign/v1/signer_service ${service})
-isosign_add_proto("${GRPC_PROTO_DIR}" grpc/health/v1/health ${service})
+isosign_add_proto(isosign/v1/algorithm ${messages})
+isosign_add_proto(isosign/v1/key_service ${service})
+isosign_add_proto(isosign/v1/signer_service ${service})
+isosign_add_proto(grpc/health/v1/health ${service})
 
 target_include_directories(isosign_proto SYSTEM PUBLIC
   "$<BUILD_INTERFACE:${generated}>")
