@@ -14,6 +14,7 @@ add_library(isosign_core STATIC
   curve/basis.cc
   curve/curve.cc
   curve/ladder.cc
+  curve/model.cc
   curve/start.cc
   curve/supersingular.cc
   field/divsteps.cc
@@ -30,6 +31,11 @@ add_library(isosign_core STATIC
   schemes/cost.cc
   schemes/envelope.cc
   schemes/info.cc
+  schemes/isopok/hybrid.cc
+  schemes/isopok/rounds.cc
+  schemes/isopok/scheme.cc
+  schemes/isopok/signer.cc
+  schemes/isopok/verifier.cc
   schemes/registry.cc
   schemes/sidh/compressed.cc
   schemes/sidh/hybrid.cc

@@ -1,17 +1,21 @@
 find_package(GTest CONFIG REQUIRED)
 
+function(isosign_test_program name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(${name} ${ARG_SOURCES})
+  target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES})
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  # Tests spend their time in the libraries, and compile twice as fast so.
+  target_compile_options(${name} PRIVATE -O0 -U_FORTIFY_SOURCE)
+endfunction()
+
 # A GoogleTest program. Tests with "Heavy" in their name run apart, under the
 # label "heavy", so that slow builds can leave them out.
 function(isosign_test name)
   cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
-  add_executable(${name} ${ARG_SOURCES})
-  target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} GTest::gmock_main)
-  set_target_properties(${name} PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
-  if(NOT ISOSIGN_SANITIZE)
-    # Tests spend their time in the libraries, and compile twice as fast so.
-    target_compile_options(${name} PRIVATE -O0 -U_FORTIFY_SOURCE)
-  endif()
+  isosign_test_program(${name}
+    SOURCES ${ARG_SOURCES} LIBRARIES ${ARG_LIBRARIES} GTest::gmock_main)
   add_test(NAME ${name} COMMAND ${name} --gtest_filter=-*Heavy*)
   foreach(source IN LISTS ARG_SOURCES)
     file(STRINGS ${source} heavy REGEX "^TEST.*Heavy")

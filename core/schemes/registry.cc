@@ -6,6 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "core/base/status_macros.h"
 #include "core/schemes/chaum/chaum.h"
+#include "core/schemes/isopok/isopok.h"
 #include "core/schemes/sidh_sign/sidh_sign.h"
 #include "core/schemes/sius/sius.h"
 #include "core/schemes/standard/standard.h"
@@ -14,12 +15,20 @@
 namespace isosign {
 namespace {
 
+const Algorithm& IsopokP434() {
+  static const Algorithm& isopok = *MakeIsopok(13, kP434, 128).release();
+  return isopok;
+}
+
 // Those that this machine cannot run are here too, so that an error can say
 // what is missing.
 // The numbers are the ids in envelope.h's headers, and never change; 2 is
 // chaum-p256.
 const std::vector<const Algorithm*>& KnownAlgorithms() {
   static const auto& known = *new std::vector<const Algorithm*>{
+      &DefaultAlgorithm(),
+      &IsopokP434(),
+      MakeIsopok(14, kP751, 192).release(),
       &Ed25519(),
       &EcdsaP256(),
       &MlDsa65(),
@@ -74,7 +83,10 @@ std::span<const Algorithm* const> Algorithms() {
   return *kAvailable;
 }
 
-const Algorithm& DefaultAlgorithm() { return Ed25519(); }
+const Algorithm& DefaultAlgorithm() {
+  static const Algorithm& hybrid = *MakeHybrid(15, IsopokP434()).release();
+  return hybrid;
+}
 
 absl::StatusOr<const Algorithm*> FindAlgorithm(const std::string& name) {
   return Find(

@@ -15,3 +15,15 @@ isosign_test(sike_vectors_test
   SOURCES sike_vectors_test.cc LIBRARIES isosign_test_support)
 isosign_test(sius_test SOURCES sius_test.cc LIBRARIES isosign_test_support)
 isosign_test(yoo_test SOURCES yoo_test.cc LIBRARIES isosign_test_support)
+
+isosign_test(isopok_test
+  SOURCES isopok_secrecy_test.cc isopok_test.cc LIBRARIES isosign_test_support)
+
+# The published vectors must be exactly what the library gives today.
+isosign_test_program(isopok_vectors
+  SOURCES isopok_vectors.cc
+  LIBRARIES isosign_test_support nlohmann_json::nlohmann_json)
+add_test(NAME isopok_vectors
+  COMMAND sh -c "\"$0\" | cmp - \"$1\"" "$<TARGET_FILE:isopok_vectors>"
+          "${PROJECT_SOURCE_DIR}/docs/vectors/isopok.json")
+set_tests_properties(isopok_vectors PROPERTIES LABELS heavy)
