@@ -12,7 +12,7 @@ namespace isosign {
 namespace {
 
 // Candidates are numbered by r, from 1 to this and below p. A supersingular
-// curve over a real prime runs out of them with a chance of about 2^-200.
+// curve over a real prime runs out of them with a chance below 2^-230.
 constexpr uint64_t kLastCandidate = 512;
 
 // The public constants of both searches.
@@ -25,8 +25,9 @@ struct Candidates {
   Element non_square = {0, 1};  // The first among k + i.
 };
 
-// 1 + w² for w = r + i. It is never zero. With the paper's w = (1 + i)r, no r
-// serves a curve whose A² has the real part 2.
+// 1 + w² for w = r + i. It is never zero. The paper has w = u₀r, but then some
+// curves are served by no r: for u₀ = 1 + i, those whose A² has the real
+// part 2.
 Fp2 EntangledDenominator(const Fp& r) { return Complex(Square(r), Twice(r)); }
 
 Fp Numbers(const Field& field, std::span<const uint64_t> numbers) {

@@ -214,6 +214,29 @@ TEST_P(Yoo, AnotherMessageContextOrKeyIsInvalid) {
   EXPECT_THAT(fault(renamed), HasSubstr("does not match"));
 }
 
+// Three times the key's points give the same kernels, so every walk agrees, and
+// only the challenge can tell the two keys apart.
+TEST_P(Yoo, AKeyWithScaledPointsIsAnotherKey) {
+  Signed s(kToy25, 32, GetParam());
+  ByteReader reader(ByteView(s.key.pair.public_key).subspan(kKeyHeaderSize));
+  const Basis basis = Basis::Broadcast(Field(s.prime, Portable(), 1),
+                                       *ReadBasis(s.prime, reader));
+  const Curve curve = Curve::WithCoefficient(CoefficientThrough(basis));
+  Bytes key = s.key.pair.public_key;
+  key.resize(kKeyHeaderSize);
+  for (const Point& point : basis.Points()) {
+    const Element x = Evaluate(X(MultiplyByPower(curve, point, 3, 1)))[0];
+    Append(key, Encode(s.prime, x).Expose());
+  }
+  Bytes renamed = s.signature;
+  std::copy_n(Fingerprint(key).begin(), kKeyHintSize,
+              renamed.begin() + kKeyHeaderSize);
+  const auto verifier = Must(s.engine.Run(s.yoo->LoadVerifier(key)));
+  EXPECT_THAT(
+      Must(s.engine.Run(verifier->Verify(s.statement, renamed))).reason(),
+      HasSubstr("does not match"));
+}
+
 TEST_P(Yoo, AChangeToAnyByteIsInvalid) {
   Signed s(kToy25, 32, GetParam());
   Random random;

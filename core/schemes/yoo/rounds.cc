@@ -19,6 +19,8 @@ using Rounds = batch::Batch<Round>;
 // The time may depend on E1, since either response makes it public.
 Basis FindBasis(const Rounds& batch, const Fp2& e1) {
   const auto [basis, valid] = FindBasisVartime(batch.inverter(), e1, 3);
+  // No input needs this check: without a basis the points are (0, 0), and the
+  // walk from there fails. It spares the reader that argument.
   batch.Require(valid);
   for (size_t i = 0; i < batch.size(); ++i) batch[i].has_basis = valid[i];
   return basis;
@@ -80,18 +82,14 @@ void WalkVerticals(const Rounds& batch) {
   batch.Store(&Round::j2, j2);
 }
 
-// In a basis that has been found, every subgroup has the right order. So each
-// form is stopped by one check: the plain by the walk's, and the compressed by
-// the search's.
 void WalkBottom(YooForm form, const Rounds& batch) {
   const Fp2 e1 = batch.Load(&Round::e1);
-  const bool plain = form == YooForm::kPlain;
-  const Isogeny bottom =
-      Walk(Curve::WithCoefficient(e1),
-           plain ? Point::Affine(batch.Load(&Round::bottom_kernel))
-                 : Decompress(batch, e1),
-           3);
-  if (plain) batch.Require(bottom.valid);
+  const Isogeny bottom = Walk(
+      Curve::WithCoefficient(e1),
+      form == YooForm::kPlain ? Point::Affine(batch.Load(&Round::bottom_kernel))
+                              : Decompress(batch, e1),
+      3);
+  batch.Require(bottom.valid);
   const auto [j2] = batch.Divide(JInvariant(bottom.codomain));
   batch.Store(&Round::j2, j2);
 }
