@@ -1,0 +1,71 @@
+# Each expression ends in a comparison with a number. tests/deploy/ takes that
+# off, and checks that the rest has data on a real server.
+groups:
+  - name: isosign
+    rules:
+      - alert: IsosignDown
+        expr: up{job="isosignd"} == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} does not answer. Look for start_failed in its log."
+
+      # A code's series is born at 1, which increase() does not count. The second
+      # half catches that first fault.
+      - alert: IsosignFault
+        expr: |
+          sum by (instance, code) (
+            increase(isosign_requests_total{code=~"DATA_LOSS|INTERNAL|UNAVAILABLE|UNIMPLEMENTED"}[15m]) > 0
+            or (
+              isosign_requests_total{code=~"DATA_LOSS|INTERNAL|UNAVAILABLE|UNIMPLEMENTED"}
+              unless isosign_requests_total offset 15m
+            )
+          ) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} failed a call with {{ $labels.code }}. Look for call_failed in its log."
+
+      - alert: IsosignRefusingCalls
+        expr: |
+          rate(isosign_refusals_total[5m])
+            / on (instance) group_left sum by (instance) (rate(isosign_requests_total[5m]))
+          > 0.01
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} refuses {{ $value | humanizePercentage }} of calls for {{ $labels.reason }}."
+
+      # Half of the default --queue-bound.
+      - alert: IsosignBacklog
+        expr: isosign_queued_work_seconds / isosign_workers > 15
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has {{ $value | humanizeDuration }} of work queued for each worker."
+
+      - alert: IsosignMemoryHigh
+        expr: process_resident_memory_bytes{job="isosignd"} / 2^20 > 512
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: '{{ $labels.instance }} holds {{ printf "%.0f" $value }} MiB.'
+
+      - alert: IsosignCertificateExpiring
+        expr: (isosign_tls_certificate_expiry_timestamp_seconds - time()) / 86400 < 14
+        labels: {severity: warning}
+        annotations:
+          summary: 'The certificate of {{ $labels.instance }} has {{ printf "%.0f" $value }} days left.'
+
+      - alert: IsosignTlsReloadFailed
+        expr: increase(isosign_tls_loads_total{result="failed"}[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} refused new TLS files. Look for tls_reload_failed in its log."
+
+      # `for` outlasts the window, so one stray caller does not fire it.
+      - alert: IsosignCallersRejected
+        expr: rate(isosign_tls_rejections_total[5m]) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} keeps rejecting callers' certificates for {{ $labels.reason }}."
