@@ -29,6 +29,9 @@ struct Arguments {
 
   std::string prime;
   std::string side;
+  bool compressed = false;
+  bool hybrid = false;
+  bool skip_validation = false;
   bool force = false;
 
   // Paths. Those that are set have passed CheckPaths when a command starts.
@@ -53,7 +56,7 @@ Command CreateKey, ListKeys, ShowKey, RotateKey, ExportPublicKey;
 Command Sign, VerifyByServer, VerifyOffline, Confirm, Disavow;
 
 // sidh.cc
-Command SidhKeygen, SidhPublic, SidhAgree;
+Command SidhKeygen, SidhPublic, SidhValidate, SidhAgree;
 
 // speed.cc
 Command MeasureSpeed;

@@ -75,12 +75,18 @@ verdict.)";
 
 inline constexpr char kSidh[] = R"(Example, for Alice; Bob does likewise:
   alice="--allow-broken --prime p434 --side alice"
-  isosign sidh keygen $alice --out alice.secret
-  isosign sidh public $alice alice.secret --out alice.public
-  isosign sidh agree  $alice alice.secret bob.public --out shared
+  isosign sidh keygen   $alice --out alice.secret
+  isosign sidh public   $alice alice.secret --out alice.public
+  isosign sidh validate $alice bob.public
+  isosign sidh agree    $alice alice.secret bob.public --out shared
 
-SIDH is broken: a public key gives its secret away. Files are raw bytes in
-SIKE's layouts.)";
+The other two forms take their flag in every step:
+  alice="--allow-broken --prime p434 --side alice --compressed"
+  alice="--allow-broken --prime p751 --side alice --hybrid"
+
+`validate` exits 0 for a valid key, and 1 with the check that failed. `agree`
+validates too, and exits 2 for an invalid key. SIDH is broken: a public key gives
+its secret away. Files are raw bytes; plain ones have SIKE's layouts.)";
 
 inline constexpr char kSpeed[] = R"(Examples:
   isosign speed

@@ -260,9 +260,12 @@ class CommandLine {
     CLI::App& step = Add(sidh, name, summary, help::kSidh, command);
     AddText(step, "--prime", args_.prime, "NAME", "p434, p503, p610 or p751")
         ->required();
-    AddText(step, "--side", args_.side, "SIDE", "Who owns the secret")
+    AddText(step, "--side", args_.side, "SIDE", "Our own side")
         ->check(CLI::IsMember({"alice", "bob"}))
         ->required();
+    step.add_flag("--hybrid", args_.hybrid, "Add ECDH on BigMont; p751 only")
+        ->excludes(step.add_flag("--compressed", args_.compressed,
+                                 "Public keys are compressed"));
     return step;
   }
 
@@ -279,11 +282,17 @@ class CommandLine {
     AddRequired(derive, "SECRET", args_.secret, "From `sidh keygen`");
     AddRequired(derive, "--out", args_.out, "Where the public key goes");
 
+    CLI::App& validate = AddSidhStep(
+        sidh, "validate", "Check the other side's public key", SidhValidate);
+    AddRequired(validate, "PEER", args_.peer, "The other side's public key");
+
     CLI::App& agree =
         AddSidhStep(sidh, "agree", "Compute the shared j-invariant", SidhAgree);
     AddRequired(agree, "SECRET", args_.secret, "From `sidh keygen`");
     AddRequired(agree, "PEER", args_.peer, "The other side's public key");
     AddRequired(agree, "--out", args_.out, "Where the j-invariant goes");
+    agree.add_flag("--skip-validation", args_.skip_validation,
+                   "For a PEER that has passed `sidh validate`");
   }
 
   void AddSpeed() {

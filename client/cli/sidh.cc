@@ -3,6 +3,7 @@
 #include "core/schemes/sidh/sidh.h"
 
 #include <filesystem>
+#include <string>
 #include <system_error>
 #include <utility>
 
@@ -11,37 +12,64 @@
 #include "client/cli/files.h"
 #include "core/base/random.h"
 #include "core/base/status_macros.h"
+#include "core/schemes/sidh/compressed.h"
+#include "core/schemes/sidh/hybrid.h"
 
 namespace isosign::cli {
 namespace {
 
-absl::StatusOr<const Sidh*> FindParty(const Arguments& args) {
+using Result = absl::StatusOr<Report>;
+
+// Runs `use` on the party that the flags name. The three classes have the same
+// methods.
+template <class Use>
+Result WithParty(const Arguments& args, Use use) {
   ISOSIGN_RETURN_IF_ERROR(CheckAllowed(Sidh::info(), args.allow_broken));
-  return Sidh::Find(args.prime,
-                    args.side == "alice" ? Side::kAlice : Side::kBob);
+  const Side side = args.side == "alice" ? Side::kAlice : Side::kBob;
+  const auto on = [&](const auto& party) {
+    return party.ok() ? use(**party) : Result(party.status());
+  };
+  if (args.hybrid) return on(HybridSidh::Find(args.prime, side));
+  if (args.compressed) return on(CompressedSidh::Find(args.prime, side));
+  return on(Sidh::Find(args.prime, side));
+}
+
+const char* Form(const Arguments& args) {
+  return args.hybrid ? "hybrid" : args.compressed ? "compressed" : "plain";
+}
+
+// Such as "bob's p751 hybrid public key".
+std::string Name(const Arguments& args, const std::string& side,
+                 const char* what) {
+  std::string name = absl::StrCat(side, "'s ", args.prime, " ");
+  if (args.hybrid || args.compressed) absl::StrAppend(&name, Form(args), " ");
+  return name + what;
+}
+
+std::string PeerKeyName(const Arguments& args) {
+  return Name(args, args.side == "alice" ? "bob" : "alice", "public key");
+}
+
+// `found` comes from a read that stops one byte after `size`.
+std::string WrongSize(const std::string& name, size_t size, size_t found) {
+  return absl::StrCat(name, " has ", size, " raw bytes, but this has ",
+                      found > size ? "more" : absl::StrCat(found));
 }
 
 // Reads a file of `size` bytes with ReadFile or ReadSecret.
 template <class Data>
 absl::StatusOr<Data> ReadExactly(
     absl::StatusOr<Data> (*read)(const std::string&, size_t),
-    const std::string& path, size_t size, const std::string& what) {
+    const std::string& path, size_t size, const std::string& name) {
   ISOSIGN_ASSIGN_OR_RETURN(Data data, read(path, size));
   if (data.size() == size) return data;
   return InFile(path,
-                absl::InvalidArgumentError(absl::StrCat(
-                    what, " has ", size, " raw bytes, but this has ",
-                    data.size() > size ? "more" : absl::StrCat(data.size()))));
+                absl::InvalidArgumentError(WrongSize(name, size, data.size())));
 }
 
-absl::StatusOr<Secret> ReadOwnSecret(const Arguments& args, const Sidh& party) {
-  return ReadExactly(ReadSecret, args.secret, party.secret_size(),
-                     absl::StrCat(args.side, "'s ", args.prime, " secret"));
-}
-
-absl::StatusOr<Bytes> ReadPeerKey(const Arguments& args, const Sidh& party) {
-  return ReadExactly(ReadFile, args.peer, party.public_key_size(),
-                     absl::StrCat("a ", args.prime, " public key"));
+absl::StatusOr<Secret> ReadOwnSecret(const Arguments& args, size_t size) {
+  return ReadExactly(ReadSecret, args.secret, size,
+                     Name(args, args.side, "secret"));
 }
 
 template <class T>
@@ -50,19 +78,33 @@ absl::StatusOr<T> Compute(const Arguments& args, batch::Task<T> task) {
   return batch::Engine(options).Run(std::move(task));
 }
 
-Report Wrote(const Arguments& args, const char* what, size_t size) {
-  return About(
-      Sidh::info(),
-      {.lines = {absl::StrCat("Wrote ", args.side, "'s ", args.prime, " ", what,
-                              ", ", size, " bytes, to ", OutputName(args.out))},
-       .json = Json::Object({{"prime", args.prime},
-                             {"side", args.side},
-                             {"size", size},
-                             {"out", args.out}})});
+Report Say(const Arguments& args, const std::string& line) {
+  return About(Sidh::info(), {.lines = {line},
+                              .json = Json::Object({{"prime", args.prime},
+                                                    {"side", args.side},
+                                                    {"form", Form(args)}})});
 }
 
-absl::StatusOr<Report> SaveSecret(const Arguments& args, const char* what,
-                                  const Secret& secret, bool replace) {
+Report Wrote(const Arguments& args, const char* what, size_t size) {
+  Report report =
+      Say(args, absl::StrCat("Wrote ", Name(args, args.side, what), ", ", size,
+                             " bytes, to ", OutputName(args.out)));
+  report.json.Add("size", size).Add("out", args.out);
+  return report;
+}
+
+Report Judged(const Arguments& args, const Verdict& verdict) {
+  Report report = Say(args, absl::StrCat(verdict.valid() ? "VALID" : "INVALID",
+                                         " as ", PeerKeyName(args)));
+  report.holds = verdict.valid();
+  report.json.Add("verdict", verdict.valid() ? "valid" : "invalid")
+      .Add("reason", verdict.reason());
+  if (!verdict.valid()) report.lines.push_back("  " + verdict.reason());
+  return report;
+}
+
+Result SaveSecret(const Arguments& args, const char* what, const Secret& secret,
+                  bool replace) {
   std::error_code ignored;
   const bool existed = args.out != kStandardStream &&
                        std::filesystem::is_regular_file(args.out, ignored);
@@ -74,30 +116,57 @@ absl::StatusOr<Report> SaveSecret(const Arguments& args, const char* what,
 
 }  // namespace
 
-absl::StatusOr<Report> SidhKeygen(const Arguments& args) {
-  ISOSIGN_ASSIGN_OR_RETURN(const Sidh* party, FindParty(args));
-  return SaveSecret(args, "secret", party->MakeSecret(FreshEntropy()),
-                    args.force);
+Result SidhKeygen(const Arguments& args) {
+  return WithParty(args, [&](const auto& party) {
+    return SaveSecret(args, "secret", party.MakeSecret(FreshEntropy()),
+                      args.force);
+  });
 }
 
-absl::StatusOr<Report> SidhPublic(const Arguments& args) {
-  ISOSIGN_ASSIGN_OR_RETURN(const Sidh* party, FindParty(args));
-  ISOSIGN_ASSIGN_OR_RETURN(Secret secret, ReadOwnSecret(args, *party));
-  ISOSIGN_ASSIGN_OR_RETURN(const Bytes key,
-                           Compute(args, party->PublicKey(std::move(secret))));
-  ISOSIGN_RETURN_IF_ERROR(WriteBinary(args.out, key));
-  return Wrote(args, "public key", key.size());
+Result SidhPublic(const Arguments& args) {
+  return WithParty(args, [&](const auto& party) -> Result {
+    ISOSIGN_ASSIGN_OR_RETURN(Secret secret,
+                             ReadOwnSecret(args, party.secret_size()));
+    ISOSIGN_ASSIGN_OR_RETURN(const Bytes key,
+                             Compute(args, party.PublicKey(std::move(secret))));
+    ISOSIGN_RETURN_IF_ERROR(WriteBinary(args.out, key));
+    return Wrote(args, "public key", key.size());
+  });
 }
 
-absl::StatusOr<Report> SidhAgree(const Arguments& args) {
-  ISOSIGN_ASSIGN_OR_RETURN(const Sidh* party, FindParty(args));
-  ISOSIGN_ASSIGN_OR_RETURN(Secret secret, ReadOwnSecret(args, *party));
-  ISOSIGN_ASSIGN_OR_RETURN(Bytes peer, ReadPeerKey(args, *party));
-  ISOSIGN_ASSIGN_OR_RETURN(
-      const Secret shared,
-      Compute(args, party->Agree(std::move(secret), std::move(peer))));
-  // Unlike a secret from keygen, an earlier result can be computed again.
-  return SaveSecret(args, "shared j-invariant", shared, /*replace=*/true);
+Result SidhValidate(const Arguments& args) {
+  return WithParty(args, [&](const auto& party) -> Result {
+    const size_t size = party.peer_public_key_size();
+    ISOSIGN_ASSIGN_OR_RETURN(Bytes peer, ReadFile(args.peer, size));
+    if (peer.size() != size) {
+      return Judged(args, Verdict::Invalid(
+                              WrongSize(PeerKeyName(args), size, peer.size())));
+    }
+    ISOSIGN_ASSIGN_OR_RETURN(const Verdict verdict,
+                             Compute(args, party.Validate(std::move(peer))));
+    return Judged(args, verdict);
+  });
+}
+
+Result SidhAgree(const Arguments& args) {
+  return WithParty(args, [&](const auto& party) -> Result {
+    ISOSIGN_ASSIGN_OR_RETURN(Secret secret,
+                             ReadOwnSecret(args, party.secret_size()));
+    ISOSIGN_ASSIGN_OR_RETURN(
+        Bytes peer,
+        ReadExactly(ReadFile, args.peer, party.peer_public_key_size(),
+                    PeerKeyName(args)));
+    const Validation validation =
+        args.skip_validation ? Validation::kSkip : Validation::kValidate;
+    ISOSIGN_ASSIGN_OR_RETURN(
+        const Secret shared,
+        Compute(args,
+                party.Agree(std::move(secret), std::move(peer), validation)));
+    // Unlike a secret from keygen, an earlier result can be computed again.
+    return SaveSecret(args,
+                      args.hybrid ? "shared secret" : "shared j-invariant",
+                      shared, /*replace=*/true);
+  });
 }
 
 }  // namespace isosign::cli

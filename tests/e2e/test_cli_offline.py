@@ -10,7 +10,8 @@ from cli_runner import offline_fixture, openssl  # noqa: F401
 
 COMMANDS = (
     "algorithms,health,key,key create,key list,key show,key rotate,key public,"
-    "sign,verify,confirm,disavow,sidh,sidh keygen,sidh public,sidh agree,speed,"
+    "sign,verify,confirm,disavow,sidh,sidh keygen,sidh public,sidh validate,"
+    "sidh agree,speed,"
 ).split(",")
 VERIFY = "verify --public-key public.pem"
 

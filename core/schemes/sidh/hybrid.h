@@ -23,6 +23,7 @@ class HybridSidh {
 
   size_t secret_size() const;
   size_t public_key_size() const;
+  size_t peer_public_key_size() const { return public_key_size(); }
 
   // The ECDH part is a scalar m with 0 < m < 2^748, little-endian.
   Secret MakeSecret(const Secret& entropy) const;

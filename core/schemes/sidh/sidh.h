@@ -43,6 +43,7 @@ class Sidh {
   int ell() const { return side_ == Side::kAlice ? 2 : 3; }
   size_t secret_size() const;
   size_t public_key_size() const;
+  size_t peer_public_key_size() const { return public_key_size(); }
 
   // The scalar k of the kernel P + [k]Q, little-endian: a bits for Alice and
   // floor(log2 3^b) for Bob, in whole bytes.
