@@ -6,6 +6,8 @@ for the identity.
 
 import hashlib
 
+from manual import prefixed, split
+
 P = 2**256 - 2**224 + 2**192 + 2**96 - 1
 N = 0xFFFFFFFF00000000FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551
 B = 0x5AC635D8AA3A93E7B3EBBD55769886BC651D06B0CC53B0F63BCE3C3E27D2604B
@@ -57,14 +59,6 @@ def decode_scalar(data):
     return int.from_bytes(data, "big")
 
 
-def split(data, size):
-    return [data[i:][:size] for i in range(0, len(data), size)]
-
-
-def prefixed(fields, width):
-    return b"".join(len(f).to_bytes(width, "little") + f for f in fields)
-
-
 def map_to_curve(u):
     z = P - 10
     t = (z * z * u**4 + z * u * u) % P
@@ -86,24 +80,17 @@ def hash_to_curve(message):
 
 
 class Verifier:
-    """One proof. `operation` is "confirm" or "disavow"."""
+    """Checks the signer's moves in one manual.Proof."""
 
-    def __init__(
-        self, operation, public_key, message, context, signature, challenge, nonce
-    ):
-        if public_key[:2] != b"\1\2":
+    def __init__(self, proof):
+        if proof.public_key[:2] != b"\1\2":
             raise ValueError("not a chaum-p256 key")
-        digest = hashlib.sha512(message).digest()
-        self.operation = operation
-        self.y = decode_point(public_key[2:])
-        self.s = decode_point(signature)
-        self.c = decode_scalar(challenge)
-        self.m = hash_to_curve(prefixed([public_key, context, digest], 1))
-        self.fingerprint = hashlib.sha256(public_key).digest()
-        fields = [b"isosign-v1", b"chaum-p256", b"verifier commitment"]
-        fields += [operation.encode(), public_key, digest, context, signature]
-        fields += [challenge, nonce]
-        self.commitment = hashlib.shake_256(prefixed(fields, 8)).digest(32)
+        self.operation = proof.operation
+        self.y = decode_point(proof.public_key[2:])
+        self.s = decode_point(proof.signature)
+        self.c = decode_scalar(proof.challenge)
+        fields = [proof.public_key, proof.context, proof.digest]
+        self.m = hash_to_curve(prefixed(fields, 1))
 
     def accepts(self, commitment, response):
         try:

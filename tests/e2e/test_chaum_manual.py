@@ -1,12 +1,12 @@
 """docs/undeniable.md is enough to write a verifier, and the server obeys it."""
 
-import queue
 import re
 import secrets
 from pathlib import Path
 
 import pytest
 from chaum_verifier import N, Verifier, decode_point
+from manual import Proof, sign
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs/undeniable.md"
 EXAMPLE = {
@@ -17,9 +17,9 @@ EXAMPLE = {
 }
 
 
-def example_verifier(operation, message):
+def example_proof(operation, message):
     values = [EXAMPLE[name] for name in ("signature", "challenge", "nonce")]
-    return Verifier(operation, EXAMPLE["public key"], message, b"context", *values)
+    return Proof(operation, EXAMPLE["public key"], message, b"context", *values)
 
 
 @pytest.mark.parametrize(
@@ -34,46 +34,18 @@ def test_the_example(operation, message, other_message, points, scalars):
         b"".join(EXAMPLE[f"{operation} {name}"] for name in names.split())
         for names in (points, scalars)
     ]
-    verifier = example_verifier(operation, message)
-    assert verifier.commitment == EXAMPLE[f"{operation} commitment"]
-    assert verifier.accepts(*moves)
-    assert not example_verifier(operation, other_message).accepts(*moves)
-    assert example_verifier(operation, b"message").m == decode_point(EXAMPLE["M"])
+    proof = example_proof(operation, message)
+    assert proof.commitment("chaum-p256") == EXAMPLE[f"{operation} commitment"]
+    assert Verifier(proof).accepts(*moves)
+    assert not Verifier(example_proof(operation, other_message)).accepts(*moves)
+    signed = Verifier(example_proof(operation, b"message"))
+    assert signed.m == decode_point(EXAMPLE["M"])
 
 
 @pytest.mark.parametrize("context", [b"", b"c" * 255])
 @pytest.mark.parametrize("operation, message", [("confirm", b"m"), ("disavow", b"")])
 def test_the_servers_proofs(api, server, operation, message, context):
-    channel = server.channel()
-    signer = api.SignerServiceStub(channel)
-    create = api.CreateKeyRequest(key_name="k", algorithm="chaum-p256")
-    api.KeyServiceStub(channel).CreateKey(create)
-    (key,) = signer.GetPublicKey(api.GetPublicKeyRequest(key_name="k")).public_keys
-    request = api.SignRequest(key_name="k", message=b"m", context=context)
-    signature = signer.Sign(request).signature
-
-    opening = api.ProofOpening(
-        challenge=secrets.randbelow(N).to_bytes(32, "big"),
-        nonce=secrets.token_bytes(32),
-    )
-    claim = dict(message=message, context=context, signature=signature)
-    verifier = Verifier(
-        operation,
-        key.public_key,
-        challenge=opening.challenge,
-        nonce=opening.nonce,
-        **claim,
-    )
-    claim.update(fingerprint=verifier.fingerprint, key_name="k")
-    claim.update(verifier_commitment=verifier.commitment)
-
-    moves = queue.Queue()
-    move = getattr(api, f"{operation.title()}Request")
-    replies = getattr(signer, operation.title())(iter(moves.get, None), timeout=60)
-    try:
-        moves.put(move(claim=api.ProofClaim(**claim)))
-        commitment = next(replies).commitment.commitment
-        moves.put(move(opening=opening))
-        assert verifier.accepts(commitment, next(replies).response.response)
-    finally:
-        moves.put(None)
+    key, signature = sign(api, server, "chaum-p256", b"m", context)
+    challenge = secrets.randbelow(N).to_bytes(32, "big")
+    proof = Proof(operation, key, message, context, signature, challenge)
+    assert Verifier(proof).accepts(*proof.run(api, server, "chaum-p256"))
