@@ -100,8 +100,8 @@ INSTANTIATE_TEST_SUITE_P(Heavy, FindBasisTest, TorsionOf(RealPrimes()), NameOf);
 
 // Whatever is called a basis is one.
 TEST(FindBasisHeavyTest, EveryCurveOverTheSmallestField) {
-  std::vector<Element> as;
-  for (uint64_t k = 0; k < 431 * 431; ++k) as.push_back({k % 431, k / 431});
+  std::vector<Element> as(431 * 431);
+  for (uint64_t k = 0; k < as.size(); ++k) as[k] = {k % 431, k / 431};
   const Field field(kToy9, Portable(), as.size());
   const Fp2 a(field, as);
   for (const int ell : {2, 3}) {
