@@ -5,7 +5,8 @@ isosign_test(chaum_test
   SOURCES chaum_test.cc chaum_vectors_test.cc undeniable_test.cc
   LIBRARIES isosign_core nlohmann_json::nlohmann_json)
 isosign_test(sidh_sign_test
-  SOURCES sidh_sign_test.cc LIBRARIES isosign_test_support)
+  SOURCES sidh_sign_test.cc sidh_sign_dishonest_test.cc
+  LIBRARIES isosign_test_support)
 isosign_test(sidh_test
   SOURCES sidh_test.cc ../curve/supersingular_test.cc
   LIBRARIES isosign_test_support)

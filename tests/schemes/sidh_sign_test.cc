@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -10,9 +9,7 @@
 #include "core/curve/start.h"
 #include "core/schemes/registry.h"
 #include "core/schemes/sidh/keys.h"
-#include "core/schemes/sidh_sign/transcript.h"
-#include "gmock/gmock.h"
-#include "tests/support/backends.h"
+#include "tests/schemes/sidh_sign_testing.h"
 #include "tests/support/jobs.h"
 #include "tests/support/oracle.h"
 #include "tests/support/values.h"
@@ -22,55 +19,6 @@ namespace {
 
 using namespace ::isosign::testing;  // NOLINT(google-build-using-namespace)
 using ::testing::HasSubstr;
-
-// A signature under a fixed key, with the means to take it apart.
-struct Signed {
-  Signed(const Prime& prime, size_t rounds) : prime(prime), rounds(rounds) {}
-
-  // Why the bytes are invalid; empty if they are valid.
-  std::string Fault(const Bytes& bytes) { return Fault(statement, bytes); }
-  std::string Fault(const Statement& about, const Bytes& bytes) {
-    const Verdict verdict =
-        Must(engine.Run(key.verifier->Verify(about, bytes)));
-    EXPECT_EQ(verdict.valid(), verdict.reason().empty());
-    return verdict.reason();
-  }
-
-  Side Opened(size_t round) const {
-    return SideOf(ByteView(signature).subspan(kSignatureHeaderSize), round);
-  }
-  size_t Offset(size_t round) const {
-    size_t offset = kSignatureHeaderSize + rounds / 8;
-    for (size_t i = 0; i < round; ++i) offset += OpeningSize(prime, Opened(i));
-    return offset;
-  }
-  Opening Read(size_t round) const {
-    ByteReader reader(ByteView(signature).subspan(Offset(round)));
-    Opening opening;
-    EXPECT_TRUE(ReadOpening(prime, Opened(round), reader, opening));
-    return opening;
-  }
-
-  // The signature, with a change to the first round that opens `side`.
-  Bytes With(Side side, const std::function<void(Opening&)>& change) const {
-    size_t round = 0;
-    while (Opened(round) != side) ++round;
-    Opening opening = Read(round);
-    change(opening);
-    Bytes bytes = ToBytes(ByteView(signature).first(Offset(round)));
-    AppendOpening(prime, side, opening, bytes);
-    Append(bytes, ByteView(signature).subspan(bytes.size()));
-    return bytes;
-  }
-
-  const Prime& prime;
-  const size_t rounds;
-  const std::unique_ptr<Algorithm> scheme = MakeSidhSign(7, prime, rounds);
-  batch::Engine engine{{.backend = &Fastest(prime)}};
-  const TestKey key{engine, *scheme, 1};
-  const Statement statement = key.About("message", "context");
-  const Bytes signature = key.Sign(statement);
-};
 
 struct TableRow {
   const char* name;
@@ -229,6 +177,20 @@ TEST(SidhSign, AnotherMessageContextOrKeyIsInvalid) {
               HasSubstr("does not match"));
 }
 
+// No change to a signature shows this, since another E2 fails other checks too.
+TEST(SidhSign, TheChallengeBindsEachRoundsCurve) {
+  Signed s(kToy25, 64);
+  std::vector<Opening> rounds(s.rounds);
+  const auto challenge = [&] {
+    return Challenge(s.scheme->info(), s.prime, {}, s.statement, rounds);
+  };
+  for (Opening& round : rounds) {
+    const Bytes before = challenge();
+    round.e2 = {1};
+    EXPECT_NE(challenge(), before);
+  }
+}
+
 TEST(SidhSign, AChangeToAnyByteOrToTheLengthIsInvalid) {
   Signed s(kToy25, 24);
   Random random;
@@ -321,99 +283,6 @@ TEST(SidhSign, AHostileCurveIsNamedAndHarmsNoNeighbour) {
                   HasSubstr(absl::StrCat("no basis of ", ResponseEll(side))));
     }
   }
-}
-
-// A signer who commits to what it likes in round 0, and tries messages until
-// that round gets the challenge that it can answer. So the hash always matches,
-// and only the checks of the round stand in its way.
-class DishonestSigner : public ::testing::Test {
- protected:
-  static constexpr size_t kRounds = 8;
-
-  Task<std::vector<SignerRound>> Open(Side side) const {
-    const Element kernel = co_await SidhKeys::Of(prime_, 2).Kernel(
-        Integer::FromBytes(s_.key.pair.private_key.Expose()));
-    Random random;
-    std::vector<SignerRound> rounds(kRounds);
-    for (SignerRound& round : rounds) {
-      round.secret_kernel = &kernel;
-      round.psi = SampleSubgroup(prime_, 3, random.String(kSampleSize));
-    }
-    const Steps& steps = Steps::Of(prime_);
-    co_await steps.commit.Surely(rounds);
-    const Bytes challenge(1, side == kBottom ? 0xff : 0);
-    const bool opened = co_await steps.respond.On(rounds, challenge);
-    EXPECT_TRUE(opened);
-    co_return rounds;
-  }
-
-  std::string Fault(Side side, const std::function<void(Opening&)>& change) {
-    std::vector<SignerRound> by_side[] = {verticals_, bottoms_};
-    change(by_side[side][0]);
-    for (int attempt = 0;; ++attempt) {
-      const Statement statement = s_.key.About(absl::StrCat(attempt));
-      const Bytes challenge =
-          Challenge(s_.scheme->info(), prime_, s_.key.pair.public_key,
-                    statement, by_side[side]);
-      if (SideOf(challenge, 0) != side) continue;
-      Bytes bytes = ToBytes(ByteView(s_.signature).first(kSignatureHeaderSize));
-      Append(bytes, challenge);
-      for (size_t i = 0; i < kRounds; ++i) {
-        const Side opened = SideOf(challenge, i);
-        AppendOpening(prime_, opened, by_side[opened][i], bytes);
-      }
-      return s_.Fault(statement, bytes);
-    }
-  }
-
-  const Prime& prime_ = kP377;
-  Signed s_{prime_, kRounds};
-  const std::vector<SignerRound> verticals_ =
-      Must(s_.engine.Run(Open(kVerticals)));
-  const std::vector<SignerRound> bottoms_ = Must(s_.engine.Run(Open(kBottom)));
-};
-
-TEST_F(DishonestSigner, PassesWhileItChangesNothing) {
-  EXPECT_EQ(Fault(kVerticals, [](Opening&) {}), "");
-  EXPECT_EQ(Fault(kBottom, [](Opening&) {}), "");
-}
-
-TEST_F(DishonestSigner, CannotUseAnotherPrivateKey) {
-  const TestKey other(s_.engine, *s_.scheme, 2);
-  const TestKey impostor(s_.engine, *s_.scheme,
-                         {other.pair.private_key, s_.key.pair.public_key});
-  EXPECT_THAT(s_.Fault(impostor.Sign(s_.statement)),
-              HasSubstr("does not lead back to the public key's curve"));
-}
-
-TEST_F(DishonestSigner, CannotOpenOnlyTheRightSide) {
-  EXPECT_THAT(Fault(kVerticals, [&](Opening& o) { o.e2 = verticals_[1].e2; }),
-              HasSubstr("does not lead back to the start curve"));
-}
-
-// A walk from such points ends in (0 : 0), which would equal every j.
-TEST_F(DishonestSigner, CannotCommitToPointsWithoutAKernel) {
-  const auto with = [&](const StoredBasis& image) {
-    return Fault(kVerticals, [&](Opening& o) { o.image = image; });
-  };
-  const Field field(prime_, Portable(), 1);
-  EXPECT_THAT(with({}), HasSubstr("determine no curve"));
-  EXPECT_THAT(with({{1}, {1}, {1}}), HasSubstr("right order"));
-  EXPECT_THAT(with(StoredStartBasis(field, 2)), HasSubstr("right order"));
-}
-
-TEST_F(DishonestSigner, CannotCommitToOtherImagesThanItsBottomGives) {
-  EXPECT_THAT(
-      Fault(kBottom, [](Opening& o) { std::swap(o.image.p, o.image.q); }),
-      HasSubstr("does not match"));
-  EXPECT_THAT(Fault(kBottom, [&](Opening& o) { o.response = {1}; }),
-              HasSubstr("does not match"));
-}
-
-TEST_F(DishonestSigner, CannotOpenAKernelForWhichTheFormulasFail) {
-  EXPECT_THAT(
-      Fault(kBottom, [&](Opening& o) { o.response = {prime_.Order(2)}; }),
-      HasSubstr("above (0, 0)"));
 }
 
 }  // namespace
