@@ -119,8 +119,12 @@ INSTANTIATE_TEST_SUITE_P(, CompressedOnPrime,
                          ::testing::PrintToStringParamName());
 
 TEST_P(CompressedOnPrime, SeededPairsAgree) {
-  Exchange(*GetParam(), IsDeep() ? 1000 : 4)
-      .ExpectAgreement(0, Validation::kValidate);
+  Exchange(*GetParam(), 4).ExpectAgreement(0, Validation::kValidate);
+}
+
+TEST_P(CompressedOnPrime, HeavyAThousandSeededPairsAgree) {
+  if (!IsDeep()) GTEST_SKIP() << "ISOSIGN_DEEP is not set";
+  Exchange(*GetParam(), 1000).ExpectAgreement(0, Validation::kValidate);
 }
 
 // PARI reads the key as docs/compression.md says. Its points must be those of

@@ -193,7 +193,9 @@ TEST_P(DecomposeTest, ReverseDecompositionRecombinesInPari) {
             (std::vector{image_.p, image_.q, image_.difference}));
 }
 
-INSTANTIATE_TEST_SUITE_P(Toy, DecomposeTest, TorsionOf(ToyPrimes()), NameOf);
+INSTANTIATE_TEST_SUITE_P(Toy, DecomposeTest,
+                         TorsionOf({&kToy9, &kToy25, &kToy31}), NameOf);
+INSTANTIATE_TEST_SUITE_P(HeavyToy, DecomposeTest, TorsionOf({&kToy16}), NameOf);
 INSTANTIATE_TEST_SUITE_P(Heavy, DecomposeTest, TorsionOf(RealPrimes()), NameOf);
 
 }  // namespace

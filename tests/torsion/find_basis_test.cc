@@ -95,7 +95,9 @@ TEST_P(FindBasisTest, OrdinaryCurvesCostNoMoreThanHonestOnes) {
             inverted(Evaluate(Coefficient(RandomIsogenies(8).codomain))));
 }
 
-INSTANTIATE_TEST_SUITE_P(Toy, FindBasisTest, TorsionOf(ToyPrimes()), NameOf);
+INSTANTIATE_TEST_SUITE_P(Toy, FindBasisTest,
+                         TorsionOf({&kToy9, &kToy25, &kToy31}), NameOf);
+INSTANTIATE_TEST_SUITE_P(HeavyToy, FindBasisTest, TorsionOf({&kToy16}), NameOf);
 INSTANTIATE_TEST_SUITE_P(Heavy, FindBasisTest, TorsionOf(RealPrimes()), NameOf);
 
 // Whatever is called a basis is one.
