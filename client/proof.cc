@@ -185,11 +185,12 @@ absl::StatusOr<ProofResult> RequestProof(const Client& client,
       results.push_back(*std::move(result));
     }
   }
-  ISOSIGN_RETURN_IF_ERROR(first_error);
-  // A signer that was caught must not hide among versions that declined.
+  // A signer that was caught must not hide among versions that declined or
+  // failed.
   const auto wrong = std::ranges::find(results, ProofOutcome::kWrongProof,
                                        &ProofResult::outcome);
   if (wrong != results.end()) return *wrong;
+  ISOSIGN_RETURN_IF_ERROR(first_error);
   if (results.size() > 1) results.front().key = nullptr;
   return results.front();
 }

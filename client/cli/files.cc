@@ -145,14 +145,14 @@ absl::Status CheckOutput(const std::vector<std::string>& inputs,
   if (output.empty() || IsStream(output)) return absl::OkStatus();
   std::error_code ignored;
   if (fs::is_directory(output, ignored)) return CannotWrite(output, EISDIR);
-  if (access(Destination(output).parent_path().c_str(), W_OK) != 0) {
+  if (access((Destination(output).parent_path() / ".").c_str(), W_OK) != 0) {
     return CannotWrite(output);
   }
   for (const std::string& input : inputs) {
     if (fs::equivalent(input == kStandardStream ? "/dev/stdin" : input, output,
                        ignored)) {
       return absl::InvalidArgumentError(
-          absl::StrCat("--out would overwrite the input ", output));
+          absl::StrCat("the output would overwrite the input ", output));
     }
   }
   return absl::OkStatus();

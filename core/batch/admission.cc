@@ -45,8 +45,9 @@ absl::Status Admission::Admit(const std::string& caller, Seconds work,
           absl::StrFormat("the queue is full, with about %.1f s of work ahead",
                           queued_.count() / workers_));
     }
-    // Callers take turns, so each of the others delays this job by no more
-    // than the work of this caller.
+    // Callers take turns, so each of the others delays this job by about the
+    // work of this caller at most. With many callers or many kinds of step that
+    // is optimistic, and the job is dropped at its deadline instead.
     const Seconds wait = std::min(total, own * callers) / workers_;
     if (wait > time_left) {
       return Refuse(
