@@ -49,6 +49,12 @@ absl::StatusOr<ByteView> EnvelopedAlgorithm::UnwrapKey(
   return public_key.subspan(kKeyHeaderSize);
 }
 
+absl::Status EnvelopedAlgorithm::CheckPair(const KeyPair& pair,
+                                           const Secret& body) const {
+  if (WrapKey(body.Expose()) == pair.public_key) return absl::OkStatus();
+  return BadPublicKey("it does not belong to the private key");
+}
+
 Bytes EnvelopedAlgorithm::SignatureHeader(ByteView public_key) const {
   const Bytes fingerprint = Fingerprint(public_key);
   return WrapKey(ByteView(fingerprint).first(kKeyHintSize));

@@ -34,6 +34,9 @@ class EnvelopedAlgorithm : public Algorithm {
   Bytes WrapKey(ByteView body) const;
   // Checks the header, and that the key has info().max_public_key_size bytes.
   absl::StatusOr<ByteView> UnwrapKey(ByteView public_key) const;
+  // Checks that a pair's public key has the body that its private key gives.
+  // Under two public keys, repeated entropy would meet two challenges.
+  absl::Status CheckPair(const KeyPair& pair, const Secret& body) const;
 
   Bytes SignatureHeader(ByteView public_key) const;
   // Invalid unless `signature` starts with SignatureHeader(public_key).

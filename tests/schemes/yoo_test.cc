@@ -378,6 +378,10 @@ TEST_P(Yoo, MalformedKeysAreErrors) {
   EXPECT_THAT(error(key), HasSubstr("not below p"));
   key.pop_back();
   EXPECT_THAT(error(key), HasSubstr("331 bytes, not 332"));
+  const TestKey other(s.engine, *s.yoo, 2);
+  EXPECT_THAT(s.engine.Run(s.yoo->LoadSigner(
+                  {other.pair.private_key, s.key.pair.public_key})),
+              FailsWith(absl::StatusCode::kInvalidArgument, "does not belong"));
   EXPECT_TRUE(absl::IsInvalidArgument(
       s.engine.Run(s.yoo->LoadSigner({Secret(3), s.key.pair.public_key}))
           .status()));

@@ -106,9 +106,7 @@ Task<std::shared_ptr<const Signer>> Scheme::LoadSigner(KeyPair key) const {
       co_await ReadPrivateKey(*this, prime, 2, key.private_key);
   SigningKey expanded{.secret = secret};
   co_await steps.expand_key.Surely(expanded);
-  if (WrapKey(Encode(prime, expanded.e1).Expose()) != key.public_key) {
-    co_return BadPublicKey("it does not belong to the private key");
-  }
+  co_await CheckPair(key, Encode(prime, expanded.e1));
   co_return std::allocate_shared<IsopokSigner>(WipingAllocator<IsopokSigner>(),
                                                *this, std::move(key), expanded);
 }

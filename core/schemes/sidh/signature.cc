@@ -75,8 +75,9 @@ Task<KeyPair> SidhSignature::Generate(Secret entropy) const {
 
 Task<std::shared_ptr<const Signer>> SidhSignature::LoadSigner(
     KeyPair key) const {
-  co_await UnwrapKey(key.public_key).status();
   const Integer secret = co_await keys().ReadPrivateKey(*this, key.private_key);
+  const StoredBasis image = co_await keys().Image(secret);
+  co_await CheckPair(key, Encode(prime_, image));
   const Element kernel = co_await keys().Kernel(secret);
   co_return std::allocate_shared<KeySigner>(WipingAllocator<KeySigner>(), *this,
                                             std::move(key), kernel);

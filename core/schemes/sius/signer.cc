@@ -141,10 +141,7 @@ Task<std::shared_ptr<const Signer>> Scheme::LoadSigner(KeyPair key) const {
   const Integer secret = co_await keys.ReadPrivateKey(*this, key.private_key);
   SigningKey expanded{.secret = secret};
   co_await steps.expand_key.Surely(expanded);
-  if (WrapKey(Encode(prime, expanded.blinding_basis).Expose()) !=
-      key.public_key) {
-    co_return BadPublicKey("it does not belong to the private key");
-  }
+  co_await CheckPair(key, Encode(prime, expanded.blinding_basis));
   co_return std::allocate_shared<SiusSigner>(WipingAllocator<SiusSigner>(),
                                              *this, std::move(key), expanded);
 }
