@@ -29,3 +29,10 @@ if(ISOSIGN_SANITIZE)
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${ISOSIGN_SANITIZE})
 endif()
+
+# Parsing these is half of a file's compile time, so the large targets precompile
+# them. The lint preset does not, and so finds a missing include.
+set(ISOSIGN_COMMON_HEADERS
+  <algorithm> <chrono> <functional> <future> <map> <memory> <mutex> <span>
+  <string> <vector> <absl/status/statusor.h> <absl/strings/str_cat.h>
+  <openssl/evp.h>)

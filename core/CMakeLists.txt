@@ -75,4 +75,5 @@ target_link_libraries(isosign_core PUBLIC
   absl::cord absl::status absl::statusor absl::str_format absl::strings
   OpenSSL::Crypto Threads::Threads)
 set_source_files_properties(field/divsteps.cc field/field.cc field/integer.cc
-  PROPERTIES COMPILE_OPTIONS "${ISOSIGN_HOT_OPTIONS}")
+  PROPERTIES COMPILE_OPTIONS "${ISOSIGN_HOT_OPTIONS}" SKIP_PRECOMPILE_HEADERS ON)
+target_precompile_headers(isosign_core PRIVATE ${ISOSIGN_COMMON_HEADERS})

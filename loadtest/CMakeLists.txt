@@ -34,12 +34,9 @@ target_link_libraries(isosign-load PRIVATE isosign_load_report isosign_flags)
 target_compile_options(isosign-load PRIVATE -O0 -U_FORTIFY_SOURCE)
 target_compile_options(isosign_load_report PRIVATE -O0 -U_FORTIFY_SOURCE)
 
-# Each library is one unit, since most of a file's compile time is its headers.
-# clang-tidy needs a command for each file, from a twin that is never built.
-foreach(library isosign_load isosign_load_report)
-  set_target_properties(${library} PROPERTIES
+# Each library is one unit, since most of a file's compile time is its headers,
+# except where those are left alone for clang-tidy's sake.
+if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  set_target_properties(isosign_load isosign_load_report PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  get_target_property(sources ${library} SOURCES)
-  add_library(${library}_lint OBJECT EXCLUDE_FROM_ALL ${sources})
-  target_link_libraries(${library}_lint PRIVATE ${library})
-endforeach()
+endif()

@@ -31,6 +31,10 @@ target_include_directories(isosign_proto SYSTEM PUBLIC
   "$<BUILD_INTERFACE:${generated}>")
 target_link_libraries(isosign_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
 
+# The generated files alone, for clang-tidy.
+get_target_property(sources isosign_proto SOURCES)
+add_custom_target(isosign_proto_sources DEPENDS ${sources})
+
 # Most of a stub's compile time is gRPC's headers, so the stubs share one unit.
 # The messages cannot: their static names clash.
 get_target_property(stubs isosign_proto SOURCES)

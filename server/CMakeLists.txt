@@ -29,6 +29,8 @@ target_link_libraries(isosign_server
   PUBLIC isosign_common
   PRIVATE gRPC::grpc++_reflection nlohmann_json::nlohmann_json
           prometheus-cpp::pull SQLite::SQLite3)
+target_precompile_headers(isosign_server PRIVATE
+  ${ISOSIGN_COMMON_HEADERS} <grpcpp/grpcpp.h> <google/protobuf/message.h>)
 
 add_executable(isosignd main.cc)
 target_link_libraries(isosignd PRIVATE

@@ -8,6 +8,13 @@ function(isosign_test_program name)
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
   # Tests spend their time in the libraries, and compile twice as fast so.
   target_compile_options(${name} PRIVATE -O0 -U_FORTIFY_SOURCE)
+  # All share the precompiled headers of the first.
+  if(name STREQUAL "batch_test")
+    target_precompile_headers(${name} PRIVATE
+      ${ISOSIGN_COMMON_HEADERS} <gmock/gmock.h>)
+  else()
+    target_precompile_headers(${name} REUSE_FROM batch_test)
+  endif()
 endfunction()
 
 # A GoogleTest program. Tests with "Heavy" in their name run apart, under the
@@ -29,12 +36,12 @@ endfunction()
 
 add_subdirectory(support)
 
+isosign_test(batch_test
+  SOURCES batch/admission_test.cc batch/engine_test.cc
+  LIBRARIES isosign_test_support)
 isosign_test(arithmetic_test
   SOURCES curve/curve_test.cc field/backend_test.cc field/field_test.cc
           isogeny/walk_test.cc
-  LIBRARIES isosign_test_support)
-isosign_test(batch_test
-  SOURCES batch/admission_test.cc batch/engine_test.cc
   LIBRARIES isosign_test_support)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_test(NAME no_avx_leak

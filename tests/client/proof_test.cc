@@ -369,5 +369,12 @@ TEST_F(Versions, AWrongProofIsNotHiddenByADecline) {
   EXPECT_EQ(*result.key, older_.key);
 }
 
+TEST_F(Versions, AWrongProofIsNotHiddenByAnError) {
+  signer_.script = CorruptResponse;
+  signer_.keys.erase(Fingerprint(newer_.key.encoded));
+  EXPECT_EQ(Ask(both_, ClaimOf(ProofKind::kConfirm)).value().outcome,
+            ProofOutcome::kWrongProof);
+}
+
 }  // namespace
 }  // namespace isosign
