@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_replace.h"
 #include "client/pem.h"
 #include "client/trusted_key.h"
 #include "tests/client/keys.h"
+#include "tests/support/hex.h"
 
 namespace isosign {
 namespace {
@@ -24,9 +24,9 @@ constexpr char kRfcBlock[] =
     "-----END PUBLIC KEY-----\n";
 
 Bytes RfcKey() {
-  return ToBytes(absl::HexStringToBytes(
+  return FromHex(
       "302a300506032b6570032100"
-      "19bf44096984cdfe8541bac167dc3b96c85086aa30b6b6cb0c5c38ad703166e1"));
+      "19bf44096984cdfe8541bac167dc3b96c85086aa30b6b6cb0c5c38ad703166e1");
 }
 
 absl::StatusOr<std::vector<PublicKey>> Parse(const std::string& text) {

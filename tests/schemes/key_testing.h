@@ -11,12 +11,12 @@
 #include <string_view>
 #include <utility>
 
-#include "absl/strings/escaping.h"
 #include "core/base/hash.h"
 #include "core/base/random.h"
 #include "core/batch/engine.h"
 #include "core/schemes/algorithm.h"
 #include "gmock/gmock.h"
+#include "tests/support/hex.h"
 
 namespace isosign {
 
@@ -41,10 +41,6 @@ T Must(absl::StatusOr<T> result) {
     std::abort();
   }
   return *std::move(result);
-}
-
-inline Bytes FromHex(const std::string& hex) {
-  return ToBytes(absl::HexStringToBytes(hex));
 }
 
 inline Secret SeededEntropy(uint64_t seed) {

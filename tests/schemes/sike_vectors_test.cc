@@ -6,11 +6,11 @@
 #include <map>
 #include <sstream>
 
-#include "absl/strings/escaping.h"
 #include "core/curve/start.h"
 #include "core/schemes/sidh/sidh.h"
 #include "gtest/gtest.h"
 #include "tests/support/backends.h"
+#include "tests/support/hex.h"
 #include "tests/support/jobs.h"
 #include "tests/support/oracle.h"
 #include "tests/support/values.h"
@@ -76,7 +76,7 @@ class SikeVectors : public ::testing::TestWithParam<const Prime*> {
       std::istringstream(line) >> name >> equals >> hex;
       if (name == "count") records.emplace_back();
       if (name.size() == 2) {
-        records.back()[name] = ToBytes(absl::HexStringToBytes(hex));
+        records.back()[name] = FromHex(hex);
       }
     }
     ASSERT_EQ(records.size(), 20);

@@ -1,12 +1,11 @@
 #include "tests/support/values.h"
 
-#include "absl/strings/escaping.h"
+#include "tests/support/hex.h"
 
 namespace isosign::testing {
 
 Integer IntegerFromHex(const std::string& hex) {
-  const std::string bytes =
-      absl::HexStringToBytes(hex.size() % 2 ? "0" + hex : hex);
+  const Bytes bytes = FromHex(hex.size() % 2 ? "0" + hex : hex);
   return Integer::FromBytes(Bytes(bytes.rbegin(), bytes.rend()));
 }
 
