@@ -64,7 +64,7 @@ Verdict EnvelopedAlgorithm::CheckHeader(ByteView public_key,
                                         ByteView signature) const {
   if (!KeyHint(signature)) {
     return Verdict::Invalid(
-        absl::StrCat("the bytes are not a ", info_.name, " signature"));
+        absl::StrCat("the bytes are not a signature of ", info_.name));
   }
   if (!std::ranges::equal(signature.first(kSignatureHeaderSize),
                           SignatureHeader(public_key))) {

@@ -58,7 +58,7 @@ struct Seeker {
   Element a;
   std::span<const uint64_t> untried;
   size_t wanted;   // Points still to find; none once the search is given up.
-  uint64_t r = 0;  // For ℓ = 2: the candidate that was found.
+  uint64_t r = 0;  // The last candidate that was taken.
   std::vector<Element> xs = {};  // For ℓ = 3: the points that were,
   Element base = {};             // and the multiple of order 3 of the last.
 };
@@ -109,6 +109,13 @@ std::vector<Seeker> Seekers(const Fp2& a, size_t points) {
   return seekers;
 }
 
+std::vector<uint64_t> LastCandidates(std::span<const Seeker> seekers) {
+  std::vector<uint64_t> numbers;
+  numbers.reserve(seekers.size());
+  for (const Seeker& seeker : seekers) numbers.push_back(seeker.r);
+  return numbers;
+}
+
 // Both searches try x = -A/d, for a d that depends on r; x and -x - A then
 // share the value of x² + Ax + 1. With A = 0 that is no use, and x is d.
 Point Candidate(const Fp2& a, const Fp2& d) {
@@ -146,9 +153,7 @@ FoundBasis FindEntangled(Inverter& inverter, const Fp2& a) {
     }
   });
 
-  std::vector<uint64_t> numbers;
-  numbers.reserve(seekers.size());
-  for (const Seeker& seeker : seekers) numbers.push_back(seeker.r);
+  std::vector<uint64_t> numbers = LastCandidates(seekers);
   const Fp r = Numbers(field, numbers);
   const Fp2 w = Complex(Select(a.IsZero(), Fp::Constant(field, 0), r),
                         Fp::Constant(field, 1));
@@ -164,7 +169,7 @@ FoundBasis FindEntangled(Inverter& inverter, const Fp2& a) {
   Basis basis = {Point::Affine(std::move(p)), Point::Affine(std::move(q)),
                  Point::Affine(std::move(p_minus_q))};
   valid &= IsTorsionBasis(curve, basis, 2);
-  return {std::move(basis), std::move(valid)};
+  return {std::move(basis), std::move(valid), std::move(numbers)};
 }
 
 // Elligator 2: with d = 1 + ur² and u not a square, either x or -x - A is on
@@ -196,6 +201,7 @@ void JudgeElligator(Inverter& inverter, const Attempts& tried) {
                (seeker.xs.empty() || !IsEqual(bases[i], seeker.base))) {
       seeker.xs.push_back(points[i]);
       seeker.base = bases[i];
+      seeker.r = tried.numbers[i];
       --seeker.wanted;
     }
   }
@@ -218,7 +224,8 @@ FoundBasis FindByElligator(Inverter& inverter, const Fp2& a) {
   const Fp2 p(field, ps), q(field, qs);
   return {{Point::Affine(p), Point::Affine(q),
            Point::Affine(GreaterOfSumAndDifference(inverter, a, p, q))},
-          std::move(valid)};
+          std::move(valid),
+          LastCandidates(seekers)};
 }
 
 }  // namespace

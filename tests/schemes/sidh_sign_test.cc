@@ -10,6 +10,7 @@
 #include "core/schemes/registry.h"
 #include "core/schemes/sidh/keys.h"
 #include "tests/schemes/sidh_sign_testing.h"
+#include "tests/schemes/slow_curve.h"
 #include "tests/support/jobs.h"
 #include "tests/support/oracle.h"
 #include "tests/support/values.h"
@@ -250,6 +251,20 @@ TEST(SidhSign, OneIndexAloneIsAValidResponse) {
   }
 }
 
+TEST(SidhSign, CurvesChosenForASlowSearchAreCutShort) {
+  Signed s(kP377, 64);
+  for (const int ell : {2, 3}) {
+    const Opening slow = {.e2 = SlowCurve(s.prime, ell)};
+    Bytes signature =
+        ToBytes(ByteView(s.signature).first(kSignatureHeaderSize));
+    Append(signature, Bytes(s.rounds / 8, 0xff));
+    for (size_t i = 0; i < s.rounds; ++i) {
+      AppendOpening(s.prime, kBottom, slow, signature);
+    }
+    EXPECT_THAT(s.Fault(signature), HasSubstr("too long a search")) << ell;
+  }
+}
+
 TEST(SidhSign, AHostileCurveIsNamedAndHarmsNoNeighbour) {
   Signed s(kP377, 16);
   const Field field(s.prime, Fastest(s.prime), 4);
@@ -260,7 +275,8 @@ TEST(SidhSign, AHostileCurveIsNamedAndHarmsNoNeighbour) {
     ByteReader key(ByteView(s.key.pair.public_key).subspan(kKeyHeaderSize));
     const Element e1 = Evaluate(CoefficientThrough(
         Basis::Broadcast(field, *ReadBasis(s.prime, key))))[0];
-    std::vector<VerifierRound> rounds(4, {s.Read(first), &e1});
+    SearchBudget budget(s.rounds);
+    std::vector<VerifierRound> rounds(4, {s.Read(first), &e1, &budget});
     rounds[0].e2 = {2};
     rounds[1].e2 = {5, 7};
     rounds[3].e2 = {s.prime.p - 2};
@@ -274,7 +290,7 @@ TEST(SidhSign, AHostileCurveIsNamedAndHarmsNoNeighbour) {
                             .Run(field, inverter, batch);
     EXPECT_EQ(BitsOf(passed, 4), (std::vector{false, false, true, false}));
     if (side == kBottom) {
-      VerifierRound alone{s.Read(first), &e1};
+      VerifierRound alone{s.Read(first), &e1, &budget};
       check.bottom.Run(field.Scalar(1), inverter, std::array<void*, 1>{&alone});
       EXPECT_EQ(rounds[2].image.p, alone.image.p);
     }

@@ -8,6 +8,7 @@
 #include "core/torsion/subgroup.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "tests/schemes/slow_curve.h"
 #include "tests/support/backends.h"
 #include "tests/support/jobs.h"
 #include "tests/support/oracle.h"
@@ -255,7 +256,7 @@ TEST_P(Yoo, EveryOtherLengthAndGarbageIsInvalid) {
     resized.resize(size);
     ASSERT_THAT(s.Fault(resized),
                 HasSubstr(size < kSignatureHeaderSize
-                              ? "not a " + s.yoo->info().name + " signature"
+                              ? "not a signature of " + s.yoo->info().name
                               : "wrong length"));
   }
   Bytes garbage = Random().String(s.signature.size());
@@ -305,6 +306,17 @@ TEST(CompressedYoo, AHostileCurveIsNamed) {
     EXPECT_THAT(s.Fault(s.WithBottom(a, s.KernelField(1))),
                 HasSubstr("does not match"));
   }
+}
+
+TEST(CompressedYoo, CurvesChosenForASlowSearchAreCutShort) {
+  Signed s(kP434, 64, YooForm::kCompressed);
+  Bytes bottom = ToBytes(Encode(s.prime, SlowCurve(s.prime, 3)).Expose());
+  bottom.resize(bottom.size() + SubgroupSize(s.prime, 3) + kHashSize);
+  Bytes signature = ToBytes(ByteView(s.signature).first(kSignatureHeaderSize));
+  Append(signature, Bytes(8, 0xff));
+  Append(signature, Bytes(8));
+  for (int i = 0; i < 64; ++i) Append(signature, bottom);
+  EXPECT_THAT(s.Fault(signature), HasSubstr("too long a search"));
 }
 
 // A batch inverts a few times, and once more for each pass of the search.

@@ -34,7 +34,8 @@ class FindBasisTest : public TorsionTest {
     const Field field(prime_, backend, as.size());
     const Fp2 a(field, as);
     Inverter inverter;
-    const auto [basis, valid] = FindBasisVartime(inverter, a, ell_);
+    const auto [basis, valid, last_candidate] =
+        FindBasisVartime(inverter, a, ell_);
     EXPECT_TRUE(
         (~valid | IsTorsionBasis(Curve::WithCoefficient(a), basis, ell_))
             .AllVartime());
@@ -108,7 +109,8 @@ TEST(FindBasisHeavyTest, EveryCurveOverTheSmallestField) {
   const Fp2 a(field, as);
   for (const int ell : {2, 3}) {
     Inverter inverter;
-    const auto [basis, valid] = FindBasisVartime(inverter, a, ell);
+    const auto [basis, valid, last_candidate] =
+        FindBasisVartime(inverter, a, ell);
     EXPECT_TRUE((~valid | IsTorsionBasis(Curve::WithCoefficient(a), basis, ell))
                     .AllVartime());
     EXPECT_TRUE(valid.AnyVartime());

@@ -86,7 +86,8 @@ void RunCompress(int ell, const batch::Batch<CompressRound>& batch) {
   const Basis image =
       Basis::Load(batch.field(), batch.Gather(&CompressRound::plain));
   const auto [a] = batch.Divide(CoefficientThrough(image));
-  const auto [basis, valid] = FindBasisVartime(batch.inverter(), a, ell);
+  const auto [basis, valid, last_candidate] =
+      FindBasisVartime(batch.inverter(), a, ell);
   batch.Require(valid);
   const SecretVector<Matrix> matrices =
       DecomposeImage(batch.inverter(), a, basis, ell, image,
@@ -107,7 +108,8 @@ void RunFindBasis(int ell, const batch::Batch<BasisRound>& batch) {
   const Fp2 a = batch.Load(&BasisRound::a);
   RequireVartime(batch, IsSmooth(Curve::WithCoefficient(a)),
                  "the curve is singular");
-  const auto [basis, valid] = FindBasisVartime(batch.inverter(), a, ell);
+  const auto [basis, valid, last_candidate] =
+      FindBasisVartime(batch.inverter(), a, ell);
   RequireVartime(batch, valid, "the curve is ordinary, not supersingular");
   batch.Store(&BasisRound::basis,
               AffineBasis{basis.p.x, basis.q.x, basis.difference.x});

@@ -69,6 +69,7 @@ void OpenBottom(const Signing& batch) {
 
 Basis RequireBasis(const Verifying& batch, const Fp2& e2, int ell) {
   FoundBasis found = FindBasisVartime(batch.inverter(), e2, ell);
+  ChargeSearch(batch, found, ell);
   RequireVartime(batch, found.valid,
                  ell == 2 ? "a round's curve has no basis of 2-power torsion"
                           : "a round's curve has no basis of 3-power torsion");

@@ -8,6 +8,7 @@
 
 #include "core/batch/step.h"
 #include "core/curve/basis.h"
+#include "core/torsion/find_basis.h"
 #include "core/torsion/subgroup.h"
 
 namespace isosign::sidh_sign {
@@ -36,6 +37,7 @@ struct SignerRound : Opening {
 
 struct VerifierRound : Opening {
   const Element* e1 = nullptr;  // The coefficient A.
+  SearchBudget* budget = nullptr;
   std::string fault;
 };
 

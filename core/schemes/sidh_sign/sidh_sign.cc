@@ -80,15 +80,18 @@ Task<Verdict> Scheme::CheckProof(ByteView public_key,
     co_return Verdict::Invalid("the signature has the wrong length");
   }
 
+  SearchBudget budget(rounds_);
   std::vector<VerifierRound> rounds(rounds_);
   for (size_t i = 0; i < rounds_; ++i) {
     rounds[i].e1 = &image.a;
+    rounds[i].budget = &budget;
     if (!ReadOpening(prime(), SideOf(*challenge, i), reader, rounds[i])) {
       co_return Verdict::Invalid("a number in the signature is out of range");
     }
   }
 
   const bool passed = co_await steps().check.On(rounds, *challenge);
+  if (budget.overspent()) co_return Verdict::Invalid(SearchBudget::kFault);
   if (!passed) {
     // Any fault sorts after the empty one of a round that passed.
     co_return Verdict::Invalid(

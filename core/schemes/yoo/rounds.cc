@@ -17,20 +17,20 @@ namespace {
 using Rounds = batch::Batch<Round>;
 
 // The time may depend on E1, since either response makes it public.
-Basis FindBasis(const Rounds& batch, const Fp2& e1) {
-  const auto [basis, valid] = FindBasisVartime(batch.inverter(), e1, 3);
+FoundBasis FindBasis(const Rounds& batch, const Fp2& e1) {
+  FoundBasis found = FindBasisVartime(batch.inverter(), e1, 3);
   // No input needs this check: without a basis the points are (0, 0), and the
   // walk from there fails. It spares the reader that argument.
-  batch.Require(valid);
-  for (size_t i = 0; i < batch.size(); ++i) batch[i].has_basis = valid[i];
-  return basis;
+  batch.Require(found.valid);
+  for (size_t i = 0; i < batch.size(); ++i) batch[i].has_basis = found.valid[i];
+  return found;
 }
 
 // The thesis's Algorithm 16. G hashes every round's compressed response, opened
 // or not, so ψ(S) is still secret here.
 void Compress(const Rounds& batch, const Fp2& e1, const Point& kernel) {
-  const SecretVector<Subgroup> subgroups =
-      DecomposeKernel(batch.inverter(), e1, FindBasis(batch, e1), 3, kernel);
+  const SecretVector<Subgroup> subgroups = DecomposeKernel(
+      batch.inverter(), e1, FindBasis(batch, e1).basis, 3, kernel);
   for (size_t i = 0; i < batch.size(); ++i) {
     batch[i].bottom_subgroup = subgroups[i];
   }
@@ -38,8 +38,9 @@ void Compress(const Rounds& batch, const Fp2& e1, const Point& kernel) {
 
 // Algorithm 17.
 Point Decompress(const Rounds& batch, const Fp2& e1) {
-  return Generator(e1, FindBasis(batch, e1), 3,
-                   batch.Gather(&Round::bottom_subgroup));
+  const FoundBasis found = FindBasis(batch, e1);
+  ChargeSearch(batch, found, 3);
+  return Generator(e1, found.basis, 3, batch.Gather(&Round::bottom_subgroup));
 }
 
 void Commit(YooForm form, const Rounds& batch) {

@@ -11,6 +11,7 @@
 #include "core/batch/step.h"
 #include "core/schemes/sidh/keys.h"
 #include "core/schemes/yoo/yoo.h"
+#include "core/torsion/find_basis.h"
 #include "core/torsion/subgroup.h"
 
 namespace isosign::yoo {
@@ -24,6 +25,7 @@ enum Side : unsigned { kVerticals = 0, kBottom = 1 };
 struct Round {
   const Element* secret_kernel = nullptr;  // x(S)
   const CurveWithBasis* public_key = nullptr;
+  SearchBudget* budget = nullptr;  // The verifier's.
   Integer r;
   Element bottom_kernel;     // In the plain form: x(ψ(S)).
   Subgroup bottom_subgroup;  // In the compressed form: <ψ(S)>.

@@ -126,6 +126,7 @@ Task<Verdict> Yoo::CheckProof(ByteView public_key, const CurveWithBasis& image,
     co_return Verdict::Invalid("the signature has the wrong length");
   }
 
+  SearchBudget budget(rounds_);
   std::array<std::vector<Round>, 2> by_side;
   for (std::vector<Round>& rounds : by_side) rounds.reserve(rounds_);
   std::vector<const Round*> in_order;
@@ -133,6 +134,7 @@ Task<Verdict> Yoo::CheckProof(ByteView public_key, const CurveWithBasis& image,
     const Side side = Opened(*challenge, *order, i);
     Round& round = by_side[side].emplace_back();
     round.public_key = &image;
+    round.budget = &budget;
     if (!responses_.Read(reader, side, round)) {
       co_return Verdict::Invalid("a number in the signature is out of range");
     }
@@ -143,6 +145,7 @@ Task<Verdict> Yoo::CheckProof(ByteView public_key, const CurveWithBasis& image,
 
   const bool walked = co_await (steps_.verticals.On(by_side[kVerticals]) +
                                 steps_.bottom.On(by_side[kBottom]));
+  if (budget.overspent()) co_return Verdict::Invalid(SearchBudget::kFault);
   if (!walked) {
     const bool has_bases =
         std::ranges::all_of(by_side[kBottom], &Round::has_basis);
