@@ -32,6 +32,12 @@ class Entry {
     Replace("another context", "context", {});
     Replace("another key", "public_key",
             TestKey(engine, key_.algorithm, 3).pair.public_key);
+    Bytes key = key_.pair.public_key;
+    key[1] = 1;
+    Replace("a key with another algorithm's id", "public_key", key);
+    key = key_.pair.public_key;
+    key.push_back(0);
+    Replace("a long key", "public_key", key);
     Flip("the format", 0);
     Flip("the algorithm's id", 1);
     Flip("the key's fingerprint", 9);

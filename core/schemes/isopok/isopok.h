@@ -10,8 +10,8 @@
 //         E2 -----------------> E3
 //              φ'
 //
-// A round commits to E2 and E3, and opens ψ, φ' or ψ'. Any two of them together
-// give φ away.
+// A round commits to E2 and E3, and opens ψ, φ' or ψ'. Two of them together
+// leak φ, or part of it.
 
 #ifndef ISOSIGN_CORE_SCHEMES_ISOPOK_ISOPOK_H_
 #define ISOSIGN_CORE_SCHEMES_ISOPOK_ISOPOK_H_

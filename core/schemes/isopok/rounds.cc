@@ -74,11 +74,14 @@ void OpenBottom(const Batch<OpeningRound>& batch) {
 
 void CheckKey(const Batch<VerifyingKey>& batch) {
   const Fp2 a = batch.Load([](const VerifyingKey& key) { return key.e1.a; });
+  // On p434 and p751 no input needs this check beside that for a basis: 3^b is
+  // so large that only a curve with (p + 1)² points has the whole torsion.
   batch.Require(IsSupersingular(a));
   batch.Require(IsEqual(Models(batch.inverter(), a).Canonical().a, a));
-  // Every supersingular curve has a basis, so no input needs `valid`.
-  const auto [p, q, difference] =
-      FindBasisVartime(batch.inverter(), a, 3).basis;
+  // Beside the first check, only a toy prime needs this one.
+  const FoundBasis found = FindBasisVartime(batch.inverter(), a, 3);
+  batch.Require(found.valid);
+  const auto& [p, q, difference] = found.basis;
   batch.Store([](VerifyingKey& key) -> StoredBasis& { return key.e1.basis; },
               AffineBasis{p.x, q.x, difference.x});
   for (size_t i = 0; i < batch.size(); ++i) {

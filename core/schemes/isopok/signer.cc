@@ -79,7 +79,7 @@ class IsopokSigner final : public Signer {
 
  private:
   // ker ψ' = φ(ker ψ). Its coordinates would leak the matrix; its name as a
-  // subgroup is uniform, as ker ψ is.
+  // subgroup looks as random as ker ψ does.
   Subgroup ImageOf(const Subgroup& psi) const {
     const Prime& prime = scheme_.prime;
     return SubgroupOf(
