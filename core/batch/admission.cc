@@ -1,7 +1,7 @@
 #include "core/batch/admission.h"
 
 #include <algorithm>
-#include <cstring>
+#include <sstream>
 
 #include "absl/strings/cord.h"
 #include "absl/strings/str_format.h"
@@ -16,18 +16,20 @@ constexpr char kRefusalUrl[] = "isosign/batch.Refusal";
 
 absl::Status Refuse(const Refusal& refusal, const std::string& message) {
   absl::Status status = absl::ResourceExhaustedError(message);
-  status.SetPayload(kRefusalUrl, absl::Cord(absl::string_view(
-                                     reinterpret_cast<const char*>(&refusal),
-                                     sizeof(refusal))));
+  status.SetPayload(
+      kRefusalUrl,
+      absl::Cord(absl::StrFormat("%d %.9f", static_cast<int>(refusal.reason),
+                                 refusal.retry_after.count())));
   return status;
 }
 
 std::optional<Refusal> RefusalOf(const absl::Status& status) {
   const auto payload = status.GetPayload(kRefusalUrl);
   if (!payload) return std::nullopt;
-  Refusal refusal;
-  std::memcpy(&refusal, std::string(*payload).data(), sizeof(refusal));
-  return refusal;
+  int reason = 0;
+  double retry_after = 0;
+  std::istringstream(std::string(*payload)) >> reason >> retry_after;
+  return Refusal{static_cast<Refusal::Reason>(reason), Seconds(retry_after)};
 }
 
 absl::Status Admission::Admit(const std::string& caller, Seconds work,
