@@ -7,7 +7,7 @@ function(isosign_test_program name)
   set_target_properties(${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
   # Tests spend their time in the libraries, and compile twice as fast so.
-  target_compile_options(${name} PRIVATE -O0 -U_FORTIFY_SOURCE)
+  target_compile_options(${name} PRIVATE -O0 -U_FORTIFY_SOURCE -pthread)
   # All share the precompiled headers of the first.
   if(name STREQUAL "batch_test")
     target_precompile_headers(${name} PRIVATE
