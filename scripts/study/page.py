@@ -109,7 +109,8 @@ The harness ran on the same CPUs.
 
 Each run of the closed loop starts from an idle server and waits for its last call, so
 no signature is counted in part. ± is half the range of a setup's runs, and is missing
-where one run took all its time. p99 is that of the worst run.
+where one run took all its time. Such a figure carries all the drift of the machine,
+which can be [large](performance.md#method). p99 is that of the worst run.
 
 ## Inversions and lanes apart
 
