@@ -72,10 +72,9 @@ TEST_F(DishonestSigner, PassesWhileItChangesNothing) {
 }
 
 TEST_F(DishonestSigner, CannotUseAnotherPrivateKey) {
-  const TestKey other(s_.engine, *s_.scheme, 2);
-  const TestKey impostor(s_.engine, *s_.scheme,
-                         {other.pair.private_key, s_.key.pair.public_key});
-  EXPECT_THAT(s_.Fault(impostor.Sign(s_.statement)),
+  Bytes signature = TestKey(s_.engine, *s_.scheme, 2).Sign(s_.statement);
+  std::copy_n(s_.signature.begin(), kSignatureHeaderSize, signature.begin());
+  EXPECT_THAT(s_.Fault(signature),
               HasSubstr("does not lead back to the public key's curve"));
 }
 

@@ -200,8 +200,9 @@ TEST(SidhSign, AChangeToAnyByteOrToTheLengthIsInvalid) {
     changed[i] ^= 1 << random() % 8;
     ASSERT_NE(s.Fault(changed), "") << "byte " << i;
     ASSERT_THAT(s.Fault(ToBytes(ByteView(s.signature).first(i))),
-                HasSubstr(i < kSignatureHeaderSize ? "not a sidh-sign-toy25"
-                                                   : "wrong length"));
+                HasSubstr(i < kSignatureHeaderSize
+                              ? "not a signature of sidh-sign-toy25"
+                              : "wrong length"));
   }
   Bytes longer = s.signature;
   longer.push_back(0);
