@@ -40,7 +40,9 @@ def row(window: list[str], factors: list[str], low: str, add_low: bool) -> list[
     return code + [f"adcx {window[-1]}, rbx"]
 
 
-def first_row(window: list[str], factors: list[str], low: str, add_low: bool) -> list[str]:
+def first_row(
+    window: list[str], factors: list[str], low: str, add_low: bool
+) -> list[str]:
     """As row, for a window that holds nothing yet: one carry chain is enough."""
     code = [f"mulx {window[0]}, rax, {factors[0]}"]
     code += [f"add rax, {low}" if add_low else "xor ebx, ebx", f"mov {low}, rax"]
@@ -112,7 +114,8 @@ def routines(bits: int, a: int, b: int, c: int) -> list[str]:
 def main() -> None:
     primes, out = map(Path, sys.argv[1:])
     code = [".intel_syntax noprefix"]
-    for fields in re.findall(r"^ISOSIGN_PRIME\((.*)\)", primes.read_text("utf-8"), re.M):
+    table = primes.read_text("utf-8")
+    for fields in re.findall(r"^ISOSIGN_PRIME\((.*)\)", table, re.MULTILINE):
         code += routines(*map(int, fields.split(",")))
     code += ['.section .note.GNU-stack, "", @progbits']
     out.write_text("\n".join(code) + "\n")

@@ -1,7 +1,7 @@
 version: v1
 lint:
   use:
-    - STANDARD
+    - DEFAULT
   ignore:
     - grpc  # Its names are gRPC's.
 breaking:
