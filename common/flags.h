@@ -70,7 +70,9 @@ namespace internal {
 inline void ApplyConfigFile(CLI::App& app, const std::string& path) {
   const absl::StatusOr<Secret> text = ReadTextFile(path);
   if (!text.ok()) throw CLI::FileError(std::string(text.status().message()));
-  std::istringstream lines(ToString(text->Expose()));
+  // With bare CRs for line ends, one comment would swallow the whole file.
+  std::istringstream lines(
+      absl::StrReplaceAll(ToString(text->Expose()), {{"\r", "\n"}}));
   std::set<const CLI::Option*> seen;
   for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(lines)) {
     const std::string key = item.fullname();

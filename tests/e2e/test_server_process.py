@@ -37,7 +37,7 @@ def sign(api, channel, name):
 def test_a_flag_beats_a_variable_which_beats_the_file(start_server, tmp_path):
     config = tmp_path / "isosignd.conf"
     config.write_bytes(
-        b"\xef\xbb\xbfworkers = 5  \r\n\r\n# A comment.\r\nallow_broken = true\r\n"
+        b"\xef\xbb\xbfworkers = 5  \r\n\r\n# A comment.\rallow_broken = true\r\n"
         b'batching = "off"  # Another.\r\nbackend = portable\r\n'
         b"proof-timeout = 3s\r\n"
     )
