@@ -21,7 +21,8 @@ namespace {
 constexpr auto kInvalid = absl::StatusCode::kInvalidArgument;
 
 batch::Engine& TheEngine() {
-  static batch::Engine engine({.workers = 1});
+  // Never destroyed: its threads must not end after OpenSSL has, at exit.
+  static auto& engine = *new batch::Engine({.workers = 1});
   return engine;
 }
 
