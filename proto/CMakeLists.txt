@@ -25,6 +25,8 @@ set(service ${messages} .grpc.pb.h .grpc.pb.cc)
 isosign_add_proto(isosign/v1/algorithm ${messages})
 isosign_add_proto(isosign/v1/key_service ${service})
 isosign_add_proto(isosign/v1/signer_service ${service})
+isosign_add_proto(isosign/v1/store_service ${service})
+isosign_add_proto(isosign/v1/version_state ${messages})
 isosign_add_proto(grpc/health/v1/health ${service})
 
 target_include_directories(isosign_proto SYSTEM PUBLIC
