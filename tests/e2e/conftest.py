@@ -1,31 +1,37 @@
 """Fixtures that run the real programs, from ISOSIGN_BIN_DIR or build/bin."""
 
+import functools
 import importlib
+import itertools
 import json
 import os
 import shutil
 import subprocess
 import sys
-import time
+import tempfile
 import types
 import urllib.request
 from pathlib import Path
 
 import grpc
 import pytest
+from postgres_cluster import Cluster
+from rpc_client import Client
+from stores import PostgresStore, SqliteStore
+from waiting import PATIENCE, wait_for
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("ISOSIGN_BIN_DIR", ROOT / "build/bin"))
-PATIENCE = 60  # Seconds: only a failing test waits this long.
+DEEP = "ISOSIGN_DEEP" in os.environ
 
 
-def wait_for(condition):
-    """Polls until `condition` gives something true, and returns that."""
-    deadline = time.monotonic() + PATIENCE
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "the condition never came to hold"
-        time.sleep(0.02)
-    return result
+def pytest_configure(config):
+    config.addinivalue_line("markers", "deep: runs only if ISOSIGN_DEEP is set")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("deep") and not DEEP:
+        pytest.skip("needs ISOSIGN_DEEP")
 
 
 class Server:
@@ -75,9 +81,11 @@ class Server:
             and all(f'{key}="{text}"' in series for key, text in labels.items())
         )
 
-    def channel(self):
-        """A connection of its own, without TLS."""
+    def channel(self, credentials=None):
+        """A connection of its own, without TLS unless it has credentials."""
         own = [("grpc.use_local_subchannel_pool", 1)]
+        if credentials:
+            return grpc.secure_channel(self.address, credentials, own)
         return grpc.insecure_channel(self.address, own)
 
     def stop(self):
@@ -85,12 +93,16 @@ class Server:
         self.process.terminate()
         return self.process.wait(PATIENCE)
 
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
 
 @pytest.fixture(autouse=True)
 def own_environment(monkeypatch):
     """Keeps the developer's settings and proxies from the programs."""
     for name in list(os.environ):
-        if name.startswith("ISOSIGN_") or name.lower().endswith("_proxy"):
+        if name.startswith(("ISOSIGN_", "PG")) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
 
 
@@ -127,8 +139,7 @@ def start_server(tmp_path):
 
     yield start
     for server in servers:
-        server.process.kill()
-        server.process.wait()
+        server.kill()
 
 
 @pytest.fixture
@@ -157,3 +168,40 @@ def api(tmp_path_factory):
     for module in (out / "isosign/v1").glob("*.py"):
         names.update(vars(importlib.import_module(f"isosign.v1.{module.stem}")))
     return types.SimpleNamespace(**names)
+
+
+@pytest.fixture(scope="session")
+def connect(api):
+    """connect(server, credentials=None) gives a Client."""
+    return functools.partial(Client, api)
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    """A running Cluster."""
+    # Not in pytest's folder, which the cluster's user may not be able to enter.
+    with tempfile.TemporaryDirectory(prefix="isosign-postgres-") as folder:
+        cluster = Cluster(Path(folder))
+        cluster.start()
+        yield cluster
+        cluster.stop()
+
+
+@pytest.fixture
+def new_store(request, tmp_path, start_server, connect):
+    """new_store("sqlite" or "postgres") gives a Store, by default an empty one."""
+    folders = (tmp_path / f"store-{number}" for number in itertools.count())
+
+    def new(kind, folder=None, database=None):
+        arguments = [folder or next(folders), start_server, connect]
+        if kind == "sqlite":
+            return SqliteStore(*arguments)
+        return PostgresStore(request.getfixturevalue("postgres"), database, *arguments)
+
+    return new
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def store(request, new_store):
+    """Runs a test on each kind of store."""
+    return new_store(request.param)
