@@ -2,6 +2,7 @@ add_subdirectory(backends)
 
 add_library(isosign_core STATIC
   backends/dispatch.cc
+  backends/self_test.cc
   base/bytes.cc
   base/hash.cc
   base/random.cc

@@ -1,26 +1,46 @@
 find_package(gRPC CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(PostgreSQL REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
 find_package(SQLite3 REQUIRED)
 
 add_library(isosign_server STATIC
   address.cc
+  async/pause.cc
   async/refusal.cc
   async/scope.cc
-  async/storage_thread.cc
+  async/storage_pool.cc
+  audit/audit_file.cc
+  audit/audit_log.cc
+  auth/live_policy.cc
+  auth/policy.cc
+  json_line.cc
+  keystore/backup.cc
   keystore/key.cc
   keystore/keyring.cc
+  keystore/lifecycle.cc
   keystore/master_key.cc
+  keystore/open.cc
+  keystore/postgres.cc
+  keystore/reaper.cc
+  keystore/schema.cc
+  keystore/seal.cc
   keystore/sqlite.cc
-  keystore/sqlite_store.cc
+  keystore/store.cc
+  keystore/store_keys.cc
+  keystore/vault.cc
+  keystore/watch.cc
   log.cc
   metrics/metrics.cc
+  rpc/batches.cc
   rpc/call.cc
+  rpc/changes.cc
   rpc/endpoint.cc
   rpc/keys.cc
   rpc/messages.cc
   rpc/proofs.cc
   rpc/signatures.cc
+  rpc/store.cc
   server.cc
 )
 target_compile_definitions(isosign_server PRIVATE
@@ -28,7 +48,7 @@ target_compile_definitions(isosign_server PRIVATE
 target_link_libraries(isosign_server
   PUBLIC isosign_common
   PRIVATE gRPC::grpc++_reflection nlohmann_json::nlohmann_json
-          prometheus-cpp::pull SQLite::SQLite3)
+          PostgreSQL::PostgreSQL prometheus-cpp::pull SQLite::SQLite3)
 target_precompile_headers(isosign_server PRIVATE
   ${ISOSIGN_COMMON_HEADERS} <grpcpp/grpcpp.h> <google/protobuf/message.h>)
 

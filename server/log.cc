@@ -3,8 +3,8 @@
 #include <atomic>
 #include <cstdio>
 #include <mutex>
-#include <nlohmann/json.hpp>
 #include <utility>
+#include <vector>
 
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
@@ -18,21 +18,11 @@ std::atomic<LogLevel> threshold = LogLevel::kInfo;
 
 void Write(LogLevel level, const char* event, LogFields fields,
            int64_t dropped) {
-  using Json = nlohmann::ordered_json;
-  Json line;
-  line["time"] = absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", absl::Now(),
-                                  absl::UTCTimeZone());
-  line["level"] = kLogLevelNames[static_cast<int>(level)];
-  line["event"] = event;
-  for (const LogField& field : fields) {
-    std::visit([&](const auto& value) { line[field.name] = value; },
-               field.value);
-  }
-  if (dropped > 0) line["dropped"] = dropped;
-  // ASCII alone, so that no caller's text can act on a terminal.
-  const std::string text =
-      line.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
-  std::fputs((text + "\n").c_str(), stderr);
+  std::vector<LogField> all = {
+      {"level", kLogLevelNames[static_cast<int>(level)]}, {"event", event}};
+  all.insert(all.end(), fields);
+  if (dropped > 0) all.emplace_back("dropped", dropped);
+  std::fputs(JsonLine(absl::Now(), all).c_str(), stderr);
 }
 
 }  // namespace

@@ -3,10 +3,9 @@
 #ifndef ISOSIGN_SERVER_LOG_H_
 #define ISOSIGN_SERVER_LOG_H_
 
-#include <cstdint>
 #include <initializer_list>
-#include <string>
-#include <variant>
+
+#include "server/json_line.h"
 
 namespace isosign::server {
 
@@ -14,11 +13,6 @@ enum class LogLevel { kDebug, kInfo, kWarning, kError };
 inline constexpr const char* kLogLevelNames[] = {"debug", "info", "warning",
                                                  "error"};
 
-// A string may hold any bytes.
-struct LogField {
-  const char* name;
-  std::variant<std::string, int64_t> value;
-};
 using LogFields = std::initializer_list<LogField>;
 
 void SetLogLevel(LogLevel level);

@@ -1,10 +1,12 @@
 // isosignd: its flags, and its life as a process.
 
+#include <sys/prctl.h>
 #include <sys/resource.h>
 
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <future>
 #include <span>
 #include <string>
 #include <vector>
@@ -26,7 +28,13 @@ Examples:
   isosignd --data-dir /var/lib/isosign
   isosignd --allow-broken --batching request --workers 2
   isosignd --listen 0.0.0.0:50051 --tls-cert server.crt --tls-key server.key \
-           --tls-ca ca.crt --master-key-file /run/secrets/master_key)";
+           --tls-ca ca.crt --policy policy.txt --audit-log audit.log \
+           --database postgresql://isosign@db/isosign \
+           --master-key-file /run/secrets/master_key)";
+
+// After the grace, the time that a stop may spend on a store that does not
+// answer. Whatever was acknowledged is on disk already.
+constexpr batch::Seconds kStopAllowance{2.5};
 
 // A flag whose values are the `names` of an enum, in order.
 template <class Enum>
@@ -89,10 +97,24 @@ void AddFlags(CLI::App& app, Options& options, LogLevel& log_level) {
           "The folder of the key store");
   AddText(app, "--master-key-file", options.master_key_file, "FILE",
           "The master key, if not DIR/master.key");
+  AddText(app, "--database", options.database, "URI",
+          "PostgreSQL as the key store, for several replicas");
+  AddDuration(app, "--destroy-delay", options.destroy_delay,
+              "How long a destruction can be cancelled");
   app.add_flag("--allow-broken", options.allow_broken,
                "Enable the algorithms with known attacks");
   AddNumber(app, "--key-cache-size", options.key_cache_size, 1, kMany,
             "Key versions kept ready for use");
+
+  app.option_defaults()->group("Access");
+  AddText(app, "--policy", options.policy_file, "FILE",
+          "Who may do what; needed beyond loopback");
+  AddText(app, "--audit-log", options.audit_log, "FILE",
+          "Where each call leaves a line of JSON");
+  AddNumber(app, "--audit-log-size", options.audit_log_mib, 1, kMany,
+            "MiB after which that file is moved aside");
+  AddNumber(app, "--audit-log-files", options.audit_log_files, 1, 1000,
+            "How many such files are kept");
 
   app.option_defaults()->group("Engine");
   batch::EngineOptions& engine = options.engine;
@@ -113,7 +135,7 @@ void AddFlags(CLI::App& app, Options& options, LogLevel& log_level) {
       ->check(not_zero);
   AddNumber(app, "--max-waiting-jobs", engine.max_waiting_jobs, 1, kMany,
             "Jobs that may wait to start");
-  AddNumber(app, "--request-memory", options.request_memory_mib, 8, kMany,
+  AddNumber(app, "--request-memory", options.request_memory_mib, 16, kMany,
             "MiB for the requests being served");
   AddNumber(app, "--max-open-proofs", options.max_open_proofs, 1, kMany,
             "Confirm and Disavow streams at a time");
@@ -128,9 +150,11 @@ void AddFlags(CLI::App& app, Options& options, LogLevel& log_level) {
 }
 
 int Serve(const Options& options) {
-  // A core file would hold the master key.
+  // A core file would hold the master key. The limit alone does not stop a core
+  // that the system pipes to a program.
   const rlimit no_core = {0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
+  prctl(PR_SET_DUMPABLE, 0);
   // A closed socket or a file size limit is an error of that write alone.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -153,9 +177,11 @@ int Serve(const Options& options) {
   int received = 0;
   sigwait(&stop_signals, &received);
   Log(LogLevel::kInfo, "stopping", {{"signal", sigabbrev_np(received)}});
-  (*server)->Stop();
+  const std::future<void> stopped =
+      std::async(std::launch::async, [&] { (*server)->Stop(); });
+  stopped.wait_for(options.shutdown_grace + kStopAllowance);
   Log(LogLevel::kInfo, "stopped");
-  // Only the metrics port is left, and its library takes 2 s to close it.
+  // The metrics port is left, since its library takes 2 s to close it.
   std::quick_exit(EXIT_SUCCESS);
 }
 

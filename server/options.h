@@ -26,8 +26,17 @@ struct Options {
   std::string data_dir = "isosign-data";
   // Empty is master.key in `data_dir`.
   std::string master_key_file;
+  // A libpq connection string. Empty is SQLite, in `data_dir`.
+  std::string database;
+  batch::Seconds destroy_delay{30 * 24 * 3600};
   bool allow_broken = false;
   size_t key_cache_size = 4096;
+
+  // Either may be empty, for none.
+  std::string policy_file;
+  std::string audit_log;
+  size_t audit_log_mib = 100;
+  int audit_log_files = 10;
 
   std::string backend = "auto";
   // The server fills in `calibrate` and `on_batch`, and `backend` if it is

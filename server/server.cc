@@ -1,36 +1,22 @@
 #include "server/server.h"
 
 #include <atomic>
-#include <filesystem>
 #include <optional>
-#include <system_error>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/backends/self_test.h"
 #include "core/base/status_macros.h"
 #include "core/schemes/registry.h"
 #include "server/address.h"
-#include "server/keystore/sqlite_store.h"
+#include "server/keystore/open.h"
+#include "server/keystore/reaper.h"
 #include "server/log.h"
 #include "server/rpc/endpoint.h"
+#include "server/rpc/handlers.h"
 
 namespace isosign::server {
 namespace {
-
-absl::Status MakePrivateFolder(const std::string& path) {
-  namespace fs = std::filesystem;
-  std::error_code error;
-  if (fs::create_directories(path, error)) {
-    fs::permissions(path, fs::perms::owner_all, error);
-  }
-  return absl::ErrnoToStatus(
-      error.value(), "cannot make the folder " + path + " (--data-dir)");
-}
-
-absl::Status StoreError(const std::string& path, const absl::Status& cause) {
-  return {cause.code(), absl::StrCat("cannot use the key store ", path, ": ",
-                                     cause.message())};
-}
 
 // gRPC may keep the credentials for a moment after the server has gone.
 TlsObserver ReportTls(const std::weak_ptr<Metrics>& metrics) {
@@ -74,20 +60,43 @@ struct Server::Parts {
                     Refuse(RefusalReason::kProofs,
                            "too many proofs are open (--max-open-proofs)")) {}
 
-  absl::Status OpenKeyring() {
-    ISOSIGN_RETURN_IF_ERROR(MakePrivateFolder(options.data_dir));
-    const std::string path = options.data_dir + "/keys.db";
-    absl::StatusOr<std::unique_ptr<Store>> store = OpenSqliteStore(path);
-    if (!store.ok()) return StoreError(path, store.status());
-    absl::StatusOr<MasterKey> master =
-        MasterKey::Unlock(**store, options.master_key_file.empty()
-                                       ? options.data_dir + "/master.key"
-                                       : options.master_key_file);
-    if (!master.ok()) return StoreError(path, master.status());
-    keyring.emplace(*std::move(store), *std::move(master),
-                    options.key_cache_size,
-                    [this](LoadKind kind) { metrics->RecordKeyLoad(kind); });
+  // `trusted` says whether all who can connect may do all, if no file says.
+  absl::Status LoadPolicy(bool trusted) {
+    if (!options.policy_file.empty()) {
+      return policy.emplace(Policy()).Follow(
+          options.policy_file,
+          [this](bool ok) { metrics->RecordPolicyLoad(ok); });
+    }
+    policy.emplace(trusted ? Policy::AllowingAll() : Policy());
     return absl::OkStatus();
+  }
+
+  absl::Status OpenAuditLog() {
+    if (options.audit_log.empty()) return absl::OkStatus();
+    const AuditFile file{options.audit_log, options.audit_log_mib << 20,
+                         options.audit_log_files};
+    ISOSIGN_RETURN_IF_ERROR(file.Append("", /*sync=*/false));
+    audit = std::make_unique<AuditLog>(file, [this](size_t lines, bool ok) {
+      metrics->RecordAuditLines(lines, ok);
+    });
+    return absl::OkStatus();
+  }
+
+  absl::Status OpenKeyring() {
+    ISOSIGN_ASSIGN_OR_RETURN(vault, OpenVault(options));
+    keyring.emplace(
+        *vault, /*shared=*/!options.database.empty(), options.key_cache_size,
+        [this](LoadKind kind) { metrics->RecordKeyLoad(kind); },
+        [this](bool up) { metrics->RecordStoreUp(up); });
+    return keyring->CheckServing();
+  }
+
+  void StartReaper() {
+    reaper.emplace(*vault, audit.get(),
+                   [this](const Key& key, uint32_t version) {
+                     ReportChange(*resources, kServerItself, Change::kDestroyed,
+                                  key, version);
+                   });
   }
 
   void StartEngine() {
@@ -112,9 +121,13 @@ struct Server::Parts {
   // Below the engine because scrapes read it. The engine reports only on jobs,
   // and those end with the endpoint.
   std::shared_ptr<Metrics> metrics = std::make_shared<Metrics>();
+  std::optional<LivePolicy> policy;
+  std::unique_ptr<AuditLog> audit;
+  std::unique_ptr<Vault> vault;
   std::optional<Keyring> keyring;
-  StorageThread storage;
+  StoragePool storage{StorageThreads(options)};
   std::optional<Resources> resources;
+  std::optional<Reaper> reaper;
   std::unique_ptr<Endpoint> endpoint;
 };
 
@@ -145,7 +158,13 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
   ISOSIGN_ASSIGN_OR_RETURN(
       const auto credentials,
       MakeServerCredentials(options.tls, ReportTls(parts->metrics)));
+  const bool trusted = listen.loopback || exposed;
+  ISOSIGN_RETURN_IF_ERROR(parts->LoadPolicy(trusted));
+  for (const Prime* prime : AlgorithmPrimes()) {
+    ISOSIGN_RETURN_IF_ERROR(SelfTest(*options.engine.backend, *prime));
+  }
 
+  ISOSIGN_RETURN_IF_ERROR(parts->OpenAuditLog());
   ISOSIGN_RETURN_IF_ERROR(parts->OpenKeyring());
   parts->StartEngine();
   std::string metrics_address = options.metrics_listen;
@@ -154,16 +173,23 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
                              parts->metrics->Listen(options.metrics_listen));
     metrics_address = absl::StrCat(metrics_listen->host, ":", port);
   }
-  parts->resources.emplace(Resources{
-      options, *parts->engine, parts->storage, *parts->keyring, *parts->metrics,
-      parts->request_memory, parts->open_proofs, parts->open_calls});
+  parts->resources.emplace(
+      Resources{options, *parts->engine, parts->storage, *parts->keyring,
+                *parts->policy, parts->audit.get(), *parts->metrics,
+                parts->request_memory, parts->open_proofs, parts->open_calls});
   ISOSIGN_ASSIGN_OR_RETURN(parts->endpoint,
                            Endpoint::Open(*parts->resources, credentials));
   parts->address = absl::StrCat(listen.host, ":", parts->endpoint->port());
+  parts->StartReaper();
 
   if (exposed) {
     Log(LogLevel::kWarning, "insecure",
         {{"message", "no TLS: anyone who can connect may use every key"}});
+  }
+  if (options.policy_file.empty()) {
+    Log(LogLevel::kWarning, "no_policy",
+        {{"message", trusted ? "no --policy: every caller may do everything"
+                             : "no --policy: every call is denied"}});
   }
   if (options.allow_broken) {
     Log(LogLevel::kWarning, "broken_allowed",
@@ -174,6 +200,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
       {{"address", parts->address},
        {"metrics_address", metrics_address},
        {"tls", options.tls.empty() ? "off" : "mutual"},
+       {"store", options.database.empty() ? "sqlite" : "postgresql"},
        {"data_dir", options.data_dir},
        {"backend", parts->engine->backend().name},
        {"batching", parts->batching()},
@@ -188,7 +215,9 @@ Server::~Server() = default;
 
 void Server::Stop() {
   parts_->endpoint.reset();
+  parts_->reaper.reset();
   parts_->keyring.reset();
+  parts_->vault.reset();
 }
 
 const std::string& Server::address() const { return parts_->address; }

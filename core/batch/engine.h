@@ -58,7 +58,7 @@ struct EngineOptions {
   Seconds batch_wait{0};
   // The estimated work that may be queued, as time on all the workers.
   Seconds queue_bound{30};
-  // The most jobs that may wait to start.
+  // The most jobs that may wait to start; one caller may have 7/8 of them.
   size_t max_waiting_jobs = 4096;
   // The primes whose speed is measured at start. Any other is measured when
   // the first job names it.

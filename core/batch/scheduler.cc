@@ -82,7 +82,7 @@ void Engine::Scheduler::Start(const std::shared_ptr<Job>& job) {
     refusal = absl::CancelledError(kClosing);
   } else if (job->Abandoned(now)) {
     refusal = job->stop;
-  } else if (ready_.size() >= options_.max_waiting_jobs) {
+  } else if (!ready_.HasRoomFor(options.caller, options_.max_waiting_jobs)) {
     refusal = Refuse({Refusal::Reason::kQueueFull, kBatchTime},
                      absl::StrCat("the queue is full: ", ready_.size(),
                                   " calls are waiting to start"));
@@ -96,7 +96,7 @@ void Engine::Scheduler::Start(const std::shared_ptr<Job>& job) {
   }
   job->work_left = work;
   jobs_.insert(job);
-  ready_.push_back(job);
+  ready_.Push(options.caller, job);
   // Under the lock, since the job's end may lead to the engine's.
   has_ready_.notify_one();
 }
@@ -116,9 +116,7 @@ void Engine::Scheduler::RunTasks() {
   while (true) {
     has_ready_.wait(lock, [this] { return closed_ || !ready_.empty(); });
     if (closed_) return;
-    const std::shared_ptr<Job> job = std::move(ready_.front());
-    ready_.pop_front();
-    Advance(job, lock);
+    Advance(ready_.Pop(), lock);
   }
 }
 
@@ -286,7 +284,7 @@ void Engine::Scheduler::Drop(const std::shared_ptr<Job>& job, size_t rounds) {
   if (rounds == 0) return;
   job->rounds_left -= rounds;
   if (job->rounds_left == 0) {
-    ready_.push_back(job);
+    ready_.Push(job->options.caller, job);
     has_ready_.notify_one();
   }
 }

@@ -9,7 +9,6 @@
 
 #include <condition_variable>
 #include <cstddef>
-#include <deque>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -19,6 +18,7 @@
 
 #include "core/batch/admission.h"
 #include "core/batch/engine.h"
+#include "core/batch/fair_queue.h"
 #include "core/batch/job.h"
 #include "core/batch/round_queue.h"
 #include "core/batch/step.h"
@@ -76,7 +76,7 @@ class Engine::Scheduler {
   std::condition_variable has_no_jobs_;
   Admission admission_;
   std::unordered_set<std::shared_ptr<Job>> jobs_;
-  std::deque<std::shared_ptr<Job>> ready_;
+  FairQueue<std::shared_ptr<Job>> ready_;
   // None is empty. The one that was served last is at the back.
   std::list<Queue> queues_;
   int busy_workers_ = 0;

@@ -37,16 +37,23 @@ ProofSigner::ProofSigner(const ProofKey& key, Claim claim,
       verifier_commitment_(std::move(verifier_commitment)),
       commitment_(std::move(commitment)) {}
 
+absl::Status ProofSigner::CheckRequest(Kind kind,
+                                       ByteView verifier_commitment) {
+  if (kind != Kind::kUndeniable) return NotUndeniable();
+  if (verifier_commitment.size() != kVerifierCommitmentSize) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the verifier's commitment has ", verifier_commitment.size(),
+        " bytes, not ", kVerifierCommitmentSize));
+  }
+  return absl::OkStatus();
+}
+
 Task<std::unique_ptr<ProofSigner>> ProofSigner::Commit(
     const Signer& signer, Claim claim, Bytes verifier_commitment,
     Secret entropy) {
   const Prover* prover = signer.prover();
-  if (prover == nullptr) co_return NotUndeniable();
-  if (verifier_commitment.size() != kVerifierCommitmentSize) {
-    co_return absl::InvalidArgumentError(absl::StrCat(
-        "the verifier's commitment has ", verifier_commitment.size(),
-        " bytes, not ", kVerifierCommitmentSize));
-  }
+  co_await CheckRequest(prover ? Kind::kUndeniable : Kind::kSignature,
+                        verifier_commitment);
   std::optional<Commitment> commitment =
       co_await prover->Commit(claim, verifier_commitment, std::move(entropy));
   if (!commitment) co_return std::unique_ptr<ProofSigner>();

@@ -92,6 +92,9 @@ class ProofChecker : public virtual ProofKey {
 // The signer's side of one proof. Destroying it wipes the round secrets.
 class ProofSigner {
  public:
+  // The errors of Commit that depend on neither the key nor the signature.
+  static absl::Status CheckRequest(Kind kind, ByteView verifier_commitment);
+
   // Move 2. Null if the signer declines, because the claim is false.
   // FAILED_PRECONDITION if the scheme can prove neither claim soundly for this
   // signature. `signer` need not outlive the result.

@@ -32,6 +32,11 @@ namespace isosign::server {
 // The value of a step that has none.
 struct Done {};
 
+inline absl::StatusOr<Done> DoneOr(const absl::Status& status) {
+  if (status.ok()) return Done();
+  return status;
+}
+
 template <class T>
 using Callback = absl::AnyInvocable<void(absl::StatusOr<T>)>;
 
@@ -127,8 +132,7 @@ class Async<T>::promise_type {
     return await_transform(Ready(std::move(result)));
   }
   internal::Awaiter<Done> await_transform(const absl::Status& status) {
-    using Result = absl::StatusOr<Done>;
-    return await_transform(status.ok() ? Result(Done()) : Result(status));
+    return await_transform(DoneOr(status));
   }
 
   // The locals go first, so their secrets are wiped before anyone is told.

@@ -43,11 +43,21 @@ class Cache {
     flights_.erase(key);
     Drop(key);
   }
+  // The same for every key.
+  void Clear() {
+    const std::lock_guard lock(mutex_);
+    flights_.clear();
+    index_.clear();
+    entries_.clear();
+    weight_ = 0;
+  }
 
  private:
   struct Waiter {
     Async<Value> load;
     Callback<Value> done;
+    // If so, any load that it joins now began after it came.
+    bool has_waited = false;
   };
   // Those who wait for another caller's load.
   using Flight = std::shared_ptr<std::vector<Waiter>>;
@@ -85,13 +95,19 @@ class Cache {
       }
     }
     // A load runs under its own caller's deadline, and dies with that call. The
-    // others then try for themselves.
+    // others then try for themselves. So do those who came after it began, if
+    // it found nothing: what they ask for may have been made in between.
     const absl::Status& status = result.status();
     const bool personal = absl::IsCancelled(status) ||
                           absl::IsDeadlineExceeded(status) ||
                           absl::IsResourceExhausted(status);
     for (Waiter& waiter : *flight) {
-      personal ? Join(key, std::move(waiter)) : waiter.done(result);
+      const bool came_late = !std::exchange(waiter.has_waited, true);
+      if (personal || (came_late && absl::IsNotFound(status))) {
+        Join(key, std::move(waiter));
+      } else {
+        waiter.done(result);
+      }
     }
   }
 

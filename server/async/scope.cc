@@ -2,10 +2,28 @@
 
 namespace isosign::server {
 
+Scope::Scope(Scope* whole)
+    : engine_(whole->engine_),
+      storage_(whole->storage_),
+      caller_(whole->caller_),
+      deadline_(whole->deadline_),
+      whole_(whole) {
+  const std::lock_guard lock(whole_->mutex_);
+  cancelled_ = whole_->cancelled_;
+  whole_->parts_.insert(this);
+}
+
+Scope::~Scope() {
+  if (whole_ == nullptr) return;
+  const std::lock_guard lock(whole_->mutex_);
+  whole_->parts_.erase(this);
+}
+
 void Scope::Cancel() {
   const std::lock_guard lock(mutex_);
   cancelled_ = true;
   engine_.Cancel(job_);
+  for (Scope* part : parts_) part->Cancel();
 }
 
 absl::Status Scope::CheckAlive() const {

@@ -5,13 +5,14 @@
 
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <type_traits>
 #include <utility>
 
 #include "core/batch/engine.h"
 #include "server/async/async.h"
-#include "server/async/storage_thread.h"
+#include "server/async/storage_pool.h"
 
 namespace isosign::server {
 
@@ -19,12 +20,15 @@ namespace isosign::server {
 // keeps the scope alive while the step starts.
 class Scope {
  public:
-  Scope(batch::Engine& engine, StorageThread& storage, std::string caller,
+  Scope(batch::Engine& engine, StoragePool& storage, std::string caller,
         batch::Clock::time_point deadline)
       : engine_(engine),
         storage_(storage),
         caller_(std::move(caller)),
         deadline_(deadline) {}
+  // A part of `whole`, which it must not outlive, and is cancelled with.
+  explicit Scope(Scope* whole);
+  ~Scope();
 
   const std::string& caller() const { return caller_; }
 
@@ -48,18 +52,17 @@ class Scope {
         });
   }
 
-  // Runs `chore`, which returns a StatusOr, on the storage thread.
+  // Runs `chore`, which returns a StatusOr, on a storage thread.
   template <class Chore,
             class T = typename std::invoke_result_t<Chore>::value_type>
   Async<T> Offload(Chore chore) {
     return Async<T>([this, chore = std::move(chore)](Callback<T> done) mutable {
-      absl::StatusOr<Budget::Share> place = storage_.Reserve();
-      if (!place.ok()) return done(place.status());
-      storage_.Post(*std::move(place), [this, chore = std::move(chore),
-                                        done = std::move(done)]() mutable {
-        const absl::Status alive = CheckAlive();
-        done(alive.ok() ? chore() : absl::StatusOr<T>(alive));
-      });
+      storage_.Post(caller_,
+                    [this, chore = std::move(chore),
+                     done = std::move(done)](absl::Status turn) mutable {
+                      turn.Update(CheckAlive());
+                      done(turn.ok() ? chore() : absl::StatusOr<T>(turn));
+                    });
     });
   }
 
@@ -67,13 +70,15 @@ class Scope {
   void Watch(std::shared_ptr<batch::Job> job);
 
   batch::Engine& engine_;
-  StorageThread& storage_;
+  StoragePool& storage_;
   const std::string caller_;
   const batch::Clock::time_point deadline_;
+  Scope* const whole_ = nullptr;
 
-  mutable std::mutex mutex_;
-  bool cancelled_ = false;           // Guarded by mutex_.
-  std::shared_ptr<batch::Job> job_;  // Guarded by mutex_.
+  mutable std::mutex mutex_;  // Guards all below.
+  bool cancelled_ = false;
+  std::shared_ptr<batch::Job> job_;
+  std::set<Scope*> parts_;
 };
 
 }  // namespace isosign::server

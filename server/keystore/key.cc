@@ -1,24 +1,28 @@
 #include "server/keystore/key.h"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
-#include "core/base/status_macros.h"
 #include "core/schemes/registry.h"
 
 namespace isosign::server {
 namespace {
 
-// Calls `use` with the label that ties a private key to its place in the store.
-template <class Use>
-auto WithLabel(const StoredKey& key, const StoredVersion& version, Use use) {
-  return use({AsBytes("isosign-v1 private key"), AsBytes(key.name),
-              AsBytes(absl::StrCat(version.number)), AsBytes(key.algorithm),
-              ByteView(version.public_key)});
+std::string StateInWords(const StoredVersion& version) {
+  switch (version.state) {
+    case VersionState::kEnabled:
+      return "enabled";
+    case VersionState::kDisabled:
+      return "disabled";
+    case VersionState::kDestroyScheduled:
+      return absl::FormatTime("scheduled for destruction at %Y-%m-%dT%H:%M:%SZ",
+                              version.destroy_time, absl::UTCTimeZone());
+    case VersionState::kDestroyed:
+      break;
+  }
+  return "destroyed";
 }
 
 }  // namespace
@@ -41,21 +45,30 @@ absl::Status CheckKeyName(const std::string& name) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::shared_ptr<const Key>> Key::Check(
-    StoredKeyWithVersions stored, const MasterKey& master) {
-  auto key = std::make_shared<Key>();
-  key->record_ = static_cast<const StoredKey&>(stored);
-  for (StoredVersion& version : stored.versions) {
-    if (version.number != key->versions_.size() + 1) break;
-    Bytes fingerprint = Fingerprint(version.public_key);
-    key->versions_.push_back({std::move(version), std::move(fingerprint)});
-    ISOSIGN_RETURN_IF_ERROR(
-        key->Unseal(key->versions_.back(), master).status());
+std::optional<std::string> FindDamage(const StoredKeyWithVersions& key,
+                                      const StoreKeys& store_keys) {
+  uint32_t sound = 0;
+  for (const StoredVersion& version : key.versions) {
+    if (version.number != sound + 1) break;
+    if (!store_keys.OpenVersion(key, version)) {
+      return absl::StrCat("the seal of version ", version.number,
+                          " does not hold");
+    }
+    ++sound;
   }
-  if (key->versions_.size() != stored.versions.size() ||
-      key->versions_.size() != stored.current_version) {
-    return key->Damaged(
-        absl::StrCat("its versions are not 1 to ", stored.current_version));
+  if (sound == 0 || sound != key.versions.size() ||
+      sound != key.current_version) {
+    return absl::StrCat("its versions are not 1 to ",
+                        std::max(key.current_version, 1U));
+  }
+  return std::nullopt;
+}
+
+absl::StatusOr<KeyPtr> Key::Check(StoredKeyWithVersions stored,
+                                  std::shared_ptr<const StoreKeys> store_keys) {
+  if (const auto damage = FindDamage(stored, *store_keys)) {
+    return absl::DataLossError(absl::StrCat(
+        "the key '", stored.name, "' is damaged in the store: ", *damage));
   }
   const auto algorithm = FindAlgorithm(stored.algorithm);
   if (!algorithm.ok()) {
@@ -63,32 +76,15 @@ absl::StatusOr<std::shared_ptr<const Key>> Key::Check(
         absl::StrCat("the key '", stored.name, "' is of ", stored.algorithm,
                      ", which this build of the server does not have"));
   }
+  auto key = std::make_shared<Key>();
+  key->record_ = static_cast<const StoredKey&>(stored);
   key->algorithm_ = *algorithm;
-  return key;
-}
-
-StoredVersion Key::Seal(const StoredKey& key, uint32_t number,
-                        const KeyPair& pair, const MasterKey& master) {
-  StoredVersion version{
-      .number = number, .public_key = pair.public_key, .created = absl::Now()};
-  version.sealed_private_key =
-      WithLabel(key, version, [&](MasterKey::Label label) {
-        return master.Seal(pair.private_key, label);
-      });
-  return version;
-}
-
-absl::StatusOr<KeyPair> Key::Unseal(const KeyVersion& version,
-                                    const MasterKey& master) const {
-  std::optional<Secret> private_key =
-      WithLabel(record_, version, [&](MasterKey::Label label) {
-        return master.Open(version.sealed_private_key, label);
-      });
-  if (!private_key) {
-    return Damaged(
-        absl::StrCat("the seal of version ", version.number, " does not hold"));
+  key->store_keys_ = std::move(store_keys);
+  for (StoredVersion& version : stored.versions) {
+    Bytes fingerprint = Fingerprint(version.public_key);
+    key->versions_.push_back({std::move(version), std::move(fingerprint)});
   }
-  return KeyPair{*std::move(private_key), version.public_key};
+  return key;
 }
 
 absl::StatusOr<const KeyVersion*> Key::FindVersion(uint32_t number) const {
@@ -110,9 +106,17 @@ const KeyVersion* Key::MatchFingerprint(ByteView prefix) const {
   return nullptr;
 }
 
-absl::Status Key::Damaged(const std::string& why) const {
-  return absl::DataLossError(absl::StrCat("the key '", record_.name,
-                                          "' is damaged in the store: ", why));
+absl::Status Key::WrongState(const KeyVersion& version,
+                             const char* advice) const {
+  return absl::FailedPreconditionError(
+      absl::StrCat("version ", version.number, " of the key '", record_.name,
+                   "' is ", StateInWords(version), advice));
+}
+
+KeyPair Key::Unseal(const KeyVersion& version) const {
+  // Check has opened it once.
+  return {store_keys_->OpenVersion(record_, version).value(),
+          version.public_key};
 }
 
 }  // namespace isosign::server

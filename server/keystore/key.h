@@ -5,38 +5,43 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/schemes/algorithm.h"
-#include "server/keystore/master_key.h"
-#include "server/keystore/store.h"
+#include "server/keystore/records.h"
+#include "server/keystore/store_keys.h"
 
 namespace isosign::server {
 
 inline constexpr size_t kMaxKeyNameSize = 128;
-// Every public key of a key then fits in one reply.
-inline constexpr uint32_t kMaxVersions = 1024;
+// A whole key of any algorithm then fits in one page of a backup.
+inline constexpr uint32_t kMaxVersions = 512;
 
 // INVALID_ARGUMENT, with the rule. A name that passes is safe to repeat.
 absl::Status CheckKeyName(const std::string& name);
 
+// What is wrong with `key`, unless versions 1 to the current one are all there
+// and the seal of each holds.
+std::optional<std::string> FindDamage(const StoredKeyWithVersions& key,
+                                      const StoreKeys& store_keys);
+
 struct KeyVersion : StoredVersion {
+  bool enabled() const { return state == VersionState::kEnabled; }
+
   Bytes fingerprint;
 };
 
+class Key;
+using KeyPtr = std::shared_ptr<const Key>;
+
 class Key {
  public:
-  // DATA_LOSS unless versions 1 to the current one are all there, and each was
-  // sealed for this name, number, algorithm and public key.
-  static absl::StatusOr<std::shared_ptr<const Key>> Check(
-      StoredKeyWithVersions stored, const MasterKey& master);
-
-  // Version `number` of `key`, ready for the store.
-  static StoredVersion Seal(const StoredKey& key, uint32_t number,
-                            const KeyPair& pair, const MasterKey& master);
-  absl::StatusOr<KeyPair> Unseal(const KeyVersion& version,
-                                 const MasterKey& master) const;
+  // DATA_LOSS if it is damaged.
+  static absl::StatusOr<KeyPtr> Check(
+      StoredKeyWithVersions stored,
+      std::shared_ptr<const StoreKeys> store_keys);
 
   const StoredKey& record() const { return record_; }
   const Algorithm& algorithm() const { return *algorithm_; }
@@ -48,12 +53,20 @@ class Key {
   // The version whose fingerprint starts with `prefix`, or null.
   const KeyVersion* MatchFingerprint(ByteView prefix) const;
 
- private:
-  absl::Status Damaged(const std::string& why) const;
+  // FAILED_PRECONDITION, which gives the state of `version` and then `advice`.
+  absl::Status WrongState(const KeyVersion& version,
+                          const char* advice = "") const;
+  absl::Status CheckEnabled(const KeyVersion& version) const {
+    return version.enabled() ? absl::OkStatus() : WrongState(version);
+  }
 
+  KeyPair Unseal(const KeyVersion& version) const;
+
+ private:
   StoredKey record_;
   const Algorithm* algorithm_ = nullptr;
   std::vector<KeyVersion> versions_;
+  std::shared_ptr<const StoreKeys> store_keys_;
 };
 
 }  // namespace isosign::server

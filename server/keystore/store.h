@@ -1,65 +1,110 @@
-// Where keys rest. A store sees private keys only sealed.
+// Where keys rest: the same rows and statements in either database. A store
+// sees private keys only sealed.
 
 #ifndef ISOSIGN_SERVER_KEYSTORE_STORE_H_
 #define ISOSIGN_SERVER_KEYSTORE_STORE_H_
 
+#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <memory>
+#include <mutex>
 #include <string>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
-#include "absl/status/statusor.h"
-#include "absl/time/time.h"
-#include "core/base/bytes.h"
+#include "core/base/status_macros.h"
+#include "server/keystore/database.h"
+#include "server/keystore/records.h"
 
 namespace isosign::server {
 
-struct StoredKey {
-  std::string name;
-  std::string algorithm;
-  uint32_t current_version = 0;
-  absl::Time created;
+// The one row of the table `store`.
+struct StoreHeader {
+  Bytes sealed_store_keys;
+  int64_t revision = 0;
 };
 
-struct StoredVersion {
-  uint32_t number = 0;
-  Bytes public_key;
-  Bytes sealed_private_key;
-  absl::Time created;
+// The tables, through one connection. Beside the errors named, each call may
+// give those of Database.
+class Tables {
+ public:
+  explicit Tables(Database& database) : database_(database) {}
+
+  Database& database() { return database_; }
+
+  absl::StatusOr<StoreHeader> ReadHeader();
+  // NOT_FOUND if there is none.
+  absl::StatusOr<StoredKeyWithVersions> ReadKey(const std::string& name);
+  // The first `limit` keys in `range` whose names follow `after`.
+  absl::StatusOr<std::vector<StoredKey>> ListKeys(const NameRange& range,
+                                                  const std::string& after,
+                                                  size_t limit);
+  // The names and numbers of the versions whose destruction is due at `now`.
+  absl::StatusOr<std::vector<std::pair<std::string, uint32_t>>> ListDue(
+      absl::Time now);
+
+  // These add a row, or replace it.
+  absl::Status PutStoreKeys(ByteView sealed);
+  absl::Status PutKey(const StoredKey& key);
+  absl::Status PutVersion(const std::string& name,
+                          const StoredVersion& version);
+  // Tells every replica that a key in its cache may have changed.
+  absl::Status AdvanceRevision();
+
+ private:
+  Database& database_;
 };
 
-struct StoredKeyWithVersions : StoredKey {
-  std::vector<StoredVersion> versions;  // Oldest first.
-};
-
-// Each call is one transaction, and a write is durable when it returns. Calls
-// block, and come from one thread at a time. Beside the errors named, each may
-// be UNAVAILABLE, or DATA_LOSS for a damaged store.
+// Lends its connections to any thread, which waits if all are in use.
 class Store {
  public:
-  virtual ~Store() = default;
+  explicit Store(std::vector<std::unique_ptr<Database>> connections)
+      : idle_(std::move(connections)) {}
 
-  // What Upgrade was first given; none for a new store. It writes nothing, so a
-  // wrong master key is found while the store is still untouched.
-  virtual absl::StatusOr<std::optional<Bytes>> ReadMasterKeyCheck() = 0;
-  // Runs the migrations that are due. Only a new store takes
-  // `master_key_check`.
-  virtual absl::Status Upgrade(ByteView master_key_check) = 0;
+  // Calls `body(Tables&)`, each of whose statements sees the latest commit.
+  template <class Body, class Result = std::invoke_result_t<Body, Tables&>>
+  Result Read(Body body) {
+    const Loan connection = Borrow();
+    Tables tables(*connection);
+    return body(tables);
+  }
 
-  // ALREADY_EXISTS if the name is taken.
-  virtual absl::Status Create(const std::string& name,
-                              const std::string& algorithm,
-                              const StoredVersion& first) = 0;
-  // Makes `next` current. ABORTED unless it follows the current version.
-  virtual absl::Status AddVersion(const std::string& name,
-                                  const StoredVersion& next) = 0;
-  // NOT_FOUND if there is none.
-  virtual absl::StatusOr<StoredKeyWithVersions> Get(
-      const std::string& name) = 0;
-  // The first `limit` keys whose names follow `after`, in byte order.
-  virtual absl::StatusOr<std::vector<StoredKey>> List(const std::string& after,
-                                                      size_t limit) = 0;
+  // The same in a transaction, beside which no server writes. It is durable if
+  // this succeeds, and undone if `body` fails. After any other error it may be
+  // either.
+  template <class Body, class Result = std::invoke_result_t<Body, Tables&>>
+  Result Write(Body body) {
+    return Read([&](Tables& tables) {
+      Result result = Commit<Result>(tables, body);
+      if (!result.ok()) tables.database().RollBack();
+      return result;
+    });
+  }
+
+ private:
+  struct GiveBack {
+    Store* store;
+    void operator()(Database* connection) const;
+  };
+  using Loan = std::unique_ptr<Database, GiveBack>;
+
+  Loan Borrow();
+
+  template <class Result, class Body>
+  static Result Commit(Tables& tables, Body& body) {
+    ISOSIGN_RETURN_IF_ERROR(tables.database().BeginWrite());
+    Result result = body(tables);
+    if (result.ok()) {
+      ISOSIGN_RETURN_IF_ERROR(tables.database().RunScript("COMMIT"));
+    }
+    return result;
+  }
+
+  std::mutex mutex_;
+  std::condition_variable returned_;
+  std::vector<std::unique_ptr<Database>> idle_;  // Guarded by mutex_.
 };
 
 }  // namespace isosign::server

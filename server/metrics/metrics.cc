@@ -58,6 +58,17 @@ double CpuSeconds() {
   return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 }
 
+prometheus::Labels CallLabels(const char* method, const Algorithm* algorithm,
+                              absl::StatusCode code) {
+  return {{"method", method},
+          {"algorithm", algorithm ? algorithm->info().name : "none"},
+          {"code", absl::StatusCodeToString(code)}};
+}
+
+prometheus::Labels Result(bool ok) {
+  return {{"result", ok ? "ok" : "failed"}};
+}
+
 }  // namespace
 
 struct Metrics::State final : prometheus::Collectable {
@@ -83,10 +94,7 @@ struct Metrics::State final : prometheus::Collectable {
     const std::lock_guard lock(mutex);
     CallSeries& series = calls[{method, algorithm, code}];
     if (series.count == nullptr) {
-      const prometheus::Labels labels = {
-          {"method", method},
-          {"algorithm", algorithm ? algorithm->info().name : "none"},
-          {"code", absl::StatusCodeToString(code)}};
+      const prometheus::Labels labels = CallLabels(method, algorithm, code);
       series = {&requests.Add(labels),
                 timed ? &durations.Add(labels, TimeBuckets()) : nullptr};
     }
@@ -115,6 +123,21 @@ struct Metrics::State final : prometheus::Collectable {
   Family<Histogram>& durations =
       Histograms("isosign_request_duration_seconds",
                  "Time from a request to its answer. Proofs are not timed.");
+  Family<Counter>& items = Counters("isosign_request_items_total",
+                                    "Items of batches that have ended.");
+  Family<Counter>& key_changes =
+      Counters("isosign_key_changes_total", "Changes made by this server.");
+  Gauge& store_up = Gauges("isosign_store_up",
+                           "Whether the key store answered the last look.")
+                        .Add({});
+  Gauge& last_backup =
+      Gauges("isosign_last_backup_timestamp_seconds",
+             "When this server gave the last page of a backup; 0 if never.")
+          .Add({});
+  Family<Counter>& policy_loads = Counters(
+      "isosign_policy_loads_total", "Readings of a changed policy file.");
+  Family<Counter>& audit_lines = Counters(
+      "isosign_audit_lines_total", "Lines of the audit log, written or not.");
   Family<Counter>& refusals =
       Counters("isosign_refusals_total", "Calls turned away for lack of room.");
   Family<Counter>& key_loads = Counters("isosign_key_loads_total",
@@ -160,8 +183,13 @@ Metrics::Metrics() : state_(std::make_shared<State>()) {
     state_->refusals.Add({{"reason", reason}});
   }
   for (const char* kind : kLoadLabels) state_->key_loads.Add({{"kind", kind}});
-  for (const char* result : {"ok", "failed"}) {
-    state_->tls_loads.Add({{"result", result}});
+  for (const char* change : kChangeLabels) {
+    state_->key_changes.Add({{"change", change}});
+  }
+  for (const bool ok : {true, false}) {
+    state_->tls_loads.Add(Result(ok));
+    state_->policy_loads.Add(Result(ok));
+    state_->audit_lines.Add(Result(ok));
   }
   for (const char* reason : {"trust", "expiry"}) {
     state_->tls_rejections.Add({{"reason", reason}});
@@ -227,6 +255,11 @@ void Metrics::RecordCall(const char* method, const Algorithm* algorithm,
   if (duration) series.duration->Observe(duration->count());
 }
 
+void Metrics::RecordItem(const char* method, const Algorithm* algorithm,
+                         absl::StatusCode code) {
+  state_->items.Add(CallLabels(method, algorithm, code)).Increment();
+}
+
 void Metrics::RecordBatch(const batch::BatchReport& batch) {
   state_->inversions.Increment(batch.inversions);
   state_->inverted_elements.Increment(batch.inverted_elements);
@@ -249,9 +282,25 @@ void Metrics::RecordKeyLoad(LoadKind kind) {
       .Increment();
 }
 
+void Metrics::RecordChange(Change change, size_t count) {
+  state_->key_changes.Add({{"change", kChangeLabels[static_cast<int>(change)]}})
+      .Increment(count);
+}
+
+void Metrics::RecordStoreUp(bool up) { state_->store_up.Set(up); }
+
+void Metrics::RecordBackup() { state_->last_backup.SetToCurrentTime(); }
+
+void Metrics::RecordPolicyLoad(bool ok) {
+  state_->policy_loads.Add(Result(ok)).Increment();
+}
+
+void Metrics::RecordAuditLines(size_t lines, bool ok) {
+  state_->audit_lines.Add(Result(ok)).Increment(lines);
+}
+
 void Metrics::RecordTlsLoad(const absl::StatusOr<absl::Time>& expiry) {
-  state_->tls_loads.Add({{"result", expiry.ok() ? "ok" : "failed"}})
-      .Increment();
+  state_->tls_loads.Add(Result(expiry.ok())).Increment();
   if (expiry.ok()) state_->tls_expiry.Add({}).Set(absl::ToUnixSeconds(*expiry));
 }
 

@@ -36,9 +36,16 @@ class Metrics {
   void RecordCall(const char* method, const Algorithm* algorithm,
                   absl::StatusCode code,
                   std::optional<batch::Seconds> duration);
+  void RecordItem(const char* method, const Algorithm* algorithm,
+                  absl::StatusCode code);
   void RecordBatch(const batch::BatchReport& batch);
   void RecordRefusal(RefusalReason reason);
   void RecordKeyLoad(LoadKind kind);
+  void RecordChange(Change change, size_t count = 1);
+  void RecordStoreUp(bool up);
+  void RecordBackup();
+  void RecordPolicyLoad(bool ok);
+  void RecordAuditLines(size_t lines, bool ok);
   // The expiry of our certificate, or a failed load.
   void RecordTlsLoad(const absl::StatusOr<absl::Time>& expiry);
   void RecordTlsRejection(const char* kind);

@@ -1,15 +1,12 @@
 #include "server/rpc/call.h"
 
-#include <chrono>
-#include <optional>
+#include <utility>
 
+#include "absl/time/clock.h"
 #include "server/log.h"
 
 namespace isosign::server {
 namespace {
-
-// About what gRPC and the engine hold for a call, beside its request.
-constexpr size_t kCallOverhead = 16 << 10;
 
 // Whether an operator must act, as opposed to the caller.
 bool IsServerFault(const absl::Status& status) {
@@ -17,29 +14,74 @@ bool IsServerFault(const absl::Status& status) {
          absl::IsInternal(status) || absl::IsUnimplemented(status);
 }
 
+AuditEntry NewEntry(const Method& method, const std::string& caller) {
+  return {
+      .time = absl::Now(),
+      .caller = caller,
+      .operation = method.form == Method::Form::kProof ? "proof" : method.name};
+}
+
 }  // namespace
 
-Call::Call(const Resources& resources, const Method& method, std::string caller,
-           batch::Clock::time_point deadline)
-    : Scope(resources.engine, resources.storage, std::move(caller), deadline),
+Call::Call(const Resources& resources, const Method& method,
+           const std::string& caller, batch::Clock::time_point deadline)
+    : Scope(resources.engine, resources.storage, caller, deadline),
       resources_(resources),
-      method_(method) {
+      method_(method),
+      grants_(resources.policy.GrantsOf(caller)),
+      entry_(NewEntry(method, caller)) {
   ++resources_.open_calls;
 }
 
+Call::Call(Call* batch)
+    : Scope(batch),
+      resources_(batch->resources_),
+      method_(batch->method_),
+      grants_(batch->grants_),
+      is_item_(true),
+      entry_(batch->entry_) {
+  ++resources_.open_calls;
+}
+
+Async<Done> Call::Authorize(Async<Done> handler) {
+  if (!method_.permission || method_.form == Method::Form::kBatch) {
+    co_await grants_.CheckAny();
+  } else if (!IsOnAKey(*method_.permission)) {
+    co_await grants_.Check(*method_.permission);
+  }
+  co_return co_await std::move(handler);
+}
+
+Async<Outcome> Call::Serve(Async<Done> handler) {
+  const Caught ended = co_await Catch(Authorize(std::move(handler)));
+  Outcome outcome{ended.status};
+  // gRPC reports a deadline that has passed as a cancellation.
+  if (absl::IsCancelled(outcome.status) && !CheckAlive().ok()) {
+    outcome.status = CheckAlive();
+  }
+  const bool items_have_lines =
+      method_.form == Method::Form::kBatch && !is_item_ && outcome.status.ok();
+  if (!items_have_lines) {
+    const Caught line = co_await Catch(Audit(outcome.status));
+    if (!line.status.ok()) outcome = {line.status, /*unaudited=*/true};
+  }
+  Count(outcome.status);
+  co_return outcome;
+}
+
 absl::StatusOr<Budget::Share> Call::Admit(size_t size) {
-  return resources_.request_memory.Take(size + kCallOverhead);
+  return resources_.request_memory.Take(caller(), size + kCallOverhead);
 }
 
 absl::Status Call::NameKey(const std::string& name) {
-  absl::Status status = CheckKeyName(name);
-  if (status.ok()) key_name_ = name;
-  return status;
+  ISOSIGN_RETURN_IF_ERROR(CheckKeyName(name));
+  entry_.key = name;
+  return grants_.Check(method_.permission.value(), name);
 }
 
-Async<Keyring::KeyPtr> Call::FindKey(const std::string& name) {
+Async<KeyPtr> Call::FindKey(const std::string& name) {
   co_await NameKey(name);
-  Keyring::KeyPtr key = co_await keyring().Find(*this, name);
+  KeyPtr key = co_await keyring().Find(*this, name);
   algorithm_ = &key->algorithm();
   co_return key;
 }
@@ -49,21 +91,42 @@ absl::Status Call::Use(const Algorithm& algorithm) {
   return CheckAllowed(algorithm.info(), resources_.options.allow_broken);
 }
 
-void Call::Record(const absl::Status& outcome) {
-  if (std::exchange(recorded_, true)) return;
-  std::optional<batch::Seconds> duration;
-  if (!method_.is_proof) duration = batch::Clock::now() - start_;
-  resources_.metrics.RecordCall(method_.name, algorithm_, outcome.code(),
-                                duration);
+absl::Status Call::Use(const Key& key, const KeyVersion& version) {
+  entry_.version = version.number;
+  return key.CheckEnabled(version);
+}
+
+Async<Done> Call::WriteAuditLine(AuditOutcome outcome) {
+  if (resources_.audit == nullptr) return Ready<Done>(Done());
+  return resources_.audit->Write(entry_, outcome);
+}
+
+Async<Done> Call::Audit(const absl::Status& outcome) {
+  if (std::exchange(audited_, true)) return Ready<Done>(Done());
+  return WriteAuditLine(outcome.code());
+}
+
+void Call::Count(const absl::Status& outcome) {
+  if (std::exchange(counted_, true)) return;
+  Metrics& metrics = resources_.metrics;
+  if (is_item_) {
+    metrics.RecordItem(method_.name, algorithm_, outcome.code());
+  } else {
+    std::optional<batch::Seconds> duration;
+    if (method_.form != Method::Form::kProof) {
+      duration = batch::Clock::now() - start_;
+    }
+    metrics.RecordCall(method_.name, algorithm_, outcome.code(), duration);
+  }
   if (const auto refusal = FindRefusal(outcome)) {
-    resources_.metrics.RecordRefusal(refusal->reason);
+    metrics.RecordRefusal(refusal->reason);
   }
 
   const bool fault = IsServerFault(outcome);
   if (!fault && !IsLogged(LogLevel::kDebug)) return;
   const LogFields fields = {{"method", method_.name},
                             {"caller", caller()},
-                            {"key", key_name_},
+                            {"key", entry_.key},
                             {"code", absl::StatusCodeToString(outcome.code())},
                             {"message", std::string(outcome.message())}};
   if (fault) {

@@ -1,16 +1,19 @@
-// What every call goes through: it is identified, admitted, run by its handler
-// and recorded. Handlers reach keys and algorithms only through it.
+// What every call goes through: it is identified, admitted, authorized, run by
+// its handler, audited and counted. Handlers reach keys only through it.
 
 #ifndef ISOSIGN_SERVER_RPC_CALL_H_
 #define ISOSIGN_SERVER_RPC_CALL_H_
 
 #include <atomic>
 #include <cstddef>
+#include <optional>
 #include <string>
-#include <utility>
 
+#include "server/async/combine.h"
 #include "server/async/refusal.h"
 #include "server/async/scope.h"
+#include "server/audit/audit_log.h"
+#include "server/auth/live_policy.h"
 #include "server/keystore/keyring.h"
 #include "server/metrics/metrics.h"
 #include "server/options.h"
@@ -21,8 +24,10 @@ namespace isosign::server {
 struct Resources {
   const Options& options;
   batch::Engine& engine;
-  StorageThread& storage;
+  StoragePool& storage;
   Keyring& keyring;
+  const LivePolicy& policy;
+  AuditLog* audit;  // Null if there is none.
   Metrics& metrics;
   Budget& request_memory;
   Budget& open_proofs;
@@ -31,40 +36,74 @@ struct Resources {
 
 // One for each RPC, with static storage.
 struct Method {
-  const char* name;
   // A proof is not timed, since declining is quicker than committing.
-  bool is_proof = false;
+  enum class Form { kPlain, kProof, kBatch };
+
+  const char* name;
+  // A permission on a key is checked when the call, or an item of its batch,
+  // names one; any other before the handler runs. With none, any grant will do.
+  std::optional<Permission> permission;
+  Form form = Form::kPlain;
 };
+
+// What the caller is to be told.
+struct Outcome {
+  absl::Status status;
+  // The status is the audit log's, which did not take the call's line.
+  bool unaudited = false;
+};
+
+// About what gRPC and the engine hold for a call, beside its request.
+inline constexpr size_t kCallOverhead = 16 << 10;
 
 class Call : public Scope {
  public:
-  Call(const Resources& resources, const Method& method, std::string caller,
-       batch::Clock::time_point deadline);
+  Call(const Resources& resources, const Method& method,
+       const std::string& caller, batch::Clock::time_point deadline);
+  // An item of `batch`, which is authorized, audited and counted by itself.
+  explicit Call(Call* batch);
   ~Call() { --resources_.open_calls; }
 
   const Resources& resources() const { return resources_; }
   Keyring& keyring() const { return resources_.keyring; }
+  const Grants& grants() const { return grants_; }
 
-  // Room for a request of `size` bytes, for as long as the share is held.
+  // Runs `handler`, and never fails.
+  Async<Outcome> Serve(Async<Done> handler);
+
+  // Room for `size` bytes, for as long as the share is held.
   absl::StatusOr<Budget::Share> Admit(size_t size);
 
-  // Says which key the call is about, before anything is done with it.
+  // Says which key the call is about, which fails unless the policy allows it.
   absl::Status NameKey(const std::string& name);
   // NameKey, and then the key.
-  Async<Keyring::KeyPtr> FindKey(const std::string& name);
+  Async<KeyPtr> FindKey(const std::string& name);
   // Says that the call will run `algorithm`, which fails if it is not enabled.
   absl::Status Use(const Algorithm& algorithm);
+  // Likewise for a version of its key.
+  absl::Status Use(const Key& key, const KeyVersion& version);
 
-  // Counts the call and logs it. Only the first outcome is kept.
-  void Record(const absl::Status& outcome);
+  // Handlers fill in what they learn.
+  AuditEntry& audit_entry() { return entry_; }
+  // Comes before any change to the store.
+  Async<Done> AuditStart() { return WriteAuditLine(kStarted); }
+  // For these two only the first outcome is kept, and Serve gives the last.
+  Async<Done> Audit(const absl::Status& outcome);
+  void Count(const absl::Status& outcome);
 
  private:
+  Async<Done> Authorize(Async<Done> handler);
+  Async<Done> WriteAuditLine(AuditOutcome outcome);
+
   const Resources& resources_;
   const Method& method_;
+  const Grants grants_;
+  const bool is_item_ = false;
   const batch::Clock::time_point start_ = batch::Clock::now();
-  std::string key_name_;
+  AuditEntry entry_;
   const Algorithm* algorithm_ = nullptr;
-  bool recorded_ = false;
+  bool audited_ = false;
+  bool counted_ = false;
 };
 
 }  // namespace isosign::server

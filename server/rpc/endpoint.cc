@@ -9,18 +9,18 @@
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
-#include <algorithm>
-#include <climits>
-#include <cmath>
+#include <functional>
 #include <future>
 #include <mutex>
 #include <thread>
 
+#include "absl/strings/ascii.h"
 #include "common/sleep.h"
 #include "core/schemes/registry.h"
 #include "grpc/health/v1/health.grpc.pb.h"
 #include "isosign/v1/key_service.grpc.pb.h"
 #include "isosign/v1/signer_service.grpc.pb.h"
+#include "isosign/v1/store_service.grpc.pb.h"
 #include "server/log.h"
 #include "server/rpc/reactors.h"
 
@@ -31,26 +31,36 @@ using Context = grpc::CallbackServerContext;
 
 // A message of 4 MiB, and room for the largest signature beside it.
 constexpr int kMaxRequestSize = 5 << 20;
-// A status travels in a trailer, and clients drop those that pass 8 KiB.
-constexpr size_t kMaxStatusSize = 1024;
 constexpr int kMaxStreamsPerConnection = 4096;
 // Only reflection takes threads: one for each of its streams.
 constexpr int kMaxReflectionThreads = 16;
 constexpr batch::Seconds kKeepaliveTime{60};
-constexpr batch::Seconds kMinPingInterval{5};
+constexpr batch::Seconds kMinPingInterval{1};
 // At a stop, time for the calls that were already on their way to arrive.
 constexpr batch::Seconds kLinger{0.5};
 
-constexpr Method kSign{"Sign"};
-constexpr Method kVerify{"Verify"};
-constexpr Method kConfirm{"Confirm", /*is_proof=*/true};
-constexpr Method kDisavow{"Disavow", /*is_proof=*/true};
-constexpr Method kGetPublicKey{"GetPublicKey"};
+using enum Method::Form;
+using P = Permission;
+
+constexpr Method kSign{"Sign", P::kSign};
+constexpr Method kVerify{"Verify", P::kVerify};
+constexpr Method kBatchSign{"BatchSign", P::kSign, kBatch};
+constexpr Method kBatchVerify{"BatchVerify", P::kVerify, kBatch};
+constexpr Method kConfirm{"Confirm", P::kProve, kProof};
+constexpr Method kDisavow{"Disavow", P::kProve, kProof};
+constexpr Method kGetPublicKey{"GetPublicKey", P::kRead};
 constexpr Method kListAlgorithms{"ListAlgorithms"};
-constexpr Method kCreateKey{"CreateKey"};
-constexpr Method kGetKey{"GetKey"};
+constexpr Method kCreateKey{"CreateKey", P::kCreate};
+constexpr Method kGetKey{"GetKey", P::kRead};
 constexpr Method kListKeys{"ListKeys"};
-constexpr Method kRotateKey{"RotateKey"};
+constexpr Method kRotateKey{"RotateKey", P::kRotate};
+constexpr Method kDisableKeyVersion{"DisableKeyVersion", P::kDisable};
+constexpr Method kEnableKeyVersion{"EnableKeyVersion", P::kDisable};
+constexpr Method kDestroyKeyVersion{"DestroyKeyVersion", P::kDestroy};
+constexpr Method kCancelDestruction{"CancelDestruction", P::kDestroy};
+constexpr Method kBackup{"Backup", P::kBackup};
+constexpr Method kRestore{"Restore", P::kRestore};
+constexpr Method kChangeMasterKey{"ChangeMasterKey", P::kChangeMasterKey};
 
 // The RPC `Name` is the Method `kName`, run by the handler `Name`.
 #define ISOSIGN_UNARY(Name)                                               \
@@ -74,6 +84,8 @@ class SignerService final : public v1::SignerService::CallbackService {
 
   ISOSIGN_UNARY(Sign)
   ISOSIGN_UNARY(Verify)
+  ISOSIGN_UNARY(BatchSign)
+  ISOSIGN_UNARY(BatchVerify)
   ISOSIGN_PROOF(Confirm)
   ISOSIGN_PROOF(Disavow)
   ISOSIGN_UNARY(GetPublicKey)
@@ -91,32 +103,50 @@ class KeyService final : public v1::KeyService::CallbackService {
   ISOSIGN_UNARY(GetKey)
   ISOSIGN_UNARY(ListKeys)
   ISOSIGN_UNARY(RotateKey)
+  ISOSIGN_UNARY(DisableKeyVersion)
+  ISOSIGN_UNARY(EnableKeyVersion)
+  ISOSIGN_UNARY(DestroyKeyVersion)
+  ISOSIGN_UNARY(CancelDestruction)
 
  private:
   const Resources& resources_;
 };
 
-int Milliseconds(batch::Seconds time) {
-  return static_cast<int>(
-      std::min<double>(std::ceil(time.count() * 1000), INT_MAX));
-}
+class StoreService final : public v1::StoreService::CallbackService {
+ public:
+  explicit StoreService(const Resources& resources) : resources_(resources) {}
+
+  ISOSIGN_UNARY(Backup)
+  ISOSIGN_UNARY(Restore)
+  ISOSIGN_UNARY(ChangeMasterKey)
+
+ private:
+  const Resources& resources_;
+};
 
 void EnableHealthAndReflection() {
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
 }
 
+// Health follows the keyring.
+//
 // Each thread behind gRPC 1.51's callbacks sleeps for 100 ms whenever it has
 // had nothing to do for a second, and a call that comes then waits for it. A
-// call to ourselves twice a second keeps one of them awake. It also links in
-// the health service's descriptor, without which reflection cannot describe it.
-void KeepAwake(const std::stop_token& stop,
-               const std::shared_ptr<grpc::Channel>& self) {
-  grpc::health::v1::Health::Stub health(self);
-  while (SleepUnlessStopped(stop, std::chrono::milliseconds(500))) {
+// call to ourselves keeps one of them awake. It also links in the health
+// service's descriptor, without which reflection cannot describe it.
+void TendHealth(const std::stop_token& stop, grpc::Server& server,
+                const Keyring& keyring) {
+  grpc::health::v1::Health::Stub self(server.InProcessChannel({}));
+  bool serving = true;
+  while (SleepUnlessStopped(stop, std::chrono::milliseconds(250))) {
+    if (serving != keyring.CheckServing().ok()) {
+      serving = !serving;
+      server.GetHealthCheckService()->SetServingStatus(serving);
+    }
     grpc::ClientContext context;
     grpc::health::v1::HealthCheckResponse ignored;
-    health.Check(&context, {}, &ignored);
+    self.Check(&context, {}, &ignored);
   }
 }
 
@@ -149,25 +179,29 @@ class GrpcEndpoint final : public Endpoint {
       : options_(resources.options),
         open_calls_(resources.open_calls),
         signer_(resources),
-        keys_(resources) {
+        keys_(resources),
+        store_(resources) {
     static std::once_flag once;
     std::call_once(once, EnableHealthAndReflection);
     grpc::ServerBuilder builder;
     SetLimits(options_, builder);
-    builder.RegisterService(&signer_).RegisterService(&keys_);
+    builder.RegisterService(&signer_).RegisterService(&keys_).RegisterService(
+        &store_);
     builder.AddListeningPort(options_.listen, credentials, &port_);
     server_ = builder.BuildAndStart();
     if (server_ == nullptr) return;
     for (const char* service : {v1::SignerService::service_full_name(),
-                                v1::KeyService::service_full_name()}) {
+                                v1::KeyService::service_full_name(),
+                                v1::StoreService::service_full_name()}) {
       server_->GetHealthCheckService()->SetServingStatus(service, true);
     }
-    waker_ = std::jthread(KeepAwake, server_->InProcessChannel({}));
+    tender_ = std::jthread(TendHealth, std::ref(*server_),
+                           std::cref(resources.keyring));
   }
 
   ~GrpcEndpoint() override {
     if (server_ == nullptr) return;
-    waker_ = {};
+    tender_ = {};
     server_->GetHealthCheckService()->Shutdown();
     const auto deadline =
         std::chrono::system_clock::now() +
@@ -188,19 +222,21 @@ class GrpcEndpoint final : public Endpoint {
   const std::atomic<size_t>& open_calls_;
   SignerService signer_;
   KeyService keys_;
+  StoreService store_;
   int port_ = 0;
   std::unique_ptr<grpc::Server> server_;
-  std::jthread waker_;
+  std::jthread tender_;
 };
 
 }  // namespace
 
 std::string CallerOf(const Context& context) {
   if (const auto auth = context.auth_context()) {
-    for (const char* kind :
-         {GRPC_PEER_URI_PROPERTY_NAME, GRPC_PEER_DNS_PROPERTY_NAME}) {
-      const auto names = auth->FindPropertyValues(kind);
-      if (!names.empty()) return {names[0].begin(), names[0].end()};
+    const auto uris = auth->FindPropertyValues(GRPC_PEER_URI_PROPERTY_NAME);
+    if (!uris.empty()) return {uris[0].begin(), uris[0].end()};
+    const auto hosts = auth->FindPropertyValues(GRPC_PEER_DNS_PROPERTY_NAME);
+    if (!hosts.empty()) {
+      return absl::AsciiStrToLower({hosts[0].data(), hosts[0].size()});
     }
   }
   // Without the port, or each connection would get a share of its own.
@@ -226,8 +262,7 @@ grpc::Status ToGrpc(const absl::Status& status, Context& context) {
         absl::StrCat(Milliseconds(refusal->retry_after)));
   }
   // The two libraries number their codes alike.
-  return {static_cast<grpc::StatusCode>(status.code()),
-          std::string(status.message().substr(0, kMaxStatusSize))};
+  return {static_cast<grpc::StatusCode>(status.code()), MessageOf(status)};
 }
 
 absl::StatusOr<std::unique_ptr<Endpoint>> Endpoint::Open(

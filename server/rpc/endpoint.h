@@ -1,4 +1,4 @@
-// The gRPC port: the two services, health and reflection.
+// The gRPC port: the three services, health and reflection.
 
 #ifndef ISOSIGN_SERVER_RPC_ENDPOINT_H_
 #define ISOSIGN_SERVER_RPC_ENDPOINT_H_

@@ -8,28 +8,46 @@
 #include "core/schemes/undeniable.h"
 #include "isosign/v1/key_service.pb.h"
 #include "isosign/v1/signer_service.pb.h"
+#include "isosign/v1/store_service.pb.h"
 #include "server/async/async.h"
 #include "server/rpc/call.h"
 
 namespace isosign::server {
 
-Async<Done> Sign(Call& call, const v1::SignRequest& request,
-                 v1::SignResponse& response);
-Async<Done> Verify(Call& call, const v1::VerifyRequest& request,
-                   v1::VerifyResponse& response);
-Async<Done> GetPublicKey(Call& call, const v1::GetPublicKeyRequest& request,
-                         v1::GetPublicKeyResponse& response);
-Async<Done> ListAlgorithms(Call& call, const v1::ListAlgorithmsRequest& request,
-                           v1::ListAlgorithmsResponse& response);
+#define ISOSIGN_HANDLER(Name)                                    \
+  Async<Done> Name(Call& call, const v1::Name##Request& request, \
+                   v1::Name##Response& response)
 
-Async<Done> CreateKey(Call& call, const v1::CreateKeyRequest& request,
-                      v1::CreateKeyResponse& response);
-Async<Done> GetKey(Call& call, const v1::GetKeyRequest& request,
-                   v1::GetKeyResponse& response);
-Async<Done> ListKeys(Call& call, const v1::ListKeysRequest& request,
-                     v1::ListKeysResponse& response);
-Async<Done> RotateKey(Call& call, const v1::RotateKeyRequest& request,
-                      v1::RotateKeyResponse& response);
+// signatures.cc and batches.cc
+ISOSIGN_HANDLER(Sign);
+ISOSIGN_HANDLER(Verify);
+ISOSIGN_HANDLER(BatchSign);
+ISOSIGN_HANDLER(BatchVerify);
+
+// keys.cc
+ISOSIGN_HANDLER(ListAlgorithms);
+ISOSIGN_HANDLER(GetPublicKey);
+ISOSIGN_HANDLER(GetKey);
+ISOSIGN_HANDLER(ListKeys);
+
+// changes.cc
+ISOSIGN_HANDLER(CreateKey);
+ISOSIGN_HANDLER(RotateKey);
+ISOSIGN_HANDLER(DisableKeyVersion);
+ISOSIGN_HANDLER(EnableKeyVersion);
+ISOSIGN_HANDLER(DestroyKeyVersion);
+ISOSIGN_HANDLER(CancelDestruction);
+
+// store.cc
+ISOSIGN_HANDLER(Backup);
+ISOSIGN_HANDLER(Restore);
+ISOSIGN_HANDLER(ChangeMasterKey);
+
+#undef ISOSIGN_HANDLER
+
+// What follows a change of state: the caches, the metric and the log.
+void ReportChange(const Resources& resources, const std::string& caller,
+                  Change change, const Key& key, uint32_t version);
 
 // The verifier's end of a Confirm or Disavow. Each step fails if the verifier
 // is gone, is slower than --proof-timeout, or makes another move.

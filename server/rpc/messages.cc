@@ -1,22 +1,16 @@
 #include "server/rpc/messages.h"
 
+#include <algorithm>
+#include <climits>
+#include <cmath>
+
 #include "absl/strings/str_cat.h"
+#include "core/schemes/registry.h"
 
 namespace isosign::server {
+namespace {
 
-v1::SecurityStatus SecurityStatusOf(const AlgorithmInfo& algorithm) {
-  switch (algorithm.security) {
-    case Security::kStandard:
-      return v1::SECURITY_STATUS_STANDARD;
-    case Security::kExperimental:
-      return v1::SECURITY_STATUS_EXPERIMENTAL;
-    case Security::kBroken:
-      break;
-  }
-  return v1::SECURITY_STATUS_BROKEN;
-}
-
-absl::StatusOr<Statement> MakeStatement(const AlgorithmInfo& algorithm,
+absl::StatusOr<Statement> ReadStatement(const AlgorithmInfo& algorithm,
                                         const std::string* message,
                                         const v1::Digest& digest,
                                         const std::string& context) {
@@ -39,6 +33,87 @@ absl::StatusOr<Statement> MakeStatement(const AlgorithmInfo& algorithm,
   }
   return absl::InvalidArgumentError(
       "the request has neither a message nor a digest");
+}
+
+}  // namespace
+
+v1::SecurityStatus SecurityStatusOf(const AlgorithmInfo& algorithm) {
+  switch (algorithm.security) {
+    case Security::kStandard:
+      return v1::SECURITY_STATUS_STANDARD;
+    case Security::kExperimental:
+      return v1::SECURITY_STATUS_EXPERIMENTAL;
+    case Security::kBroken:
+      break;
+  }
+  return v1::SECURITY_STATUS_BROKEN;
+}
+
+void SetTime(absl::Time time, google::protobuf::Timestamp& out) {
+  const timespec parts = absl::ToTimespec(time);
+  out.set_seconds(parts.tv_sec);
+  out.set_nanos(static_cast<int32_t>(parts.tv_nsec));
+}
+
+absl::Time TimeOf(const google::protobuf::Timestamp& time) {
+  return absl::FromUnixSeconds(time.seconds()) +
+         absl::Nanoseconds(time.nanos());
+}
+
+void Summarize(const StoredKey& key, v1::Key& out) {
+  out.set_name(key.name);
+  out.set_algorithm(key.algorithm);
+  if (const auto algorithm = FindAlgorithm(key.algorithm); algorithm.ok()) {
+    out.set_security_status(SecurityStatusOf((*algorithm)->info()));
+  }
+  out.set_current_version(key.current_version);
+  SetTime(key.created, *out.mutable_create_time());
+}
+
+void Describe(const Key& key, v1::Key& out) {
+  Summarize(key.record(), out);
+  for (const KeyVersion& version : key.versions()) {
+    v1::KeyVersion& entry = *out.add_versions();
+    entry.set_version(version.number);
+    entry.set_fingerprint(ToString(version.fingerprint));
+    SetLife(version, entry);
+  }
+}
+
+absl::Status CheckPageToken(const std::string& token) {
+  if (token.empty() || CheckKeyName(token).ok()) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "the page token did not come from an earlier page");
+}
+
+std::string MessageOf(const absl::Status& status) {
+  const std::string message(status.message());
+  size_t size = std::min(message.size(), kMaxStatusSize);
+  while (size > 0 && (message[size] & 0xc0) == 0x80) --size;
+  return message.substr(0, size);
+}
+
+int Milliseconds(batch::Seconds time) {
+  return static_cast<int>(
+      std::min<double>(std::ceil(time.count() * 1000), INT_MAX));
+}
+
+absl::StatusOr<Statement> MakeStatement(Call& call,
+                                        const AlgorithmInfo& algorithm,
+                                        const std::string* message,
+                                        const v1::Digest& digest,
+                                        const std::string& context) {
+  ISOSIGN_ASSIGN_OR_RETURN(Statement statement,
+                           ReadStatement(algorithm, message, digest, context));
+  if (call.resources().audit != nullptr) {
+    const DigestKind kind = algorithm.digest.value_or(DigestKind::kSha256);
+    const ByteView data = statement.data();
+    call.audit_entry().digest =
+        absl::StrCat(DigestName(kind), ":",
+                     algorithm.digest ? Hex(data) : Hex(Digest(kind, data)));
+    call.audit_entry().context = context;
+  }
+  return statement;
 }
 
 }  // namespace isosign::server

@@ -8,7 +8,9 @@
 #include "absl/status/statusor.h"
 #include "core/schemes/statement.h"
 #include "isosign/v1/algorithm.pb.h"
+#include "isosign/v1/key_service.pb.h"
 #include "isosign/v1/signer_service.pb.h"
+#include "server/rpc/call.h"
 
 namespace isosign::server {
 
@@ -20,17 +22,48 @@ void SetAlgorithm(const AlgorithmInfo& algorithm, Reply& reply) {
   reply.set_security_status(SecurityStatusOf(algorithm));
 }
 
-// `message` is null if the request has none.
-absl::StatusOr<Statement> MakeStatement(const AlgorithmInfo& algorithm,
+void SetTime(absl::Time time, google::protobuf::Timestamp& out);
+absl::Time TimeOf(const google::protobuf::Timestamp& time);
+
+// The state and the times of a version.
+template <class Entry>
+void SetLife(const StoredVersion& version, Entry& entry) {
+  SetTime(version.created, *entry.mutable_create_time());
+  entry.set_state(static_cast<v1::VersionState>(version.state));
+  if (version.destroy_time != absl::UnixEpoch()) {
+    SetTime(version.destroy_time, *entry.mutable_destroy_time());
+  }
+}
+
+// A key without its versions, and with them.
+void Summarize(const StoredKey& key, v1::Key& out);
+void Describe(const Key& key, v1::Key& out);
+
+// A token is the last name of its page, so keys made meanwhile move nothing.
+absl::Status CheckPageToken(const std::string& token);
+
+// A status travels in a trailer, and clients drop those that pass 8 KiB.
+inline constexpr size_t kMaxStatusSize = 1024;
+// The status's message, cut to that size between two characters.
+std::string MessageOf(const absl::Status& status);
+
+// Rounded up, and at most INT_MAX.
+int Milliseconds(batch::Seconds time);
+
+// `message` is null if the request has none. The digest and the context go into
+// the call's audit entry.
+absl::StatusOr<Statement> MakeStatement(Call& call,
+                                        const AlgorithmInfo& algorithm,
                                         const std::string* message,
                                         const v1::Digest& digest,
                                         const std::string& context);
 
 // This may hash 4 MiB, so call it in a task.
 template <class Request>
-absl::StatusOr<Statement> StatementOf(const AlgorithmInfo& algorithm,
+absl::StatusOr<Statement> StatementOf(Call& call,
+                                      const AlgorithmInfo& algorithm,
                                       const Request& request) {
-  return MakeStatement(algorithm,
+  return MakeStatement(call, algorithm,
                        request.has_message() ? &request.message() : nullptr,
                        request.digest(), request.context());
 }

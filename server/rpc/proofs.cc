@@ -13,13 +13,13 @@ namespace {
 
 using ProofPtr = std::unique_ptr<ProofSigner>;
 
-Task<ProofPtr> CommitTask(const Algorithm& algorithm, const Signer& signer,
-                          ProofKind kind, const v1::ProofClaim& request) {
-  Statement statement = co_await StatementOf(algorithm.info(), request);
+constexpr batch::Work kNoRounds;
+
+Task<Claim> ClaimTask(Call& call, const AlgorithmInfo& algorithm,
+                      ProofKind kind, const v1::ProofClaim& request) {
+  Statement statement = co_await StatementOf(call, algorithm, request);
   Claim claim{kind, std::move(statement), ToBytes(request.signature())};
-  co_return co_await ProofSigner::Commit(signer, std::move(claim),
-                                         ToBytes(request.verifier_commitment()),
-                                         FreshEntropy());
+  co_return claim;
 }
 
 Task<Bytes> RespondTask(ProofPtr proof, const v1::ProofOpening& request) {
@@ -48,42 +48,51 @@ absl::StatusOr<const KeyVersion*> VersionOf(const Key& key,
 // From move 1 to what move 2 holds; null to decline. The claim may have 4 MiB,
 // and is let go here, before the verifier is waited for.
 Async<ProofPtr> Commit(Call& call, ProofKind kind, ProofStream& stream) {
-  const v1::ProofClaim claim = co_await stream.ReadClaim();
-  const Budget::Share memory = co_await call.Admit(claim.ByteSizeLong());
-  const Keyring::KeyPtr key = co_await call.FindKey(claim.key_name());
+  const v1::ProofClaim request = co_await stream.ReadClaim();
+  const Budget::Share memory = co_await call.Admit(request.ByteSizeLong());
+  const KeyPtr key = co_await call.FindKey(request.key_name());
   const Algorithm& algorithm = key->algorithm();
   const AlgorithmInfo& info = algorithm.info();
   co_await call.Use(algorithm);
-  const KeyVersion* version = co_await VersionOf(*key, claim);
-  if (info.kind == Kind::kUndeniable &&
-      claim.signature().size() > info.max_signature_size) {
+  const KeyVersion* version = co_await VersionOf(*key, request);
+  co_await call.Use(*key, *version);
+  const ByteView commitment = AsBytes(request.verifier_commitment());
+  co_await ProofSigner::CheckRequest(info.kind, commitment);
+  if (request.signature().size() > info.max_signature_size) {
     co_return absl::InvalidArgumentError(absl::StrCat(
-        "the signature has ", claim.signature().size(), " bytes; one of ",
+        "the signature has ", request.signature().size(), " bytes; one of ",
         info.name, " has at most ", info.max_signature_size));
   }
+  Claim claim =
+      co_await call.Run(ClaimTask(call, info, kind, request), kNoRounds);
+  // Before the signature is looked at, so that the line cannot depend on it.
+  co_await call.Audit(absl::OkStatus());
+
   stream.SetKey(info, version->number);
   const Keyring::SignerPtr signer =
       co_await call.keyring().GetSigner(call, *key, *version);
-  co_return co_await call.Run(CommitTask(algorithm, *signer, kind, claim),
-                              algorithm.Cost(Operation::kProve));
+  co_return co_await call.Run(
+      ProofSigner::Commit(*signer, std::move(claim), ToBytes(commitment),
+                          FreshEntropy()),
+      algorithm.Cost(Operation::kProve));
 }
 
 }  // namespace
 
 Async<Done> Prove(Call& call, ProofKind kind, ProofStream& stream) {
-  const Budget::Share place = co_await call.resources().open_proofs.Take(1);
+  const Budget::Share place =
+      co_await call.resources().open_proofs.Take(call.caller(), 1);
   ProofPtr proof = co_await Commit(call, kind, stream);
-  // Only a true claim gets further than move 2, so to record any later failure
+  // Only a true claim gets further than move 2, so to count any later failure
   // would be to record that the claim was true.
-  call.Record(absl::OkStatus());
+  call.Count(absl::OkStatus());
   if (proof == nullptr) co_return co_await stream.WriteDeclined();
 
   co_await stream.WriteCommitment(proof->commitment());
   const v1::ProofOpening opening = co_await stream.ReadOpening();
   const Budget::Share memory = co_await call.Admit(opening.ByteSizeLong());
-  const batch::Work no_rounds;
   const Bytes response =
-      co_await call.Run(RespondTask(std::move(proof), opening), no_rounds);
+      co_await call.Run(RespondTask(std::move(proof), opening), kNoRounds);
   co_return co_await stream.WriteResponse(response);
 }
 

@@ -41,15 +41,10 @@ class Reactor : public Base {
 
  protected:
   void Serve(Async<Done> handler) {
-    std::move(handler).Start([this](const absl::StatusOr<Done>& result) {
-      absl::Status status = result.status();
-      // gRPC reports a deadline that has passed as a cancellation.
-      if (absl::IsCancelled(status) && !call_.CheckAlive().ok()) {
-        status = call_.CheckAlive();
-      }
-      call_.Record(status);
-      this->Finish(ToGrpc(status, context_));
-    });
+    call_.Serve(std::move(handler))
+        .Start([this](const absl::StatusOr<Outcome>& outcome) {
+          this->Finish(ToGrpc(outcome->status, context_));
+        });
   }
 
   grpc::CallbackServerContext& context_;

@@ -12,15 +12,16 @@
 namespace isosign::server {
 namespace {
 
-Task<Bytes> SignTask(const Algorithm& algorithm, const Signer& signer,
-                     const v1::SignRequest& request) {
-  Statement statement = co_await StatementOf(algorithm.info(), request);
+Task<Bytes> SignTask(Call& call, const Algorithm& algorithm,
+                     const Signer& signer, const v1::SignRequest& request) {
+  Statement statement = co_await StatementOf(call, algorithm.info(), request);
   co_return co_await signer.Sign(std::move(statement), FreshEntropy());
 }
 
-Task<Verdict> VerifyTask(const Algorithm& algorithm, const Verifier& verifier,
+Task<Verdict> VerifyTask(Call& call, const Algorithm& algorithm,
+                         const Verifier& verifier,
                          const v1::VerifyRequest& request) {
-  Statement statement = co_await StatementOf(algorithm.info(), request);
+  Statement statement = co_await StatementOf(call, algorithm.info(), request);
   co_return co_await verifier.Verify(std::move(statement),
                                      ToBytes(request.signature()));
 }
@@ -32,7 +33,7 @@ Async<bool> Judge(Call& call, const Algorithm& algorithm,
                   v1::VerifyResponse& response) {
   const Keyring::VerifierPtr verifier = co_await std::move(get_verifier);
   const Verdict verdict =
-      co_await call.Run(VerifyTask(algorithm, *verifier, request),
+      co_await call.Run(VerifyTask(call, algorithm, *verifier, request),
                         algorithm.Cost(Operation::kVerify));
   SetAlgorithm(algorithm.info(), response);
   response.set_verdict(verdict.valid() ? v1::VERDICT_VALID
@@ -43,6 +44,7 @@ Async<bool> Judge(Call& call, const Algorithm& algorithm,
 
 Async<Done> VerifySupplied(Call& call, const v1::VerifyRequest& request,
                            v1::VerifyResponse& response) {
+  co_await call.grants().Check(Permission::kVerifySupplied);
   if (request.key_version() != 0) {
     co_return absl::InvalidArgumentError(
         "a supplied public key has no version: leave key_version at 0");
@@ -56,6 +58,7 @@ Async<Done> VerifySupplied(Call& call, const v1::VerifyRequest& request,
         "the public key has ", public_key.size(), " bytes; one of ", info.name,
         " has at most ", info.max_public_key_size));
   }
+  call.audit_entry().public_key = Hex(Fingerprint(AsBytes(public_key)));
   co_await Judge(
       call, *algorithm,
       call.keyring().GetSuppliedVerifier(call, *algorithm, public_key), request,
@@ -88,9 +91,10 @@ std::vector<const KeyVersion*> Candidates(const Key& key) {
 
 Async<Done> VerifyByName(Call& call, const v1::VerifyRequest& request,
                          v1::VerifyResponse& response) {
-  const Keyring::KeyPtr key = co_await call.FindKey(request.key_name());
+  const KeyPtr key = co_await call.FindKey(request.key_name());
   co_await call.Use(key->algorithm());
   const KeyVersion* named = co_await NamedVersion(*key, request);
+  if (named) co_await call.Use(*key, *named);
   const std::vector<const KeyVersion*> candidates =
       named ? std::vector{named} : Candidates(*key);
   for (const KeyVersion* version : candidates) {
@@ -98,6 +102,7 @@ Async<Done> VerifyByName(Call& call, const v1::VerifyRequest& request,
         call, key->algorithm(),
         call.keyring().GetVerifier(call, *key, *version), request, response);
     if (valid || named) {
+      co_await call.Use(*key, *version);
       response.set_key_version(version->number);
       break;
     }
@@ -109,14 +114,16 @@ Async<Done> VerifyByName(Call& call, const v1::VerifyRequest& request,
 
 Async<Done> Sign(Call& call, const v1::SignRequest& request,
                  v1::SignResponse& response) {
-  const Keyring::KeyPtr key = co_await call.FindKey(request.key_name());
+  const KeyPtr key = co_await call.FindKey(request.key_name());
   const Algorithm& algorithm = key->algorithm();
   co_await call.Use(algorithm);
   const KeyVersion* version = co_await key->FindVersion(request.key_version());
+  co_await call.Use(*key, *version);
   const Keyring::SignerPtr signer =
       co_await call.keyring().GetSigner(call, *key, *version);
-  const Bytes signature = co_await call.Run(
-      SignTask(algorithm, *signer, request), algorithm.Cost(Operation::kSign));
+  const Bytes signature =
+      co_await call.Run(SignTask(call, algorithm, *signer, request),
+                        algorithm.Cost(Operation::kSign));
 
   response.set_signature(signature.data(), signature.size());
   response.set_key_version(version->number);
@@ -126,10 +133,17 @@ Async<Done> Sign(Call& call, const v1::SignRequest& request,
 
 Async<Done> Verify(Call& call, const v1::VerifyRequest& request,
                    v1::VerifyResponse& response) {
-  if (request.has_key_name()) return VerifyByName(call, request, response);
-  if (request.has_public_key()) return VerifySupplied(call, request, response);
-  return Ready<Done>(absl::InvalidArgumentError(
-      "the request has neither a key name nor a public key"));
+  if (request.has_key_name()) {
+    co_await VerifyByName(call, request, response);
+  } else if (request.has_public_key()) {
+    co_await VerifySupplied(call, request, response);
+  } else {
+    co_return absl::InvalidArgumentError(
+        "the request has neither a key name nor a public key");
+  }
+  call.audit_entry().verdict =
+      response.verdict() == v1::VERDICT_VALID ? "valid" : "invalid";
+  co_return Done();
 }
 
 }  // namespace isosign::server

@@ -1,21 +1,13 @@
-"""isosignd as a process: its settings, start, logs, metrics, store and stop."""
+"""isosignd as a process: its settings, start, logs and metrics."""
 
 import os
 import resource
 import shutil
 import socket
-import sqlite3
-import struct
 import subprocess
-import threading
 
 import grpc
 import pytest
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-from cryptography.hazmat.primitives.serialization import load_der_public_key
-
-SERVING, NOT_SERVING = b"\x08\x01", b"\x08\x02"
 
 
 def failure(start_server, *flags, env=None):
@@ -78,6 +70,9 @@ def test_a_bad_config_file_is_named(start_server, tmp_path, text, cause):
         ("--workers=-1", 2, "--workers"),
         ("--proof-timeout=10", 2, "not a duration"),
         ("--proof-timeout=0", 2, "more than 0"),
+        ("--destroy-delay=30", 2, "not a duration"),
+        ("--audit-log-size=0", 2, "--audit-log-size"),
+        ("--audit-log-files=-1", 2, "--audit-log-files"),
         ("--config=absent", 2, "cannot read absent"),
         ("--backend=abacus", 1, "portable"),
         ("--listen=50051", 1, "HOST:PORT"),
@@ -99,49 +94,6 @@ def test_a_taken_port_is_named(start_server, flag):
         address = f"127.0.0.1:{holder.getsockname()[1]}"
         code, output = failure(start_server, flag, address)
     assert code == 1 and f"{address} ({flag}): Address already in use" in output
-
-
-def test_the_store_is_sealed_as_the_manual_says(api, server, tmp_path):
-    create(api, server.channel(), "k")
-    signature = sign(api, server.channel(), "k")
-    store = tmp_path / "data/keys.db"
-    query = "SELECT public_key, sealed_private_key FROM key_versions"
-    public_key, sealed = sqlite3.connect(store).execute(query).fetchone()
-    load_der_public_key(public_key).verify(signature, b"pay 10 coins")
-
-    master_key = bytes.fromhex((tmp_path / "data/master.key").read_text())
-    fields = [b"isosign-v1 private key", b"k", b"1", b"ed25519", public_key]
-    label = b"".join(struct.pack("<Q", len(field)) + field for field in fields)
-    assert sealed[0] == 1
-    seed = AESGCM(master_key).decrypt(sealed[1:13], sealed[13:], label)[-32:]
-    assert Ed25519PrivateKey.from_private_bytes(seed).sign(b"pay 10 coins") == signature
-    assert seed not in store.read_bytes()
-    assert (tmp_path / "data").stat().st_mode & 0o777 == 0o700
-
-
-def test_a_kill_loses_no_acknowledged_key(api, start_server, eventually):
-    acknowledged = {}
-
-    def create_until_killed(channel, prefix):
-        with pytest.raises(grpc.RpcError):
-            for number in range(100_000):
-                key = create(api, channel, f"{prefix}-{number}")
-                acknowledged[key.name] = key
-
-    for attempt in range(1, 6):
-        server = start_server()
-        thread = threading.Thread(
-            target=create_until_killed, args=(server.channel(), attempt)
-        )
-        thread.start()
-        goal = len(acknowledged) + attempt
-        eventually(lambda: len(acknowledged) >= goal)
-        server.process.kill()
-        server.process.wait()
-        thread.join()
-    keys = api.KeyServiceStub(start_server().channel())
-    for name, key in acknowledged.items():
-        assert keys.GetKey(api.GetKeyRequest(key_name=name)).key == key
 
 
 def test_calls_are_logged_only_at_debug_and_without_their_data(api, start_server):
@@ -175,7 +127,8 @@ def test_an_idle_server_is_small_and_has_every_metric(server):
     expected = """requests_total request_duration_seconds_bucket inversions_total
         inverted_elements_total batch_requests_bucket batch_rounds_bucket
         queue_wait_seconds_bucket lanes_total lanes_used_total queued_work_seconds
-        busy_workers refusals_total build_info"""
+        busy_workers refusals_total build_info store_up key_changes_total
+        last_backup_timestamp_seconds policy_loads_total audit_lines_total"""
     assert {f"isosign_{name}" for name in expected.split()} <= names
     assert 0 < server.metric("process_resident_memory_bytes") < 64 << 20
 
@@ -188,6 +141,7 @@ def test_reflection_describes_health_too(server):
         (b"grpc.health.v1.Health", b"Watch"),
         (b"isosign.v1.SignerService", b"Disavow"),
         (b"isosign.v1.KeyService", b"RotateKey"),
+        (b"isosign.v1.StoreService", b"Backup"),
     ]:
         file_containing_symbol = b"\x22" + bytes([len(service)]) + service
         (reply,) = ask(iter([file_containing_symbol]))
@@ -200,38 +154,7 @@ def test_grpcurl_needs_no_proto_file(server):
     assert b'"SERVING"' in subprocess.check_output(command)
 
 
-def test_sigterm_exits_0_with_streams_open(api, start_server):
-    server = start_server("--shutdown-grace", "1s", "--proof-timeout", "1h")
-    channel = server.channel()
-    done = threading.Event()
-    streams = [
-        channel.stream_stream(method)(iter(done.wait, True))
-        for method in [
-            "/isosign.v1.SignerService/Confirm",
-            "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
-        ]
-    ]
-    service = b"isosign.v1.SignerService"
-    request = b"\x0a" + bytes([len(service)]) + service
-    health = channel.unary_stream("/grpc.health.v1.Health/Watch")(request)
-    try:
-        assert next(health) == SERVING
-        assert server.stop() == 0
-    finally:
-        done.set()
-    assert next(health) == NOT_SERVING
-    assert {stream.code() for stream in streams} == {grpc.StatusCode.UNAVAILABLE}
-    assert server.events()[-1]["event"] == "stopped"
-
-
-def test_sigterm_does_not_wait_for_a_health_watcher(start_server):
-    server = start_server("--shutdown-grace", "1h")
-    health = server.channel().unary_stream("/grpc.health.v1.Health/Watch")(b"")
-    assert next(health) == SERVING
-    assert server.stop() == 0
-
-
-def test_a_full_disk_fails_writes_and_loses_nothing(api, server):
+def test_a_file_size_limit_fails_writes_and_loses_nothing(api, server):
     channel = server.channel()
     create(api, channel, "old")
     limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "core/backends/self_test.h"
+#include "core/field/kernels.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/backends.h"
@@ -43,6 +45,45 @@ TEST(Backend, EachHasKernelsOfItsOwnForEveryPrime) {
       ASSERT_NE(backend->kernels(*prime), nullptr);
       EXPECT_TRUE(tables.insert(backend->kernels(*prime)).second);
     }
+  }
+}
+
+TEST(SelfTest, EveryBackendPasses) {
+  for (const Prime* prime : RealPrimes()) {
+    for (const Backend* backend : BackendsFor(*prime)) {
+      EXPECT_EQ(SelfTest(*backend, *prime), absl::OkStatus());
+    }
+  }
+}
+
+TEST(SelfTest, AnyOneWrongKernelFails) {
+  static Kernels faulty;
+  const Backend backend = {
+      "faulty", 1, [](const Prime&) -> const Kernels* { return &faulty; },
+      &Portable()};
+  const Kernels& sound = *Portable().kernels(kP764);
+  const auto fails = [&](auto& kernel, auto wrong) {
+    faulty = sound;
+    EXPECT_TRUE(SelfTest(backend, kP764).ok());
+    kernel = wrong;
+    return absl::IsInternal(SelfTest(backend, kP764));
+  };
+  EXPECT_TRUE(fails(faulty.fp_add, sound.fp_subtract));
+  EXPECT_TRUE(fails(faulty.fp_subtract, sound.fp_add));
+  EXPECT_TRUE(fails(faulty.fp2_multiply, sound.fp_multiply));
+  EXPECT_TRUE(fails(faulty.fp2_square, sound.fp_canonical));
+  EXPECT_TRUE(fails(faulty.ladder_step, sound.fixed_ladder_step));
+  EXPECT_TRUE(
+      fails(faulty.fixed_ladder_step, +[](Limb*, const Limb*, unsigned) {}));
+  for (int i = 0; i < 4; ++i) {
+    const DegreeKernels& other = sound.degree[(i + 1) % 4];
+    EXPECT_TRUE(fails(faulty.degree[i].multiply, other.multiply)) << i;
+    EXPECT_TRUE(fails(
+        faulty.degree[i].codomain, +[](Limb*, Limb*, const Limb*) {}))
+        << i;
+    EXPECT_TRUE(fails(
+        faulty.degree[i].evaluate, +[](Limb*, const Limb*) {}))
+        << i;
   }
 }
 

@@ -1,4 +1,4 @@
-// The coroutines and the cache, with every step ended by the test.
+// The coroutines, the budget and the cache, with every step ended by the test.
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -8,11 +8,14 @@
 #include <vector>
 
 #include "server/async/cache.h"
+#include "server/async/combine.h"
+#include "server/async/refusal.h"
 
 namespace isosign::server {
 namespace {
 
 using testing::ElementsAre;
+using testing::UnorderedElementsAre;
 using Value = Cache<std::string>::Value;
 
 Value Text(const char* text) { return std::make_shared<std::string>(text); }
@@ -58,6 +61,51 @@ TEST(AsyncTest, ACoroutineThatNeverStartsIsFreed) {
   EXPECT_EQ(secret.use_count(), 1);
 }
 
+TEST(AsyncTest, AllWaitsForEveryStepAndKeepsTheFirstError) {
+  std::vector<Callback<Done>> ends;
+  std::vector<Async<Done>> steps;
+  steps.reserve(3);
+  for (int i = 0; i < 3; ++i) {
+    steps.emplace_back(
+        [&](Callback<Done> end) { ends.push_back(std::move(end)); });
+  }
+  absl::Status status;
+  Catch(All(std::move(steps))).Start([&](const absl::StatusOr<Caught>& caught) {
+    status = caught.value().status;
+  });
+  ends[2](absl::AbortedError("first"));
+  ends[0](absl::AbortedError("second"));
+  EXPECT_TRUE(status.ok());
+  ends[1](Done());
+  EXPECT_EQ(status, absl::AbortedError("first"));
+}
+
+TEST(BudgetTest, AGreedyCallerLeavesRoomAndThenYieldsHalf) {
+  Budget budget(800, absl::ResourceExhaustedError("full"));
+  std::deque<Budget::Share> greedy;
+  std::deque<Budget::Share> late;
+  const auto fill = [&](const char* caller, std::deque<Budget::Share>& held) {
+    for (auto share = budget.Take(caller, 1); share.ok();
+         share = budget.Take(caller, 1)) {
+      held.push_back(*std::move(share));
+    }
+  };
+  fill("greedy", greedy);
+  EXPECT_EQ(greedy.size(), 701);
+  // Both ask for all they can get, while their oldest shares end.
+  for (int i = 0; i < 1000; ++i) {
+    fill("greedy", greedy);
+    fill("late", late);
+    greedy.pop_front();
+    late.pop_front();
+  }
+  EXPECT_NEAR(greedy.size(), late.size(), 10);
+  greedy.clear();
+  late.clear();
+  EXPECT_EQ(budget.lent(), 0);
+  EXPECT_FALSE(budget.Take("late", 801).ok());
+}
+
 class CacheTest : public testing::Test {
  protected:
   void Get(const char* key) {
@@ -88,13 +136,32 @@ TEST_F(CacheTest, CallersShareOneLoadAndItsErrorIsNotKept) {
   Get("k");
   Get("k");
   ASSERT_EQ(loads_.size(), 1);
-  loads_[0](absl::NotFoundError("none"));
+  loads_[0](absl::DataLossError("none"));
   Get("k");
   Get("k");
   ASSERT_EQ(loads_.size(), 2);
   loads_[1](Text("v"));
   EXPECT_TRUE(IsCached("k"));
   EXPECT_THAT(answers_, ElementsAre("none", "none", "v", "v", "v"));
+}
+
+TEST_F(CacheTest, NothingFoundIsToldOnlyToThoseWhoCameBeforeTheLoad) {
+  for (int i = 0; i < 3; ++i) Get("k");
+  loads_[0](absl::NotFoundError("early"));
+  Get("k");
+  loads_[1](absl::NotFoundError("later"));
+  loads_[2](Text("made"));
+  EXPECT_THAT(answers_,
+              UnorderedElementsAre("early", "later", "later", "made"));
+}
+
+TEST_F(CacheTest, ClearForgetsValuesAndLoads) {
+  Put("a", "1");
+  Get("b");
+  cache_.Clear();
+  loads_[1](Text("2"));
+  EXPECT_FALSE(IsCached("a"));
+  EXPECT_FALSE(IsCached("b"));
 }
 
 TEST_F(CacheTest, ACancelledLoadFailsOnlyItsOwnCaller) {

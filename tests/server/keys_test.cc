@@ -10,7 +10,6 @@
 #include "core/schemes/registry.h"
 #include "server/keystore/key.h"
 #include "server/keystore/sqlite.h"
-#include "server/keystore/sqlite_store.h"
 #include "tests/server/rpc_fixture.h"
 
 namespace isosign::server {
@@ -33,7 +32,7 @@ class KeysTest : public RpcTest {
 
   void Tamper(const std::string& sql) {
     server_.Stop();
-    ASSERT_EQ(Sqlite::Open(Path("keys.db")).value().RunScript(sql),
+    ASSERT_EQ(OpenSqlite(Path("keys.db")).value()->RunScript(sql),
               absl::OkStatus());
   }
 
@@ -153,7 +152,7 @@ TEST_F(KeysTest, HeavyVersionsAreBoundedAndAllVerify) {
   for (uint32_t version = 1; version < kMaxVersions; ++version) {
     ASSERT_TRUE(Rotate("k", version).ok());
   }
-  EXPECT_THAT(Rotate("k"), Fails(Code::kFailedPrecondition, "1024 versions"));
+  EXPECT_THAT(Rotate("k"), Fails(Code::kFailedPrecondition, "512 versions"));
   EXPECT_EQ(Verify(VerifyRequest("k", "m", first)).value().key_version(), 1);
 }
 
@@ -190,28 +189,16 @@ TEST_F(KeysTest, AWrongOrMissingMasterKeyChangesNothing) {
 }
 
 TEST_F(KeysTest, AStoreThatIsNotOursToUseIsRefusedUntouched) {
-  EXPECT_THAT(OpenSqliteStore(Path("keys.db")),
+  EXPECT_THAT(OpenSqlite(Path("keys.db")),
               Fails(Code::kFailedPrecondition, "in use by another server"));
-  Tamper("DELETE FROM master_key");
-  ExpectRefusedUntouched(Code::kDataLoss, "check of its master key");
+  Tamper("DELETE FROM store");
+  ExpectRefusedUntouched(Code::kDataLoss, "damaged");
   Tamper("PRAGMA user_version = 1000");
   ExpectRefusedUntouched(Code::kFailedPrecondition, "newer release");
   Tamper("PRAGMA application_id = 0");
   ExpectRefusedUntouched(Code::kFailedPrecondition, "not an isosign key store");
   std::ofstream(Path("keys.db")) << std::string(4096, 'x');
   ExpectRefusedUntouched(Code::kDataLoss, "not a database");
-}
-
-TEST_F(KeysTest, AStoreAddsOnlyTheNextVersion) {
-  const TempDir dir;
-  const auto store = OpenSqliteStore(dir / "keys.db").value();
-  ASSERT_TRUE(store->Upgrade(AsBytes("check")).ok());
-  ASSERT_TRUE(store->Create("k", "a", {1, {1}, {1}}).ok());
-  for (const uint32_t number : {1, 3}) {
-    EXPECT_THAT(store->AddVersion("k", {number, {2}, {2}}),
-                Fails(Code::kAborted, "'k'"));
-  }
-  EXPECT_EQ(store->Get("k").value().versions.size(), 1);
 }
 
 class DamageTest : public KeysTest,

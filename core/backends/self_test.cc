@@ -1,0 +1,93 @@
+#include "core/backends/self_test.h"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "core/curve/ladder.h"
+
+namespace isosign {
+namespace {
+
+constexpr size_t kRounds = 8;
+constexpr int kScalarBits = 6;
+
+// The formulas are polynomials, so any values that fill the limbs will do.
+Fp2 Scramble(Fp2 x) {
+  for (int i = 0; i < 12; ++i) x = Square(x) - 3;
+  return x;
+}
+
+// One step of `degree`, whatever the order of `kernel`. Gives the image of
+// `point`.
+Point Step(int degree, Curve& curve, const Point& kernel, Point point) {
+  const Field& field = curve.field();
+  const DegreeKernels& kernels = field.kernels().OfDegree(degree);
+  const size_t element = point.x.group_limbs();
+  LimbBuffer c(2 * element);
+  LimbBuffer k(2 * element);
+  LimbBuffer p(2 * element);
+  LimbBuffer map(DegreeKernels::kMapElements * element);
+  for (size_t group = 0; group < field.groups(); ++group) {
+    curve.ReadGroup(group, c.data());
+    kernel.ReadGroup(group, k.data());
+    point.ReadGroup(group, p.data());
+    kernels.multiply(k.data(), k.data(), c.data(), 2);
+    kernels.codomain(c.data(), map.data(), k.data());
+    kernels.evaluate(p.data(), map.data());
+    curve.WriteGroup(group, c.data());
+    point.WriteGroup(group, p.data());
+  }
+  return point;
+}
+
+// A value for each round, on which every kernel has had an effect.
+std::optional<SecretVector<Element>> Exercise(const Field& field) {
+  std::vector<Element> seeds;
+  std::vector<Integer> scalars;
+  for (uint64_t round = 0; round < kRounds; ++round) {
+    seeds.push_back({round + 2, 1});
+    scalars.emplace_back(7 * round + 3);
+  }
+  const Fp2 x = Scramble(Fp2(field, seeds));
+  const SecretVector<Element> e = x.Values();
+  const StoredBasis basis = {e[1], e[2], e[3]};
+  const Point kernel =
+      Ladder(x, Basis::Broadcast(field, basis), scalars, kScalarBits);
+  Point point =
+      FixedLadder(field, e[0], basis, kScalarBits).Run(field, scalars);
+  Curve curve = Curve::WithCoefficient(x);
+  for (int degree = 2; degree <= (field.prime().c > 0 ? 5 : 4); ++degree) {
+    point = Step(degree, curve, kernel, point);
+  }
+
+  Mask sound(field, true);
+  const auto [affine, a] =
+      Inverter().Divide(sound, X(point), Coefficient(curve));
+  sound &= IsEqual(affine * point.z, point.x);
+  if (!sound.AllVartime()) return std::nullopt;
+  return (affine + a).Values();
+}
+
+}  // namespace
+
+absl::Status SelfTest(const Backend& backend, const Prime& prime) {
+  const auto expected =
+      Exercise(Field(prime, *AvailableBackends().front(), kRounds));
+  const auto same = [](const Element& a, const Element& b) {
+    return IsEqual(a, b) == 1;
+  };
+  for (const Backend* tested : {&backend, backend.scalar}) {
+    const auto result = Exercise(Field(prime, *tested, kRounds));
+    if (expected && result && std::ranges::equal(*result, *expected, same)) {
+      continue;
+    }
+    return absl::InternalError(
+        absl::StrCat("the ", tested->name, " backend failed its self-test on ",
+                     prime.name, "; this CPU or this build is faulty"));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace isosign

@@ -1,0 +1,34 @@
+#include "server/keystore/lifecycle.h"
+
+namespace isosign::server {
+
+absl::StatusOr<VersionState> NextState(const Key& key,
+                                       const KeyVersion& version, Change change,
+                                       absl::Time now) {
+  using enum VersionState;
+  const VersionState state = version.state;
+  const bool doomed = state == kDestroyScheduled || state == kDestroyed;
+  const bool due =
+      state == kDestroyed || (doomed && now >= version.destroy_time);
+  switch (change) {
+    case Change::kDisabled:
+    case Change::kEnabled:
+      if (doomed)
+        return key.WrongState(version, due ? "" : "; cancel that first");
+      return change == Change::kEnabled ? kEnabled : kDisabled;
+    case Change::kDestroyScheduled:
+      return doomed ? state : kDestroyScheduled;
+    case Change::kDestroyCancelled:
+      if (state == kEnabled) {
+        return key.WrongState(version, ", and not scheduled for destruction");
+      }
+      if (due) return key.WrongState(version, "; it is too late to cancel");
+      return kDisabled;
+    case Change::kDestroyed:
+      return due ? kDestroyed : state;
+    default:
+      return absl::InternalError("that is no change of state");
+  }
+}
+
+}  // namespace isosign::server

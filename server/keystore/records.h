@@ -1,0 +1,58 @@
+// Keys as they rest in a store or a backup, with their private halves sealed.
+
+#ifndef ISOSIGN_SERVER_KEYSTORE_RECORDS_H_
+#define ISOSIGN_SERVER_KEYSTORE_RECORDS_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "core/base/bytes.h"
+
+namespace isosign::server {
+
+// The numbers are stored, and are those of the API.
+enum class VersionState : int64_t {
+  kEnabled = 1,
+  kDisabled = 2,
+  kDestroyScheduled = 3,
+  kDestroyed = 4,
+};
+
+struct StoredKey {
+  std::string name;
+  std::string algorithm;
+  uint32_t current_version = 0;
+  absl::Time created;
+};
+
+// Times are whole microseconds.
+struct StoredVersion {
+  uint32_t number = 0;
+  Bytes public_key;
+  Bytes sealed_private_key;
+  absl::Time created;
+  VersionState state = VersionState::kEnabled;
+  // The epoch, unless it is scheduled for destruction or destroyed.
+  absl::Time destroy_time;
+};
+
+struct StoredKeyWithVersions : StoredKey {
+  std::vector<StoredVersion> versions;  // Oldest first.
+};
+
+// The names from `first` to `last` in byte order, both included.
+struct NameRange {
+  std::string first;
+  std::string last;
+
+  // No key's name has a byte as great as '~'.
+  static NameRange WithPrefix(const std::string& prefix) {
+    return {prefix, prefix + "~"};
+  }
+};
+
+}  // namespace isosign::server
+
+#endif  // ISOSIGN_SERVER_KEYSTORE_RECORDS_H_

@@ -1,0 +1,218 @@
+#include "server/keystore/vault.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "server/keystore/schema.h"
+
+namespace isosign::server {
+namespace {
+
+// As the store keeps it.
+absl::Time InMicroseconds(absl::Time time) {
+  return absl::FromUnixMicros(absl::ToUnixMicros(time));
+}
+
+// What is wrong with the store as a whole is no fault of a caller's.
+absl::Status OutOfReach(const absl::Status& cause) {
+  if (absl::IsUnavailable(cause)) return cause;
+  return absl::UnavailableError(
+      absl::StrCat("cannot use the key store: ", cause.message()));
+}
+
+absl::StatusOr<KeyPtr> ReadWhole(Tables& tables, const std::string& name,
+                                 const Vault::StoreKeysPtr& keys) {
+  ISOSIGN_ASSIGN_OR_RETURN(StoredKeyWithVersions stored, tables.ReadKey(name));
+  return Key::Check(std::move(stored), keys);
+}
+
+// Adds the version after the current one.
+absl::StatusOr<KeyPtr> AddVersion(Tables& tables, StoredKey key,
+                                  const KeyPair& pair,
+                                  const Vault::StoreKeysPtr& keys) {
+  StoredVersion version{.number = ++key.current_version,
+                        .public_key = pair.public_key,
+                        .created = InMicroseconds(absl::Now())};
+  if (version.number == 1) key.created = version.created;
+  keys->SealVersion(key, pair.private_key, version);
+  ISOSIGN_RETURN_IF_ERROR(tables.PutKey(key));
+  ISOSIGN_RETURN_IF_ERROR(tables.PutVersion(key.name, version));
+  return ReadWhole(tables, key.name, keys);
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Vault>> Vault::Open(
+    std::vector<std::unique_ptr<Database>> connections, VaultOptions options) {
+  std::unique_ptr<Vault> vault(
+      new Vault(std::move(connections), std::move(options)));
+  // In a transaction, since replicas may start together.
+  ISOSIGN_RETURN_IF_ERROR(vault->store_.Write(
+      [&](Tables& tables) { return vault->Prepare(tables); }));
+  return vault;
+}
+
+absl::Status Vault::Prepare(Tables& tables) {
+  ISOSIGN_ASSIGN_OR_RETURN(const Schema schema, CheckSchema(tables.database()));
+  if (schema != Schema::kNone) {
+    ISOSIGN_ASSIGN_OR_RETURN(const StoreHeader header, tables.ReadHeader());
+    ISOSIGN_RETURN_IF_ERROR(Unlock(header.sealed_store_keys).status());
+    return Migrate(tables.database());
+  }
+  ISOSIGN_RETURN_IF_ERROR(Migrate(tables.database()));
+  ISOSIGN_ASSIGN_OR_RETURN(
+      const MasterKey master,
+      TakeFirstMasterKey(options_.master_key_file, /*may_create=*/true));
+  store_keys_ = std::make_shared<StoreKeys>(StoreKeys().MovedUnder(master));
+  return tables.PutStoreKeys(store_keys_->sealed());
+}
+
+absl::StatusOr<Vault::StoreKeysPtr> Vault::Unlock(const Bytes& sealed) {
+  const std::lock_guard lock(mutex_);
+  if (store_keys_ == nullptr || store_keys_->sealed() != sealed) {
+    ISOSIGN_ASSIGN_OR_RETURN(
+        StoreKeys keys, StoreKeys::Unlock(sealed, options_.master_key_file));
+    store_keys_ = std::make_shared<StoreKeys>(std::move(keys));
+  }
+  return store_keys_;
+}
+
+absl::Status Vault::CheckSchemaIsOurs(Tables& tables) {
+  const absl::StatusOr<Schema> schema = CheckSchema(tables.database());
+  if (!schema.ok()) return OutOfReach(schema.status());
+  if (*schema == Schema::kCurrent) return absl::OkStatus();
+  return OutOfReach(absl::FailedPreconditionError(
+      "it has been emptied or replaced by an older one; restart the server"));
+}
+
+absl::StatusOr<Vault::StoreKeysPtr> Vault::ReadStoreKeys(Tables& tables) {
+  ISOSIGN_ASSIGN_OR_RETURN(const StoreHeader header, tables.ReadHeader());
+  absl::StatusOr<StoreKeysPtr> keys = Unlock(header.sealed_store_keys);
+  if (!keys.ok()) return OutOfReach(keys.status());
+  return keys;
+}
+
+absl::StatusOr<int64_t> Vault::Probe() {
+  return store_.Read([&](Tables& tables) -> absl::StatusOr<int64_t> {
+    ISOSIGN_RETURN_IF_ERROR(CheckSchemaIsOurs(tables));
+    const absl::StatusOr<StoreHeader> header = tables.ReadHeader();
+    if (!header.ok()) return OutOfReach(header.status());
+    const absl::Status unlocked = Unlock(header->sealed_store_keys).status();
+    if (!unlocked.ok()) return OutOfReach(unlocked);
+    return header->revision;
+  });
+}
+
+absl::StatusOr<KeyPtr> Vault::Read(const std::string& name) {
+  return store_.Read([&](Tables& tables) -> absl::StatusOr<KeyPtr> {
+    ISOSIGN_ASSIGN_OR_RETURN(StoredKeyWithVersions key, tables.ReadKey(name));
+    ISOSIGN_ASSIGN_OR_RETURN(StoreKeysPtr keys, ReadStoreKeys(tables));
+    return Key::Check(std::move(key), std::move(keys));
+  });
+}
+
+absl::StatusOr<std::vector<StoredKey>> Vault::List(
+    std::vector<NameRange> ranges, std::string after, size_t limit) {
+  std::ranges::sort(ranges, {}, &NameRange::first);
+  std::vector<StoredKey> keys;
+  for (const NameRange& range : ranges) {
+    if (keys.size() == limit) break;
+    if (range.last <= after) continue;
+    ISOSIGN_ASSIGN_OR_RETURN(
+        const std::vector<StoredKey> more, store_.Read([&](Tables& tables) {
+          return tables.ListKeys(range, after, limit - keys.size());
+        }));
+    keys.insert(keys.end(), more.begin(), more.end());
+    after = range.last;  // Ranges may overlap.
+  }
+  return keys;
+}
+
+absl::StatusOr<KeyPtr> Vault::Create(const std::string& name,
+                                     const Algorithm& algorithm,
+                                     const KeyPair& pair) {
+  return Write(
+      [&](Tables& tables, const StoreKeysPtr& keys) -> absl::StatusOr<KeyPtr> {
+        const absl::Status found = tables.ReadKey(name).status();
+        if (found.ok()) {
+          return absl::AlreadyExistsError(
+              absl::StrCat("a key named '", name, "' already exists"));
+        }
+        if (!absl::IsNotFound(found)) return found;
+        // No cache holds that a key is missing, so the revision stays.
+        return AddVersion(tables, {name, algorithm.info().name}, pair, keys);
+      });
+}
+
+absl::StatusOr<KeyPtr> Vault::Rotate(const std::string& name,
+                                     uint32_t expected_version,
+                                     const KeyPair& pair) {
+  return Write([&](Tables& tables,
+                   const StoreKeysPtr& keys) -> absl::StatusOr<KeyPtr> {
+    ISOSIGN_ASSIGN_OR_RETURN(const KeyPtr key, ReadWhole(tables, name, keys));
+    const uint32_t current = key->record().current_version;
+    if (expected_version != 0 && expected_version != current) {
+      return absl::AbortedError(absl::StrCat("the current version of '", name,
+                                             "' is ", current, ", not ",
+                                             expected_version));
+    }
+    if (current >= kMaxVersions) {
+      return absl::FailedPreconditionError(
+          absl::StrCat("the key '", name, "' has reached the limit of ",
+                       kMaxVersions, " versions; create another key"));
+    }
+    ISOSIGN_RETURN_IF_ERROR(tables.AdvanceRevision());
+    return AddVersion(tables, key->record(), pair, keys);
+  });
+}
+
+absl::StatusOr<Changed> Vault::ChangeState(const std::string& name,
+                                           uint32_t number, Change change) {
+  return Write([&](Tables& tables,
+                   const StoreKeysPtr& keys) -> absl::StatusOr<Changed> {
+    ISOSIGN_ASSIGN_OR_RETURN(KeyPtr key, ReadWhole(tables, name, keys));
+    ISOSIGN_ASSIGN_OR_RETURN(const KeyVersion* old, key->FindVersion(number));
+    StoredVersion next = static_cast<const StoredVersion&>(*old);
+    ISOSIGN_ASSIGN_OR_RETURN(next.state,
+                             NextState(*key, *old, change, absl::Now()));
+    if (next.state == old->state) return Changed{key, /*changed=*/false};
+
+    Secret private_key;
+    if (next.state != VersionState::kDestroyed) {
+      private_key = key->Unseal(*old).private_key;
+      next.destroy_time = next.state == VersionState::kDestroyScheduled
+                              ? NextDestroyTime()
+                              : absl::UnixEpoch();
+    }
+    keys->SealVersion(key->record(), private_key, next);
+    ISOSIGN_RETURN_IF_ERROR(tables.PutVersion(name, next));
+    ISOSIGN_RETURN_IF_ERROR(tables.AdvanceRevision());
+    ISOSIGN_ASSIGN_OR_RETURN(key, ReadWhole(tables, name, keys));
+    return Changed{key};
+  });
+}
+
+absl::StatusOr<MasterKeyChange> Vault::ChangeMasterKey() {
+  return Write([&](Tables& tables, const StoreKeysPtr& keys)
+                   -> absl::StatusOr<MasterKeyChange> {
+    const std::string& path = options_.master_key_file;
+    // The old key too must be in the file, for a crash before the commit.
+    ISOSIGN_RETURN_IF_ERROR(StoreKeys::Unlock(keys->sealed(), path).status());
+    ISOSIGN_ASSIGN_OR_RETURN(const MasterKey master,
+                             TakeFirstMasterKey(path, /*may_create=*/false));
+    const std::string id = Hex(master.id);
+    if (id == keys->master_key_id()) {
+      return MasterKeyChange{id, /*changed=*/false};
+    }
+    ISOSIGN_RETURN_IF_ERROR(
+        tables.PutStoreKeys(keys->MovedUnder(master).sealed()));
+    return MasterKeyChange{id};
+  });
+}
+
+absl::Time Vault::NextDestroyTime() const {
+  return InMicroseconds(absl::Now() + options_.destroy_delay);
+}
+
+}  // namespace isosign::server

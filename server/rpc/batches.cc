@@ -1,0 +1,112 @@
+// BatchSign and BatchVerify: each item is a call of its own.
+
+#include <algorithm>
+#include <atomic>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "server/rpc/handlers.h"
+#include "server/rpc/messages.h"
+
+namespace isosign::server {
+namespace {
+
+constexpr int kMaxItems = 1000;
+// Enough to fill the engine's largest batch with jobs of one round.
+constexpr int kItemsAtOnce = 64;
+// What a gRPC client takes by default.
+constexpr size_t kMaxReplySize = 4 << 20;
+// Of a result, beside its signature or its error's message.
+constexpr size_t kResultOverhead = 64;
+
+absl::Status CheckCount(int items) {
+  if (items <= kMaxItems) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      "the batch has ", items, " items; the limit is ", kMaxItems));
+}
+
+// 0 if the item will fail.
+Async<size_t> SignatureSize(Call& call, const std::string& name) {
+  size_t size = 0;
+  const auto look = [&]() -> Async<Done> {
+    co_await CheckKeyName(name);
+    co_await call.grants().Check(Permission::kSign, name);
+    const KeyPtr key = co_await call.keyring().Find(call, name);
+    size = key->algorithm().info().max_signature_size;
+    co_return Done();
+  };
+  co_await Catch(look());
+  co_return size;
+}
+
+Async<size_t> LargestReply(Call& call, const v1::BatchSignRequest& batch) {
+  size_t total = 0;
+  for (int i = 0; i < batch.requests_size(); ++i) {
+    const size_t signature =
+        co_await SignatureSize(call, batch.requests(i).key_name());
+    total += std::max(signature, kMaxStatusSize) + kResultOverhead;
+    if (total <= kMaxReplySize) continue;
+    co_return absl::InvalidArgumentError(
+        absl::StrCat("the signatures could pass ", kMaxReplySize >> 20,
+                     " MiB; the first ", i, " items fit"));
+  }
+  co_return total;
+}
+
+void SetError(const absl::Status& status, v1::ItemError& error) {
+  error.set_code(static_cast<int>(status.code()));
+  error.set_message(MessageOf(status));
+  if (const auto refusal = FindRefusal(status)) {
+    error.set_retry_after_ms(Milliseconds(refusal->retry_after));
+  }
+}
+
+template <class Batch, class Reply, class Handler>
+Async<Done> ServeItems(Call& call, const Batch& batch, Reply& reply,
+                       size_t reply_size, Handler handler) {
+  const int count = batch.requests_size();
+  const int at_once = std::min(count, kItemsAtOnce);
+  const Budget::Share memory =
+      co_await call.Admit(reply_size + at_once * kCallOverhead);
+  for (int i = 0; i < count; ++i) reply.add_results();
+
+  std::atomic<int> next = 0;
+  const auto take_items = [&]() -> Async<Done> {
+    for (int i = next++; i < count; i = next++) {
+      co_await call.CheckAlive();
+      auto& result = *reply.mutable_results(i);
+      Call item(&call);
+      const Outcome outcome = co_await item.Serve(
+          handler(item, batch.requests(i), *result.mutable_response()));
+      if (outcome.unaudited) co_return outcome.status;
+      if (!outcome.status.ok()) {
+        SetError(outcome.status, *result.mutable_error());
+      }
+    }
+    co_return Done();
+  };
+  std::vector<Async<Done>> takers;
+  takers.reserve(at_once);
+  for (int i = 0; i < at_once; ++i) takers.push_back(take_items());
+  co_await All(std::move(takers));
+  co_return co_await call.CheckAlive();
+}
+
+}  // namespace
+
+Async<Done> BatchSign(Call& call, const v1::BatchSignRequest& request,
+                      v1::BatchSignResponse& response) {
+  co_await CheckCount(request.requests_size());
+  const size_t size = co_await LargestReply(call, request);
+  co_return co_await ServeItems(call, request, response, size, &Sign);
+}
+
+Async<Done> BatchVerify(Call& call, const v1::BatchVerifyRequest& request,
+                        v1::BatchVerifyResponse& response) {
+  co_await CheckCount(request.requests_size());
+  const size_t size =
+      request.requests_size() * (kMaxStatusSize + kResultOverhead);
+  co_return co_await ServeItems(call, request, response, size, &Verify);
+}
+
+}  // namespace isosign::server
