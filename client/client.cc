@@ -7,13 +7,20 @@
 #include <utility>
 
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "client/connection.h"
+#include "client/poller.h"
 #include "core/base/status_macros.h"
 #include "grpc/health/v1/health.grpc.pb.h"
 
 namespace isosign {
 namespace {
+
+using SignerStub = v1::SignerService::Stub;
+using KeyStub = v1::KeyService::Stub;
+using StoreStub = v1::StoreService::Stub;
+
+constexpr uint32_t kLargestPage = 1000;
 
 template <class Response>
 absl::StatusOr<v1::Key> KeyOf(absl::StatusOr<Response> response) {
@@ -21,80 +28,118 @@ absl::StatusOr<v1::Key> KeyOf(absl::StatusOr<Response> response) {
   return std::move(*response->mutable_key());
 }
 
+// As in gRPC's own retries, a hint that is negative or no number means "do
+// not".
+absl::Status WithHintOf(const grpc::ClientContext& context,
+                        const absl::Status& refusal) {
+  const auto& trailers = context.GetServerTrailingMetadata();
+  const auto hint = trailers.find("grpc-retry-pushback-ms");
+  uint32_t count = 0;
+  if (hint == trailers.end() ||
+      !absl::SimpleAtoi({hint->second.data(), hint->second.size()}, &count)) {
+    return refusal;
+  }
+  return WithRetryHint(refusal, std::chrono::milliseconds(count));
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Client>> Client::Create(ClientOptions options) {
-  ISOSIGN_ASSIGN_OR_RETURN(auto channel, OpenChannel(options));
+  ISOSIGN_ASSIGN_OR_RETURN(Channels channels, OpenChannels(options));
   return std::unique_ptr<Client>(
-      new Client(std::move(options), std::move(channel)));
+      new Client(std::move(options), std::move(channels)));
 }
 
-Client::Client(ClientOptions options, std::shared_ptr<grpc::Channel> channel)
+Client::Client(ClientOptions options, Channels channels)
     : options_(std::move(options)),
-      channel_(std::move(channel)),
-      signer_(v1::SignerService::NewStub(channel_)),
-      keys_(v1::KeyService::NewStub(channel_)) {}
+      channels_(std::move(channels)),
+      poller_(SharedPoller()),
+      serving_(channels_.serving),
+      any_(channels_.any) {}
+
+Client::Stubs::Stubs(const std::shared_ptr<grpc::Channel>& channel)
+    : signer(channel), keys(channel), store(channel) {}
+
+// While no replica is serving, any will do: it can say what is wrong, and can
+// still answer what needs no key store.
+Client::Stubs& Client::stubs() const {
+  return channels_.serving->GetState(/*try_to_connect=*/false) ==
+                 GRPC_CHANNEL_TRANSIENT_FAILURE
+             ? any_
+             : serving_;
+}
 
 template <class Stub, class Request, class Response>
-absl::StatusOr<Response> Client::Call(
-    Stub& stub,
-    grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
-                                 Response*),
-    const Request& request, const CallOptions& call) const {
-  CallContext context(*this, call);
-  Response response;
-  ISOSIGN_RETURN_IF_ERROR(
-      Explain((stub.*method)(context.get(), request, &response)));
-  return response;
+absl::StatusOr<Response> Client::Call(Stub Stubs::* stub,
+                                      Method<Stub, Request, Response> method,
+                                      const Request& request,
+                                      const CallOptions& call) const {
+  return Retries(options_, call).Run([&](const CallOptions& attempt) {
+    return CallOnce(stubs().*stub, method, request, attempt);
+  });
+}
+
+template <class Request, class Response>
+absl::StatusOr<v1::Key> Client::AddVersion(
+    Method<KeyStub, Request, Response> method, const Request& request,
+    const CallOptions& call, Repeat repeat) const {
+  Retries retries(options_, call, repeat);
+  auto key = KeyOf(retries.Run([&](const CallOptions& attempt) {
+    return CallOnce(key_stub(), method, request, attempt);
+  }));
+  if (key.ok() || !retries.in_doubt()) return key;
+  return absl::Status(
+      key.status().code(),
+      absl::StrCat(key.status().message(),
+                   "; an attempt that failed may have made the change"));
+}
+
+template <class Request, class Response>
+absl::StatusOr<v1::Key> Client::ChangeState(
+    Method<KeyStub, Request, Response> method, const std::string& key_name,
+    uint32_t version, const CallOptions& call) const {
+  Request request;
+  request.set_key_name(key_name);
+  request.set_key_version(version);
+  return KeyOf(Call(&Stubs::keys, method, request, call));
 }
 
 absl::StatusOr<v1::SignResponse> Client::Sign(const v1::SignRequest& request,
                                               const CallOptions& call) const {
-  return Call(*signer_, &v1::SignerService::Stub::Sign, request, call);
+  return Call(&Stubs::signer, &SignerStub::Sign, request, call);
 }
 
 absl::StatusOr<v1::VerifyResponse> Client::Verify(
     const v1::VerifyRequest& request, const CallOptions& call) const {
-  auto response =
-      Call(*signer_, &v1::SignerService::Stub::Verify, request, call);
-  if (response.ok() && response->verdict() != v1::VERDICT_VALID &&
-      response->verdict() != v1::VERDICT_INVALID) {
-    return absl::InternalError("the server's reply holds no verdict");
+  return RequireVerdict(
+      Call(&Stubs::signer, &SignerStub::Verify, request, call));
+}
+
+absl::StatusOr<v1::GetPublicKeyResponse> Client::GetPublicKey(
+    const v1::GetPublicKeyRequest& request, const CallOptions& call) const {
+  auto reply = Call(&Stubs::signer, &SignerStub::GetPublicKey, request, call);
+  if (reply.ok() && reply->public_keys().empty()) {
+    return absl::InternalError("the server's reply holds no public key");
   }
-  return response;
+  return reply;
 }
 
 absl::StatusOr<std::vector<PublicKey>> Client::GetPublicKeys(
     const v1::GetPublicKeyRequest& request, const CallOptions& call) const {
-  ISOSIGN_ASSIGN_OR_RETURN(
-      const v1::GetPublicKeyResponse response,
-      Call(*signer_, &v1::SignerService::Stub::GetPublicKey, request, call));
-  std::vector<PublicKey> keys;
-  for (const v1::PublicKey& key : response.public_keys()) {
-    keys.push_back({.key_name = request.key_name(),
-                    .version = key.key_version(),
-                    .encoded = ToBytes(key.public_key())});
-  }
-  if (keys.empty()) {
-    return absl::InternalError("the server's reply holds no public key");
-  }
-  std::ranges::sort(keys, std::greater(), &PublicKey::version);
-  return keys;
+  ISOSIGN_ASSIGN_OR_RETURN(const auto reply, GetPublicKey(request, call));
+  return PublicKeysOf(request.key_name(), reply);
 }
 
 absl::StatusOr<v1::ListAlgorithmsResponse> Client::ListAlgorithms(
     const CallOptions& call) const {
-  return Call(*signer_, &v1::SignerService::Stub::ListAlgorithms,
+  return Call(&Stubs::signer, &SignerStub::ListAlgorithms,
               v1::ListAlgorithmsRequest(), call);
 }
 
 absl::StatusOr<v1::Algorithm> Client::GetAlgorithmOfKey(
     const std::string& key_name, const CallOptions& call) const {
-  v1::GetPublicKeyRequest request;
-  request.set_key_name(key_name);
-  ISOSIGN_ASSIGN_OR_RETURN(
-      const v1::GetPublicKeyResponse key,
-      Call(*signer_, &v1::SignerService::Stub::GetPublicKey, request, call));
+  // GetPublicKey would fail while the current version is out of use.
+  ISOSIGN_ASSIGN_OR_RETURN(const v1::Key key, GetKey(key_name, call));
   ISOSIGN_ASSIGN_OR_RETURN(const auto listed, ListAlgorithms(call));
   for (const v1::Algorithm& algorithm : listed.algorithms()) {
     if (algorithm.name() == key.algorithm()) return algorithm;
@@ -105,64 +150,126 @@ absl::StatusOr<v1::Algorithm> Client::GetAlgorithmOfKey(
 
 absl::StatusOr<v1::Key> Client::CreateKey(const v1::CreateKeyRequest& request,
                                           const CallOptions& call) const {
-  return KeyOf(Call(*keys_, &v1::KeyService::Stub::CreateKey, request, call));
+  // A name is taken only once, so a repeat cannot make a second key.
+  return AddVersion(&KeyStub::CreateKey, request, call, Repeat::kAlways);
 }
 
 absl::StatusOr<v1::Key> Client::GetKey(const std::string& key_name,
                                        const CallOptions& call) const {
   v1::GetKeyRequest request;
   request.set_key_name(key_name);
-  return KeyOf(Call(*keys_, &v1::KeyService::Stub::GetKey, request, call));
+  return KeyOf(Call(&Stubs::keys, &KeyStub::GetKey, request, call));
 }
 
 absl::StatusOr<v1::Key> Client::RotateKey(const v1::RotateKeyRequest& request,
                                           const CallOptions& call) const {
-  return KeyOf(Call(*keys_, &v1::KeyService::Stub::RotateKey, request, call));
+  return AddVersion(&KeyStub::RotateKey, request, call,
+                    request.expected_version() != 0
+                        ? Repeat::kAlways
+                        : Repeat::kIfNothingWasDone);
+}
+
+absl::StatusOr<v1::Key> Client::DisableKeyVersion(
+    const std::string& key_name, uint32_t version,
+    const CallOptions& call) const {
+  return ChangeState(&KeyStub::DisableKeyVersion, key_name, version, call);
+}
+
+absl::StatusOr<v1::Key> Client::EnableKeyVersion(
+    const std::string& key_name, uint32_t version,
+    const CallOptions& call) const {
+  return ChangeState(&KeyStub::EnableKeyVersion, key_name, version, call);
+}
+
+absl::StatusOr<v1::Key> Client::DestroyKeyVersion(
+    const std::string& key_name, uint32_t version,
+    const CallOptions& call) const {
+  return ChangeState(&KeyStub::DestroyKeyVersion, key_name, version, call);
+}
+
+absl::StatusOr<v1::Key> Client::CancelDestruction(
+    const std::string& key_name, uint32_t version,
+    const CallOptions& call) const {
+  return ChangeState(&KeyStub::CancelDestruction, key_name, version, call);
+}
+
+absl::StatusOr<v1::ListKeysResponse> Client::ListKeysPage(
+    const v1::ListKeysRequest& request, const CallOptions& call) const {
+  return Call(&Stubs::keys, &KeyStub::ListKeys, request, call);
 }
 
 absl::StatusOr<std::vector<v1::Key>> Client::ListKeys(
     const CallOptions& call) const {
   std::vector<v1::Key> keys;
   v1::ListKeysRequest request;
-  while (true) {
-    ISOSIGN_ASSIGN_OR_RETURN(
-        const v1::ListKeysResponse page,
-        Call(*keys_, &v1::KeyService::Stub::ListKeys, request, call));
+  request.set_page_size(kLargestPage);
+  do {
+    ISOSIGN_ASSIGN_OR_RETURN(const auto page, ListKeysPage(request, call));
     keys.insert(keys.end(), page.keys().begin(), page.keys().end());
-    if (page.next_page_token().empty()) return keys;
-    if (page.next_page_token() == request.page_token()) {
-      return absl::InternalError("the server repeats a page of keys");
-    }
-    request.set_page_token(page.next_page_token());
-  }
+    ISOSIGN_RETURN_IF_ERROR(TurnPage(page, request));
+  } while (!request.page_token().empty());
+  return keys;
+}
+
+absl::StatusOr<v1::BackupResponse> Client::Backup(
+    const v1::BackupRequest& request, const CallOptions& call) const {
+  return Call(&Stubs::store, &StoreStub::Backup, request, call);
+}
+
+absl::StatusOr<v1::RestoreResponse> Client::Restore(
+    const v1::RestoreRequest& request, const CallOptions& call) const {
+  return Call(&Stubs::store, &StoreStub::Restore, request, call);
+}
+
+absl::StatusOr<v1::ChangeMasterKeyResponse> Client::ChangeMasterKey(
+    const CallOptions& call) const {
+  return Call(&Stubs::store, &StoreStub::ChangeMasterKey,
+              v1::ChangeMasterKeyRequest(), call);
 }
 
 absl::StatusOr<bool> Client::IsServing(const CallOptions& call) const {
   namespace health = grpc::health::v1;
-  health::Health::Stub stub(channel_);
+  health::Health::Stub stub(channels_.any);
   ISOSIGN_ASSIGN_OR_RETURN(const health::HealthCheckResponse response,
-                           Call(stub, &health::Health::Stub::Check,
-                                health::HealthCheckRequest(), call));
+                           CallOnce(stub, &health::Health::Stub::Check,
+                                    health::HealthCheckRequest(), call));
   return response.status() == health::HealthCheckResponse::SERVING;
 }
 
-absl::Status Client::Explain(const grpc::Status& status) const {
+absl::Status Client::Explain(const grpc::Status& status,
+                             const grpc::ClientContext* context) const {
+  const auto code = static_cast<absl::StatusCode>(status.error_code());
   const std::string& message = status.error_message();
-  if (status.error_code() == grpc::StatusCode::DEADLINE_EXCEEDED &&
+  if (code == absl::StatusCode::kDeadlineExceeded &&
       absl::EqualsIgnoreCase(message, "deadline exceeded")) {
     return absl::DeadlineExceededError(
         absl::StrCat(options_.server, " did not answer before the deadline"));
   }
-  // On a channel that is ready, this code is the server's own word.
-  if (status.error_code() != grpc::StatusCode::UNAVAILABLE ||
-      channel_->GetState(/*try_to_connect=*/false) == GRPC_CHANNEL_READY) {
-    const auto code = static_cast<absl::StatusCode>(status.error_code());
-    if (status.ok() || !message.empty()) return {code, message};
-    return {code, "the call ended with " + absl::StatusCodeToString(code)};
+  // gRPC reports some lost connections as UNKNOWN.
+  if (code == absl::StatusCode::kUnavailable ||
+      code == absl::StatusCode::kUnknown) {
+    if (const auto failure = FindConnectionFailure(options_, message)) {
+      return Explain(*failure);
+    }
   }
-  return absl::UnavailableError(
-      absl::StrCat("cannot reach ", options_.server, ": ",
-                   CauseOfFailure(options_, message)));
+  if (code != absl::StatusCode::kCancelled) reached_ = true;
+  if (status.ok()) return absl::OkStatus();
+  const absl::Status explained(
+      code, message.empty()
+                ? "the call ended with " + absl::StatusCodeToString(code)
+                : message);
+  return context != nullptr && absl::IsResourceExhausted(explained)
+             ? WithHintOf(*context, explained)
+             : explained;
+}
+
+absl::Status Client::Explain(const ConnectionFailure& failure) const {
+  using enum ConnectionFailure::Kind;
+  const absl::Status status = absl::UnavailableError(
+      absl::StrCat("cannot reach ", options_.server, ": ", failure.cause));
+  if (failure.kind != kUnreachable) reached_ = true;
+  if (failure.kind == kLost) return status;
+  return reached_ ? WithRetryHint(status, {}) : WithoutRetry(status);
 }
 
 CallContext::CallContext(const Client& client, const CallOptions& call)
@@ -172,6 +279,27 @@ CallContext::CallContext(const Client& client, const CallOptions& call)
       call.timeout.value_or(client.options().timeout), std::chrono::years(1));
   context_.set_deadline(std::chrono::system_clock::now() +
                         std::chrono::ceil<std::chrono::milliseconds>(timeout));
+}
+
+absl::StatusOr<v1::VerifyResponse> RequireVerdict(
+    absl::StatusOr<v1::VerifyResponse> reply) {
+  if (reply.ok() && reply->verdict() != v1::VERDICT_VALID &&
+      reply->verdict() != v1::VERDICT_INVALID) {
+    return absl::InternalError("the server's reply holds no verdict");
+  }
+  return reply;
+}
+
+std::vector<PublicKey> PublicKeysOf(const std::string& key_name,
+                                    const v1::GetPublicKeyResponse& reply) {
+  std::vector<PublicKey> keys;
+  for (const v1::PublicKey& key : reply.public_keys()) {
+    keys.push_back({.key_name = key_name,
+                    .version = key.key_version(),
+                    .encoded = ToBytes(key.public_key())});
+  }
+  std::ranges::sort(keys, std::greater(), &PublicKey::version);
+  return keys;
 }
 
 Security ToSecurity(v1::SecurityStatus status) {

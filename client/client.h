@@ -4,86 +4,28 @@
 #ifndef ISOSIGN_CLIENT_CLIENT_H_
 #define ISOSIGN_CLIENT_CLIENT_H_
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <stop_token>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "client/connection.h"
 #include "client/options.h"
 #include "client/pem.h"
+#include "client/retry.h"
 #include "core/schemes/statement.h"
 #include "isosign/v1/key_service.grpc.pb.h"
 #include "isosign/v1/signer_service.grpc.pb.h"
+#include "isosign/v1/store_service.grpc.pb.h"
 
 namespace isosign {
 
-// One connection to each address of the server's name, used in turn. Any number
-// of threads may share a Client; separate Clients share no connection. Calls
-// block, have a deadline, and are never retried once they reach a server.
-class Client {
- public:
-  // Checks the options and the TLS files. The first call connects.
-  static absl::StatusOr<std::unique_ptr<Client>> Create(ClientOptions options);
-
-  absl::StatusOr<v1::SignResponse> Sign(const v1::SignRequest& request,
-                                        const CallOptions& call = {}) const;
-  // An OK status is not a valid signature: look at the verdict, which is then
-  // always VERDICT_VALID or VERDICT_INVALID.
-  absl::StatusOr<v1::VerifyResponse> Verify(const v1::VerifyRequest& request,
-                                            const CallOptions& call = {}) const;
-  // Confirm and Disavow are in proof.h.
-
-  // Newest first, and never empty.
-  absl::StatusOr<std::vector<PublicKey>> GetPublicKeys(
-      const v1::GetPublicKeyRequest& request,
-      const CallOptions& call = {}) const;
-  absl::StatusOr<v1::ListAlgorithmsResponse> ListAlgorithms(
-      const CallOptions& call = {}) const;
-  // As the server describes it, so this library need not have it. Two calls;
-  // keep the result, since a key's algorithm never changes.
-  absl::StatusOr<v1::Algorithm> GetAlgorithmOfKey(
-      const std::string& key_name, const CallOptions& call = {}) const;
-
-  absl::StatusOr<v1::Key> CreateKey(const v1::CreateKeyRequest& request,
-                                    const CallOptions& call = {}) const;
-  absl::StatusOr<v1::Key> GetKey(const std::string& key_name,
-                                 const CallOptions& call = {}) const;
-  absl::StatusOr<v1::Key> RotateKey(const v1::RotateKeyRequest& request,
-                                    const CallOptions& call = {}) const;
-  // Every page, with one call for each.
-  absl::StatusOr<std::vector<v1::Key>> ListKeys(
-      const CallOptions& call = {}) const;
-
-  // Whether the server, which could be reached, says that it is serving.
-  absl::StatusOr<bool> IsServing(const CallOptions& call = {}) const;
-
-  // For asynchronous calls: give a CallContext to a stub's async() method.
-  v1::SignerService::Stub& signer_stub() const { return *signer_; }
-  v1::KeyService::Stub& key_stub() const { return *keys_; }
-
-  // A call's status, with the cause of a failure to connect in plain words.
-  absl::Status Explain(const grpc::Status& status) const;
-
-  const ClientOptions& options() const { return options_; }
-
- private:
-  Client(ClientOptions options, std::shared_ptr<grpc::Channel> channel);
-
-  template <class Stub, class Request, class Response>
-  absl::StatusOr<Response> Call(
-      Stub& stub,
-      grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
-                                   Response*),
-      const Request& request, const CallOptions& call) const;
-
-  ClientOptions options_;
-  std::shared_ptr<grpc::Channel> channel_;
-  std::unique_ptr<v1::SignerService::Stub> signer_;
-  std::unique_ptr<v1::KeyService::Stub> keys_;
-};
+class Client;
 
 // gRPC's context for one call, with its deadline set and its stop token heeded.
 class CallContext {
@@ -96,6 +38,165 @@ class CallContext {
   grpc::ClientContext context_;
   std::stop_callback<std::function<void()>> on_stop_;
 };
+
+// Connects to each address of the server's name, and uses in turn those that
+// are serving. Any number of threads may share a Client; separate Clients share
+// no connection. Calls block, have a deadline, and are retried where it is
+// safe.
+class Client {
+ public:
+  // Checks the options and the TLS files. The first call connects.
+  static absl::StatusOr<std::unique_ptr<Client>> Create(ClientOptions options);
+
+  absl::StatusOr<v1::SignResponse> Sign(const v1::SignRequest& request,
+                                        const CallOptions& call = {}) const;
+  // An OK status is not a valid signature: look at the verdict, which is then
+  // always VERDICT_VALID or VERDICT_INVALID.
+  absl::StatusOr<v1::VerifyResponse> Verify(const v1::VerifyRequest& request,
+                                            const CallOptions& call = {}) const;
+  // Confirm and Disavow are in proof.h, and the batches in batch.h.
+
+  absl::StatusOr<v1::GetPublicKeyResponse> GetPublicKey(
+      const v1::GetPublicKeyRequest& request,
+      const CallOptions& call = {}) const;
+  // Newest first, and never empty.
+  absl::StatusOr<std::vector<PublicKey>> GetPublicKeys(
+      const v1::GetPublicKeyRequest& request,
+      const CallOptions& call = {}) const;
+  absl::StatusOr<v1::ListAlgorithmsResponse> ListAlgorithms(
+      const CallOptions& call = {}) const;
+  // As the server describes it, so this library need not have it. Two calls;
+  // keep the result, since a key's algorithm never changes.
+  absl::StatusOr<v1::Algorithm> GetAlgorithmOfKey(
+      const std::string& key_name, const CallOptions& call = {}) const;
+
+  // A retry of this or of RotateKey may find the change made, with no way to
+  // tell by whom. It is then ALREADY_EXISTS or ABORTED, and says so.
+  absl::StatusOr<v1::Key> CreateKey(const v1::CreateKeyRequest& request,
+                                    const CallOptions& call = {}) const;
+  absl::StatusOr<v1::Key> GetKey(const std::string& key_name,
+                                 const CallOptions& call = {}) const;
+  // Without `expected_version`, it is retried only if nothing was done.
+  absl::StatusOr<v1::Key> RotateKey(const v1::RotateKeyRequest& request,
+                                    const CallOptions& call = {}) const;
+  absl::StatusOr<v1::Key> DisableKeyVersion(const std::string& key_name,
+                                            uint32_t version,
+                                            const CallOptions& call = {}) const;
+  absl::StatusOr<v1::Key> EnableKeyVersion(const std::string& key_name,
+                                           uint32_t version,
+                                           const CallOptions& call = {}) const;
+  absl::StatusOr<v1::Key> DestroyKeyVersion(const std::string& key_name,
+                                            uint32_t version,
+                                            const CallOptions& call = {}) const;
+  absl::StatusOr<v1::Key> CancelDestruction(const std::string& key_name,
+                                            uint32_t version,
+                                            const CallOptions& call = {}) const;
+  absl::StatusOr<v1::ListKeysResponse> ListKeysPage(
+      const v1::ListKeysRequest& request, const CallOptions& call = {}) const;
+  // Every page, with one call for each.
+  absl::StatusOr<std::vector<v1::Key>> ListKeys(
+      const CallOptions& call = {}) const;
+
+  // One page each. backup.h does the whole store.
+  absl::StatusOr<v1::BackupResponse> Backup(const v1::BackupRequest& request,
+                                            const CallOptions& call = {}) const;
+  absl::StatusOr<v1::RestoreResponse> Restore(
+      const v1::RestoreRequest& request, const CallOptions& call = {}) const;
+  absl::StatusOr<v1::ChangeMasterKeyResponse> ChangeMasterKey(
+      const CallOptions& call = {}) const;
+
+  // Whether the replica whose turn it is says that it is serving. One attempt.
+  absl::StatusOr<bool> IsServing(const CallOptions& call = {}) const;
+
+  // For asynchronous calls: give a CallContext to a stub's async() method. Ask
+  // for the stub at each call. These are not retried.
+  v1::SignerService::Stub& signer_stub() const { return stubs().signer; }
+  v1::KeyService::Stub& key_stub() const { return stubs().keys; }
+  v1::StoreService::Stub& store_stub() const { return stubs().store; }
+
+  // A call's status, with the cause of a failure to connect in plain words.
+  // Given the call's context, it keeps the server's hint for Retries.
+  absl::Status Explain(const grpc::Status& status,
+                       const grpc::ClientContext* context = nullptr) const;
+
+  template <class Stub, class Request, class Response>
+  using Method = grpc::Status (Stub::*)(grpc::ClientContext*, const Request&,
+                                        Response*);
+
+  // One attempt at any unary RPC.
+  template <class Stub, class Request, class Response>
+  absl::StatusOr<Response> CallOnce(Stub& stub,
+                                    Method<Stub, Request, Response> method,
+                                    const Request& request,
+                                    const CallOptions& call) const {
+    CallContext context(*this, call);
+    Response response;
+    const absl::Status status = Explain(
+        (stub.*method)(context.get(), request, &response), context.get());
+    if (!status.ok()) return status;
+    return response;
+  }
+
+  const ClientOptions& options() const { return options_; }
+
+ private:
+  struct Stubs {
+    explicit Stubs(const std::shared_ptr<grpc::Channel>& channel);
+
+    v1::SignerService::Stub signer;
+    v1::KeyService::Stub keys;
+    v1::StoreService::Stub store;
+  };
+
+  Client(ClientOptions options, Channels channels);
+
+  Stubs& stubs() const;
+  absl::Status Explain(const ConnectionFailure& failure) const;
+
+  template <class Stub, class Request, class Response>
+  absl::StatusOr<Response> Call(Stub Stubs::* stub,
+                                Method<Stub, Request, Response> method,
+                                const Request& request,
+                                const CallOptions& call) const;
+  template <class Request, class Response>
+  absl::StatusOr<v1::Key> AddVersion(
+      Method<v1::KeyService::Stub, Request, Response> method,
+      const Request& request, const CallOptions& call, Repeat repeat) const;
+  template <class Request, class Response>
+  absl::StatusOr<v1::Key> ChangeState(
+      Method<v1::KeyService::Stub, Request, Response> method,
+      const std::string& key_name, uint32_t version,
+      const CallOptions& call) const;
+
+  ClientOptions options_;
+  Channels channels_;
+  std::shared_ptr<const std::jthread> poller_;
+  mutable Stubs serving_;
+  mutable Stubs any_;
+  // Until a server has answered, a failure to connect is taken for a mistake in
+  // the options, and is not retried.
+  mutable std::atomic<bool> reached_ = false;
+};
+
+// INTERNAL in place of a reply that is neither valid nor invalid.
+absl::StatusOr<v1::VerifyResponse> RequireVerdict(
+    absl::StatusOr<v1::VerifyResponse> reply);
+
+// Newest first.
+std::vector<PublicKey> PublicKeysOf(const std::string& key_name,
+                                    const v1::GetPublicKeyResponse& reply);
+
+// Makes `request` ask for the page after `reply`. After the last one, its token
+// is empty.
+template <class Reply, class Request>
+absl::Status TurnPage(const Reply& reply, Request& request) {
+  if (!request.page_token().empty() &&
+      reply.next_page_token() == request.page_token()) {
+    return absl::InternalError("the server repeats a page of keys");
+  }
+  request.set_page_token(reply.next_page_token());
+  return absl::OkStatus();
+}
 
 // A status that this library does not know counts as broken.
 Security ToSecurity(v1::SecurityStatus status);

@@ -3,9 +3,15 @@
 #include <grpcpp/create_channel.h>
 #include <grpcpp/support/channel_arguments.h>
 
+#include <algorithm>
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "common/certificates.h"
 #include "core/base/status_macros.h"
 
@@ -15,20 +21,41 @@ namespace {
 // gRPC's own limit is two minutes, and a restart takes seconds.
 constexpr int kMaxReconnectBackoffMs = 2000;
 
-absl::Status CheckAddress(const std::string& server) {
+// gRPC asks DNS again only when a connection ends, and then at most this often.
+// Its own 30 s would outlast the retries of a call to a replica that has moved.
+constexpr int kMinResolveIntervalMs = 1000;
+// A replica that is cut off is dropped within the sum of these. The server
+// allows a ping every second.
+constexpr int kPingAfterMs = 2000;
+constexpr int kPingTimeoutMs = 5000;
+
+constexpr char kHealthChecked[] =
+    R"({"healthCheckConfig": {"serviceName": ""}})";
+
+bool IsHostAndPort(const std::string& server) {
   const size_t colon = server.rfind(':');
   const std::string host = server.substr(0, colon);
   const bool bracketed = host.starts_with('[') && host.ends_with(']');
   int port = 0;
-  if (colon == std::string::npos || host.empty() ||
-      host.find_first_of(bracketed ? "/ " : ":/ ") != std::string::npos ||
-      !absl::SimpleAtoi(server.substr(colon + 1), &port) || port < 1 ||
-      port > 65535) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the server's address \"", server,
-                     "\" is not HOST:PORT, such as 127.0.0.1:50051"));
+  return colon != std::string::npos && !host.empty() &&
+         host.find_first_of(bracketed ? "/ " : ":/ ") == std::string::npos &&
+         absl::SimpleAtoi(server.substr(colon + 1), &port) && port >= 1 &&
+         port <= 65535;
+}
+
+absl::StatusOr<std::string> TargetOf(const std::string& server) {
+  constexpr std::string_view kScheme = "dns://";
+  std::string target =
+      server.starts_with(kScheme) ? server : "dns:///" + server;
+  const std::vector<std::string> parts =
+      absl::StrSplit(target.substr(kScheme.size()), '/');
+  if (parts.size() != 2 || !IsHostAndPort(parts[1]) ||
+      !(parts[0].empty() || IsHostAndPort(parts[0]))) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the server's address \"", server,
+        "\" is not HOST:PORT or dns:///HOST:PORT, such as 127.0.0.1:50051"));
   }
-  return absl::OkStatus();
+  return target;
 }
 
 grpc::ChannelArguments ChannelArgumentsFor(const ClientOptions& options) {
@@ -38,6 +65,11 @@ grpc::ChannelArguments ChannelArgumentsFor(const ClientOptions& options) {
   arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS,
                    options.connect_timeout.count());
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, kMaxReconnectBackoffMs);
+  arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS,
+                   kMinResolveIntervalMs);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kPingAfterMs);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kPingTimeoutMs);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);  // No limit.
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   // Neither $https_proxy nor a DNS record may reroute or repeat calls.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
@@ -61,21 +93,7 @@ std::string CauseOfHangUp(const TlsFiles& tls) {
       tls.cert, "; its log gives the reason");
 }
 
-}  // namespace
-
-absl::StatusOr<std::shared_ptr<grpc::Channel>> OpenChannel(
-    const ClientOptions& options) {
-  ISOSIGN_RETURN_IF_ERROR(CheckAddress(options.server));
-  ISOSIGN_ASSIGN_OR_RETURN(
-      const auto credentials,
-      MakeChannelCredentials(options.tls, options.tls_observer));
-  return grpc::CreateCustomChannel("dns:///" + options.server, credentials,
-                                   ChannelArgumentsFor(options));
-}
-
-// gRPC gives the cause only as text. Words that a later gRPC changes pass
-// through as they are.
-std::string CauseOfFailure(const ClientOptions& options,
+std::string WhyUnreachable(const ClientOptions& options,
                            const std::string& grpc_message) {
   const auto says = [&](const char* words) {
     return absl::StrContains(grpc_message, words);
@@ -94,11 +112,54 @@ std::string CauseOfFailure(const ClientOptions& options,
   }
   if (says("Socket closed") || says("Connection reset") ||
       says("Broken pipe")) {
-    return says("all backends failing")
-               ? CauseOfHangUp(options.tls)
-               : "the connection was lost during the call";
+    return CauseOfHangUp(options.tls);
   }
   return grpc_message;
+}
+
+bool StartsWithAny(absl::string_view text,
+                   std::initializer_list<const char*> starts) {
+  return std::ranges::any_of(
+      starts, [&](const char* start) { return absl::StartsWith(text, start); });
+}
+
+}  // namespace
+
+absl::StatusOr<Channels> OpenChannels(const ClientOptions& options) {
+  ISOSIGN_ASSIGN_OR_RETURN(const std::string target, TargetOf(options.server));
+  ISOSIGN_ASSIGN_OR_RETURN(
+      const auto credentials,
+      MakeChannelCredentials(options.tls, options.tls_observer));
+  grpc::ChannelArguments arguments = ChannelArgumentsFor(options);
+  Channels channels;
+  channels.any = grpc::CreateCustomChannel(target, credentials, arguments);
+  arguments.SetServiceConfigJSON(kHealthChecked);
+  channels.serving = grpc::CreateCustomChannel(target, credentials, arguments);
+  return channels;
+}
+
+// gRPC gives the cause only as text. Only its start is matched, since the
+// server's own messages may quote the same faults of its database. Words that a
+// later gRPC changes pass through as they are, and count as the server's.
+std::optional<ConnectionFailure> FindConnectionFailure(
+    const ClientOptions& options, const std::string& message) {
+  using enum ConnectionFailure::Kind;
+  if (StartsWithAny(message, {"connections to all backends failing",
+                              "failed to connect to all addresses",
+                              "DNS resolution failed", "errors resolving",
+                              "empty address list"})) {
+    if (absl::StrContains(message, "backend unhealthy")) {
+      return ConnectionFailure{kNotServing, "it is not serving"};
+    }
+    return ConnectionFailure{kUnreachable, WhyUnreachable(options, message)};
+  }
+  if (StartsWithAny(message,
+                    {"Socket closed", "Stream removed", "Connection reset",
+                     "Connection timed out", "Broken pipe", "recvmsg:",
+                     "sendmsg:", "keepalive watchdog", "ping timeout"})) {
+    return ConnectionFailure{kLost, "the connection was lost during the call"};
+  }
+  return std::nullopt;
 }
 
 }  // namespace isosign

@@ -1,9 +1,10 @@
-// The channel under a Client, and what to say when it cannot connect.
+// The channels under a Client, and what to say when they fail.
 
 #ifndef ISOSIGN_CLIENT_CONNECTION_H_
 #define ISOSIGN_CLIENT_CONNECTION_H_
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -15,13 +16,30 @@ class Channel;
 
 namespace isosign {
 
-// Does not connect yet.
-absl::StatusOr<std::shared_ptr<grpc::Channel>> OpenChannel(
-    const ClientOptions& options);
+// Each connects at its first call, to every address of the server's name.
+struct Channels {
+  // Uses the replicas whose health is SERVING.
+  std::shared_ptr<grpc::Channel> serving;
+  // Uses all that can be reached.
+  std::shared_ptr<grpc::Channel> any;
+};
 
-// A phrase for the message of an UNAVAILABLE that came from gRPC itself.
-std::string CauseOfFailure(const ClientOptions& options,
-                           const std::string& grpc_message);
+absl::StatusOr<Channels> OpenChannels(const ClientOptions& options);
+
+// A failure that came from gRPC itself, and not from the server.
+struct ConnectionFailure {
+  enum class Kind {
+    kUnreachable,  // The call was not sent.
+    kNotServing,   // The call was not sent, though a server answers.
+    kLost,         // The call may have taken effect.
+  };
+  Kind kind;
+  std::string cause;
+};
+
+// None if the message of a call's status is not one of gRPC's own.
+std::optional<ConnectionFailure> FindConnectionFailure(
+    const ClientOptions& options, const std::string& message);
 
 }  // namespace isosign
 

@@ -4,24 +4,32 @@
 #define ISOSIGN_CLIENT_OPTIONS_H_
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <stop_token>
 #include <string>
 
+#include "absl/status/status.h"
 #include "common/tls.h"
 
 namespace isosign {
 
 struct ClientOptions {
-  // HOST:PORT, with an IPv6 address in brackets.
+  // HOST:PORT, with an IPv6 address in brackets. It may follow "dns:///", or
+  // "dns://IP:PORT/" to name the DNS server.
   std::string server = "127.0.0.1:50051";
   // All three files for mutual TLS, or none for plain text.
   // They are read again when they change.
   TlsFiles tls;
   // For a caller that wants to log reloads.
   TlsObserver tls_observer;
-  // The deadline of a call, or of one proof's four moves.
+  // The deadline of a call, or of one proof's four moves, with any retries.
   std::chrono::duration<double> timeout{120};
+  // For how long after its first failure a call may be made again, where that
+  // is safe. 0 turns retries off.
+  std::chrono::duration<double> retry_for{15};
+  // May be null. Told, on the caller's thread, of each failure that is retried.
+  std::function<void(const absl::Status&)> on_retry;
   // How long a server that neither answers nor refuses is waited for.
   std::chrono::milliseconds connect_timeout = std::chrono::seconds(3);
 };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "client/client.h"
+#include "client/retry.h"
 #include "core/base/random.h"
 #include "core/base/status_macros.h"
 
@@ -36,7 +37,7 @@ absl::StatusOr<Moves> Exchange(
     return Moves{ProofOutcome::kWrongProof, how};
   };
   const auto ended_early = [&](const char* how) -> absl::StatusOr<Moves> {
-    ISOSIGN_RETURN_IF_ERROR(client.Explain(stream->Finish()));
+    ISOSIGN_RETURN_IF_ERROR(client.Explain(stream->Finish(), &context));
     return Moves{ProofOutcome::kWrongProof, how};
   };
 
@@ -78,8 +79,21 @@ class VersionProof {
                const Claim& claim, const ProofOptions& options)
       : key_(key), version_(version), claim_(claim), options_(options) {}
 
+  // A wrong proof is a result and not an error, so it is never retried.
   absl::StatusOr<ProofResult> Run(const Client& client,
                                   const std::string& key_name) const {
+    return Retries(client.options(), options_.call)
+        .Run([&](const CallOptions& call) {
+          return Attempt(client, key_name, call);
+        });
+  }
+
+ private:
+  // Each has a challenge of its own: the signer may have seen the last one, and
+  // could prove anything against a challenge that it knows.
+  absl::StatusOr<ProofResult> Attempt(const Client& client,
+                                      const std::string& key_name,
+                                      const CallOptions& call) const {
     ISOSIGN_ASSIGN_OR_RETURN(
         const ProofVerifier verifier,
         ProofVerifier::Start(*version_.verifier, claim_, FreshEntropy()));
@@ -89,7 +103,8 @@ class VersionProof {
       return Result(ProofOutcome::kPlainlyFalse, form.reason());
 
     Tell(0, 0);
-    ISOSIGN_ASSIGN_OR_RETURN(Moves moves, Ask(client, key_name, verifier));
+    ISOSIGN_ASSIGN_OR_RETURN(Moves moves,
+                             Ask(client, key_name, verifier, call));
     if (moves.failure) return Result(*moves.failure, moves.reason);
 
     batch::JobOptions job;
@@ -104,9 +119,9 @@ class VersionProof {
         proof.reason());
   }
 
- private:
   absl::StatusOr<Moves> Ask(const Client& client, const std::string& key_name,
-                            const ProofVerifier& verifier) const {
+                            const ProofVerifier& verifier,
+                            const CallOptions& attempt) const {
     v1::ProofClaim claim;
     claim.set_key_name(key_name);
     claim.set_fingerprint(ToString(Fingerprint(version_.key.encoded)));
@@ -114,7 +129,7 @@ class VersionProof {
     claim.set_signature(ToString(claim_.signature));
     claim.set_verifier_commitment(ToString(verifier.commitment()));
 
-    CallContext call(client, options_.call);
+    CallContext call(client, attempt);
     v1::SignerService::Stub& stub = client.signer_stub();
     if (claim_.kind == ProofKind::kConfirm) {
       return Exchange(client, *call.get(), stub.Confirm(call.get()), claim,
@@ -144,7 +159,7 @@ class VersionProof {
 // An error that the next version would only repeat, after the same wait.
 bool EndsEveryVersion(const absl::Status& status) {
   return absl::IsDeadlineExceeded(status) || absl::IsCancelled(status) ||
-         absl::IsUnavailable(status);
+         absl::IsUnavailable(status) || RetryHintOf(status);
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ struct [[nodiscard]] ProofResult {
 };
 
 struct ProofOptions {
-  // For each version's exchange.
+  // For each version's exchange, with its retries.
   CallOptions call;
   // Told (0, 0) when the signer is asked, then (done, total) during the check.
   // Calls never overlap, but may come from the engine under its lock.

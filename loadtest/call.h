@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "absl/status/status.h"
+#include "client/retry.h"
 #include "client/trusted_key.h"
 #include "core/schemes/statement.h"
 #include "core/schemes/undeniable.h"
@@ -38,8 +39,11 @@ struct Call {
   std::optional<ProofVerifier> proof;
   // When it should have been sent. Latency counts from here.
   Clock::time_point due;
+  // With --retry, from when it is first sent.
+  std::optional<Retries> retries;
+  uint64_t repeats = 0;
 
-  // The rest is filled in when the call ends.
+  // The rest is filled in when an attempt ends.
   Clock::time_point ended;
   absl::Status status;
   // Set if the answer is wrong on its face, with no arithmetic.

@@ -89,6 +89,9 @@ Step Driver::Run(const Phase& phase, std::stop_token stop,
                after.other_thread - before.other_thread);
 
   cancel_.request_stop();
+  step_->abandoned += to_retry_.size();
+  in_flight_ -= to_retry_.size();
+  to_retry_.clear();
   changed_.wait(lock, [this] { return in_flight_ == 0; });
   return *std::move(step_);
 }
@@ -112,11 +115,14 @@ void Driver::Pace(Lock& lock, std::stop_token stop,
       lock.unlock();
       show(snapshot);
       lock.lock();
+    } else if (!to_retry_.empty() && to_retry_.begin()->first <= now) {
+      Start(lock, std::move(to_retry_.extract(to_retry_.begin()).mapped()));
     } else if (!due_.empty() && due_.front() <= now) {
       SendDue(lock, now);
     } else {
       Clock::time_point wake = std::min(next_tick, now < end_ ? end_ : give_up);
       if (!due_.empty()) wake = std::min(wake, due_.front());
+      if (!to_retry_.empty()) wake = std::min(wake, to_retry_.begin()->first);
       changed_.wait_until(lock, wake);
     }
   }
@@ -149,15 +155,34 @@ void Driver::SendDue(Lock& lock, Clock::time_point now) {
 
 void Driver::Send(Lock& lock, Clock::time_point due) {
   Call call = workload_.Next(due);
-  std::stop_token cancel = cancel_.get_token();
+  if (options_.retry) {
+    call.retries.emplace(options_.client,
+                         CallOptions{.stop = cancel_.get_token()});
+  }
   ++in_flight_;
+  Start(lock, std::move(call));
+}
+
+void Driver::Start(Lock& lock, Call call) {
+  std::stop_token cancel = cancel_.get_token();
   lock.unlock();
   workload_.Send(transport_, std::move(call), std::move(cancel));
   lock.lock();
 }
 
+bool Driver::KeepForRetry(Call& call) {
+  if (!call.retries || cancel_.stop_requested()) return false;
+  const std::optional<Seconds> pause = call.retries->PauseAfter(call.status);
+  if (!pause) return false;
+  ++call.repeats;
+  to_retry_.emplace(After(Clock::now(), *pause), std::move(call));
+  changed_.notify_one();
+  return true;
+}
+
 void Driver::OnAnswer(Call call) {
   Lock lock(mutex_);
+  if (KeepForRetry(call)) return;
   --in_flight_;
   if (cancel_.stop_requested()) {
     ++step_->abandoned;

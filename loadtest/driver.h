@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <random>
@@ -61,8 +62,11 @@ class Driver {
             const std::function<void(const Snapshot&)>& show);
   // Sends the first call of `due_`, and in an open loop schedules the next.
   void SendDue(Lock& lock, Clock::time_point now);
-  // Releases the lock while it sends.
+  // These two release the lock while they send.
   void Send(Lock& lock, Clock::time_point due);
+  void Start(Lock& lock, Call call);
+  // Whether `call` was kept, to be made again.
+  bool KeepForRetry(Call& call);
   void OnAnswer(Call call);
 
   const Options& options_;
@@ -81,6 +85,8 @@ class Driver {
   // The open loop's place in its schedule, in mean gaps between calls.
   double arrivals_ = 0;
   std::mt19937_64 random_{std::random_device()()};
+  // By when they are to be made again. They count as in flight.
+  std::multimap<Clock::time_point, Call> to_retry_;
   size_t in_flight_ = 0;
   std::stop_source cancel_;
 

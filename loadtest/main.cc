@@ -144,6 +144,9 @@ class CommandLine {
               "Connections, used in turn");
     AddDuration(app_, "--timeout", options_.client.timeout,
                 "The deadline of each call");
+    app_.add_flag("--retry", options_.retry,
+                  "Repeat calls that are refused or lost, as the client "
+                  "library does");
     Add("--metrics", options_.metrics, "HOST:PORT",
         "The server's --metrics-listen, or a URL, for its batch figures");
   }

@@ -37,6 +37,8 @@ inline constexpr size_t kMinMessageSize = 16;
 struct Options {
   ClientOptions client;
   int connections = 1;
+  // For the timed calls. Those before and after the run are always retried.
+  bool retry = false;
   std::string metrics;
 
   std::vector<std::string> keys;

@@ -20,7 +20,8 @@ constexpr double kLagShare = 0.25;
 // The part of a shared machine that the harness may take unremarked.
 constexpr double kMachineShare = 0.25;
 
-bool IsLoopback(const std::string& server) {
+bool IsLoopback(const std::string& address) {
+  const std::string server = address.substr(address.rfind('/') + 1);
   return server.starts_with("127.") || server.starts_with("localhost:") ||
          server.starts_with("[::1]");
 }
@@ -45,6 +46,11 @@ void Step::Record(const Call& call) {
       tally->latency.Add(call.ended - call.due);
     }
   }
+  if (absl::IsResourceExhausted(call.status)) {
+    refusals.Add(call.ended - call.due);
+  }
+  retried += call.repeats > 0;
+  retries += call.repeats;
   if (!call.status.ok()) {
     return failures[absl::StatusCodeToString(call.status.code())].Add(
         1, std::string(call.status.message()));
@@ -105,8 +111,11 @@ std::vector<std::string> Problems(const Step& step, const Options& options) {
   }
   const uint64_t calls = step.total.ok + step.total.failed;
   if (step.total.failed - wrong > options.max_failed_share * calls) {
-    add(Count(step.total.failed), " of ", Count(calls),
-        " calls failed, and --max-failed-share is ", options.max_failed_share);
+    add(Count(step.total.failed), " of ", Count(calls), " calls failed",
+        step.refusals.count() > 0
+            ? absl::StrCat(" (", Count(step.refusals.count()), " were refused)")
+            : "",
+        ", and --max-failed-share is ", options.max_failed_share);
   } else if (step.total.ok == 0 && wrong == 0) {
     add("no call succeeded");
   }

@@ -81,6 +81,11 @@ struct Step {
   std::vector<Tally> timeline;
 
   std::map<std::string, Failures> failures;
+  // How long the calls that ended as RESOURCE_EXHAUSTED took to be refused.
+  Histogram refusals;
+  // With --retry: the calls that were made again, and how often in all.
+  uint64_t retried = 0;
+  uint64_t retries = 0;
   // Cancelled by an interrupt, and so neither ok nor failed.
   uint64_t abandoned = 0;
   Checked checked;

@@ -30,7 +30,9 @@ class Exchange {
  public:
   Exchange(Call call, const Client& client, std::stop_token cancel)
       : call_(std::move(call)),
-        context_(client, {.stop = std::move(cancel)}),
+        context_(client, call_.retries
+                             ? call_.retries->NextAttempt()
+                             : CallOptions{.stop = std::move(cancel)}),
         client_(client) {}
   virtual ~Exchange() = default;
 
@@ -40,7 +42,9 @@ class Exchange {
   Call Take() {
     call_.ended = Clock::now();
     // A fault stands, whatever status its cancellation led to.
-    if (call_.fault == nullptr) call_.status = client_.Explain(status_);
+    call_.status = call_.fault != nullptr
+                       ? absl::OkStatus()
+                       : client_.Explain(status_, context_.get());
     return std::move(call_);
   }
 
@@ -137,7 +141,11 @@ class ProofExchange final : public Exchange {
         ok ? Abort("the signer went on after its last move") : Finish();
         break;
       case Pending::kStatus:
-        if (status_.ok() && !responded_ && call_.fault == nullptr) {
+        if (responded_) {
+          // The moves are all here. An error after them must not let a wrong
+          // proof go unchecked, or be retried.
+          status_ = grpc::Status::OK;
+        } else if (status_.ok() && call_.fault == nullptr) {
           call_.fault = "the signer ended a proof before its response";
         }
         return true;

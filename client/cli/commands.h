@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "client/cli/report.h"
@@ -26,6 +27,8 @@ struct Arguments {
   uint32_t version = 0;
   bool all_versions = false;
   std::string context;
+  uint32_t page_size = 0;
+  std::string page_token;
 
   std::string prime;
   std::string side;
@@ -41,6 +44,10 @@ struct Arguments {
   std::string secret;
   std::string peer;
   std::string out;
+
+  // A batch checks each of its own.
+  std::vector<std::string> files;
+  std::string signature_folder;
 };
 
 // For the work that the CLI does itself: --backend and --workers.
@@ -51,9 +58,16 @@ using Command = absl::StatusOr<Report>(const Arguments& args);
 // keys.cc
 Command ListAlgorithms, CheckHealth;
 Command CreateKey, ListKeys, ShowKey, RotateKey, ExportPublicKey;
+Command DisableVersion, EnableVersion, DestroyVersion, CancelDestruction;
+
+// store.cc
+Command BackUp, Restore, ChangeMasterKey;
 
 // signatures.cc
 Command Sign, VerifyByServer, VerifyOffline, Confirm, Disavow;
+
+// batch.cc
+Command SignFiles, VerifyFiles;
 
 // sidh.cc
 Command SidhKeygen, SidhPublic, SidhValidate, SidhAgree;

@@ -30,6 +30,10 @@ std::string InputName(const std::string& path) {
   return path == kStandardStream ? "standard input" : path;
 }
 
+fs::path PathOfInput(const std::string& path) {
+  return path == kStandardStream ? "/dev/stdin" : path;
+}
+
 absl::Status CannotRead(const std::string& path, int error = errno) {
   return absl::ErrnoToStatus(error, "cannot read " + InputName(path));
 }
@@ -60,8 +64,7 @@ absl::Status ReadPieces(const std::string& path, uint64_t limit,
 
 absl::StatusOr<Bytes> DigestFile(DigestKind kind, const std::string& path) {
   std::error_code unknown;
-  const uint64_t size =
-      fs::file_size(path == kStandardStream ? "/dev/stdin" : path, unknown);
+  const uint64_t size = fs::file_size(PathOfInput(path), unknown);
   Digester digester(kind);
   Progress progress;
   uint64_t done = 0;
@@ -75,14 +78,20 @@ absl::StatusOr<Bytes> DigestFile(DigestKind kind, const std::string& path) {
   return digester.Finish();
 }
 
-bool WriteAll(int file, ByteView bytes) {
-  while (!bytes.empty()) {
-    const ssize_t size =
-        TEMP_FAILURE_RETRY(write(file, bytes.data(), bytes.size()));
-    if (size < 0) return false;
-    bytes = bytes.subspan(size);
-  }
-  return true;
+Sink SinkTo(int file, const std::string& path) {
+  return [file, &path](ByteView bytes) {
+    while (!bytes.empty()) {
+      const ssize_t size =
+          TEMP_FAILURE_RETRY(write(file, bytes.data(), bytes.size()));
+      if (size < 0) return CannotWrite(path);
+      bytes = bytes.subspan(size);
+    }
+    return absl::OkStatus();
+  };
+}
+
+Producer Whole(ByteView bytes) {
+  return [bytes](const Sink& sink) { return sink(bytes); };
 }
 
 // Whether it is a device or a pipe, which is written to and never replaced.
@@ -104,7 +113,7 @@ struct WriteOptions {
   bool replace = true;
 };
 
-absl::Status WriteStream(const std::string& path, ByteView bytes,
+absl::Status WriteStream(const std::string& path, const Producer& produce,
                          const WriteOptions& options) {
   const int file = path == kStandardStream ? dup(STDOUT_FILENO)
                                            : open(path.c_str(), O_WRONLY);
@@ -115,12 +124,21 @@ absl::Status WriteStream(const std::string& path, ByteView bytes,
         "the output is binary and would garble the terminal; redirect it, or "
         "give --out a file");
   }
-  return WriteAll(file, bytes) ? absl::OkStatus() : CannotWrite(path);
+  return produce(SinkTo(file, path));
 }
 
-absl::Status Write(const std::string& path, ByteView bytes,
+// Lets a new name survive a power cut. The file is in place whatever happens
+// here, and a folder that may be written need not be readable.
+void SyncFolder(const fs::path& path) {
+  const int folder = open(path.c_str(), O_RDONLY | O_DIRECTORY);
+  if (folder < 0) return;
+  fsync(folder);
+  close(folder);
+}
+
+absl::Status Write(const std::string& path, const Producer& produce,
                    const WriteOptions& options) {
-  if (IsStream(path)) return WriteStream(path, bytes, options);
+  if (IsStream(path)) return WriteStream(path, produce, options);
   const fs::path destination = Destination(path);
   const fs::path draft =
       destination.parent_path() / (".isosign-" + Hex(FreshEntropy(8).Expose()));
@@ -131,13 +149,17 @@ absl::Status Write(const std::string& path, ByteView bytes,
     close(file);
     unlink(draft.c_str());
   };
-  if (!WriteAll(file, bytes) || fsync(file) != 0) return CannotWrite(path);
+  ISOSIGN_RETURN_IF_ERROR(produce(SinkTo(file, path)));
+  if (fsync(file) != 0) return CannotWrite(path);
   // Unlike rename, link fails if the name is taken.
   const auto publish = options.replace ? rename : link;
-  if (publish(draft.c_str(), destination.c_str()) == 0) return absl::OkStatus();
-  if (errno != EEXIST) return CannotWrite(path);
-  return absl::AlreadyExistsError(
-      absl::StrCat(path, " exists already; --force replaces it"));
+  if (publish(draft.c_str(), destination.c_str()) != 0) {
+    if (errno != EEXIST) return CannotWrite(path);
+    return absl::AlreadyExistsError(
+        absl::StrCat(path, " exists already; --force replaces it"));
+  }
+  SyncFolder(destination.parent_path());
+  return absl::OkStatus();
 }
 
 absl::Status CheckOutput(const std::vector<std::string>& inputs,
@@ -149,8 +171,7 @@ absl::Status CheckOutput(const std::vector<std::string>& inputs,
     return CannotWrite(output);
   }
   for (const std::string& input : inputs) {
-    if (fs::equivalent(input == kStandardStream ? "/dev/stdin" : input, output,
-                       ignored)) {
+    if (fs::equivalent(PathOfInput(input), output, ignored)) {
       return absl::InvalidArgumentError(
           absl::StrCat("the output would overwrite the input ", output));
     }
@@ -187,12 +208,25 @@ absl::StatusOr<Secret> ReadSecret(const std::string& path, size_t limit) {
   return secret;
 }
 
+absl::StatusOr<std::ifstream> OpenInput(const std::string& path) {
+  std::error_code ignored;
+  if (fs::is_directory(PathOfInput(path), ignored))
+    return CannotRead(path, EISDIR);
+  std::ifstream file(PathOfInput(path), std::ios::binary);
+  if (!file) return CannotRead(path);
+  return file;
+}
+
+absl::Status CheckContext(const AlgorithmInfo& algorithm,
+                          const std::string& context) {
+  return Statement::FromMessage(algorithm, {}, AsBytes(context)).status();
+}
+
 absl::StatusOr<Statement> ReadStatement(const AlgorithmInfo& algorithm,
                                         const std::string& path,
                                         const std::string& context) {
   // A bad context is worth knowing before a long file is read.
-  ISOSIGN_RETURN_IF_ERROR(
-      Statement::FromMessage(algorithm, {}, AsBytes(context)).status());
+  ISOSIGN_RETURN_IF_ERROR(CheckContext(algorithm, context));
   if (!algorithm.digest) {
     ISOSIGN_ASSIGN_OR_RETURN(const Bytes message,
                              ReadFile(path, kMaxMessageSize));
@@ -205,16 +239,21 @@ absl::StatusOr<Statement> ReadStatement(const AlgorithmInfo& algorithm,
 }
 
 absl::Status WriteText(const std::string& path, const std::string& text) {
-  return Write(path, AsBytes(text), {.binary = false});
+  return Write(path, Whole(AsBytes(text)), {.binary = false});
 }
 
 absl::Status WriteBinary(const std::string& path, ByteView bytes) {
-  return Write(path, bytes, {});
+  return Write(path, Whole(bytes), {});
 }
 
 absl::Status WriteSecret(const std::string& path, const Secret& secret,
                          bool replace) {
-  return Write(path, secret.Expose(), {.mode = 0600, .replace = replace});
+  return Write(path, Whole(secret.Expose()),
+               {.mode = 0600, .replace = replace});
+}
+
+absl::Status WritePrivate(const std::string& path, const Producer& produce) {
+  return Write(path, produce, {.mode = 0600});
 }
 
 absl::Status InFile(const std::string& path, const absl::Status& status) {

@@ -4,6 +4,8 @@
 #define ISOSIGN_CLIENT_CLI_FILES_H_
 
 #include <cstddef>
+#include <fstream>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -28,6 +30,12 @@ absl::Status CheckPaths(const std::vector<std::string>& inputs,
 absl::StatusOr<Bytes> ReadFile(const std::string& path, size_t limit);
 absl::StatusOr<Secret> ReadSecret(const std::string& path, size_t limit);
 
+// For a reader that needs to seek.
+absl::StatusOr<std::ifstream> OpenInput(const std::string& path);
+
+absl::Status CheckContext(const AlgorithmInfo& algorithm,
+                          const std::string& context);
+
 // Hashes the file as a stream, with progress, if the algorithm signs digests.
 absl::StatusOr<Statement> ReadStatement(const AlgorithmInfo& algorithm,
                                         const std::string& path,
@@ -39,6 +47,12 @@ absl::Status WriteBinary(const std::string& path, ByteView bytes);
 // The mode is 0600. An existing file is ALREADY_EXISTS, unless `replace`.
 absl::Status WriteSecret(const std::string& path, const Secret& secret,
                          bool replace);
+
+// For a file too large to hold: `produce` gives it in pieces to a sink. The
+// mode is 0600. If `produce` fails, an existing file is left as it was.
+using Sink = std::function<absl::Status(ByteView)>;
+using Producer = std::function<absl::Status(const Sink&)>;
+absl::Status WritePrivate(const std::string& path, const Producer& produce);
 
 // `status`, with the file that it is about.
 absl::Status InFile(const std::string& path, const absl::Status& status);

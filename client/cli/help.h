@@ -31,8 +31,9 @@ inline constexpr char kKeyCreate[] = R"(Examples:
   isosign key create release
   isosign key create receipts --algorithm chaum-p256)";
 
-inline constexpr char kKeyList[] = R"(Example:
-  isosign key list --json)";
+inline constexpr char kKeyList[] = R"(Examples:
+  isosign key list --json
+  isosign key list --page-size 50     (ends with the next page's --page-token))";
 
 inline constexpr char kKeyShow[] = R"(Example:
   isosign key show release)";
@@ -41,6 +42,56 @@ inline constexpr char kKeyRotate[] = R"(Examples:
   isosign key rotate release
   isosign key rotate release --expected-version 3     (safe to retry))";
 
+inline constexpr char kKeyDisable[] = R"(Example:
+  isosign key disable release 1
+
+The server then neither signs, verifies nor proves with that version.)";
+
+inline constexpr char kKeyEnable[] = R"(Example:
+  isosign key enable release 1)";
+
+inline constexpr char kKeyDestroy[] = R"(Example:
+  isosign key destroy release 1
+
+The version is out of use at once. Its private key is erased after the server's
+--destroy-delay, and until then `isosign key cancel-destroy` saves it.)";
+
+inline constexpr char kKeyCancelDestroy[] = R"(Example:
+  isosign key cancel-destroy release 1
+
+The version is left disabled.)";
+
+inline constexpr char kStore[] = R"(Examples:
+  isosign store backup --out keys.backup
+  isosign store restore keys.backup
+  isosign store change-master-key)";
+
+inline constexpr char kStoreBackup[] = R"(Example:
+  isosign store backup --out keys.backup
+
+Private keys stay sealed, so keep the master key too, and elsewhere. An old file
+is replaced only if it is a backup, and only by a whole one.
+Exit 0: every key is in it. Exit 1: damaged keys were skipped. Exit 2: no file.)";
+
+inline constexpr char kStoreRestore[] = R"(Example:
+  isosign store restore keys.backup
+
+It only adds, so it is safe to repeat. The server's master key file must hold
+the backup's key. Exit 0: done. Exit 1: keys were skipped. Exit 2: not done.)";
+
+inline constexpr char kStoreChangeMasterKey[] = R"(Example:
+  isosign store change-master-key
+
+First put the new key at the top of the master key file, on every replica, and
+keep the old one below it.)";
+
+inline constexpr char kBatch[] = R"(Examples:
+  isosign batch sign release dist/*.tar.gz       (writes each FILE.sig)
+  isosign batch verify release dist/*.tar.gz
+
+A file that fails, fails alone. Exit 2: some file was not signed, or has no
+verdict. Otherwise exit 1: some signature is invalid. Otherwise exit 0.)";
+
 inline constexpr char kKeyPublic[] = R"(Examples:
   isosign key public release --out release.pem
   isosign key public release --all --out -)";
@@ -48,6 +99,7 @@ inline constexpr char kKeyPublic[] = R"(Examples:
 inline constexpr char kKey[] = R"(Examples:
   isosign key create release
   isosign key rotate release
+  isosign key disable release 1
   isosign key public release --all --out release.pem)";
 
 inline constexpr char kSign[] = R"(Examples:

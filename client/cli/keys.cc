@@ -27,33 +27,105 @@ const char* StatusText(v1::SecurityStatus status) {
   return SecurityName(ToSecurity(status));
 }
 
+const char* StateText(v1::VersionState state) {
+  switch (state) {
+    case v1::VERSION_STATE_ENABLED:
+      return "enabled";
+    case v1::VERSION_STATE_DISABLED:
+      return "disabled";
+    case v1::VERSION_STATE_DESTROY_SCHEDULED:
+      return "destroy_scheduled";
+    case v1::VERSION_STATE_DESTROYED:
+      return "destroyed";
+    default:
+      return "unknown";
+  }
+}
+
 Json Summary(const v1::Key& key) {
   return Json::Object({{"key_name", key.name()},
                        {"current_version", key.current_version()},
                        {"create_time", TimeText(key.create_time())}});
 }
 
-absl::StatusOr<Report> Describe(const char* heading,
+absl::StatusOr<Report> Describe(const std::string& heading,
                                 const absl::StatusOr<v1::Key>& key) {
   ISOSIGN_RETURN_IF_ERROR(key.status());
-  Rows rows = {{"VERSION", "CREATED", "FINGERPRINT (SHA-256)"}};
+  Rows rows = {
+      {"VERSION", "STATE", "CREATED", "DESTROY TIME", "FINGERPRINT (SHA-256)"}};
   std::vector<Json> versions;
+  std::vector<std::string> warnings;
   for (const v1::KeyVersion& version : key->versions()) {
+    const char* state = StateText(version.state());
     const std::string created = TimeText(version.create_time());
+    const bool doomed = version.has_destroy_time();
+    const std::string destroyed =
+        doomed ? TimeText(version.destroy_time()) : "-";
     const std::string fingerprint = Hex(AsBytes(version.fingerprint()));
-    rows.push_back({absl::StrCat(version.version()), created, fingerprint});
-    versions.push_back(Json::Object({{"key_version", version.version()},
-                                     {"create_time", created},
-                                     {"fingerprint", fingerprint}}));
+    rows.push_back({absl::StrCat(version.version()), state, created, destroyed,
+                    fingerprint});
+    versions.push_back(
+        Json::Object({{"key_version", version.version()},
+                      {"state", state},
+                      {"create_time", created},
+                      {"destroy_time", doomed ? Json(destroyed) : Json()},
+                      {"fingerprint", fingerprint}}));
+    if (version.version() == key->current_version() &&
+        version.state() != v1::VERSION_STATE_ENABLED) {
+      warnings.emplace_back(
+          "the current version is out of use, so signing fails unless it names "
+          "another; `isosign key rotate` adds one");
+    }
   }
   Report report{.lines = Table(rows),
-                .json = Summary(*key).Add("versions", versions)};
+                .json = Summary(*key).Add("versions", versions),
+                .warnings = warnings};
   report.lines.insert(report.lines.begin(),
                       absl::StrCat(heading, " ", key->name(), ", at version ",
                                    key->current_version()));
   return About({.name = key->algorithm(),
                 .security = ToSecurity(key->security_status())},
                std::move(report));
+}
+
+absl::StatusOr<Report> ChangeVersion(
+    const Arguments& args, const char* done,
+    decltype(&Client::EnableKeyVersion) change) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+  return Describe(absl::StrCat(done, " version ", args.version, " of key"),
+                  (*client.*change)(args.key_name, args.version, {}));
+}
+
+// One page if the flags ask for that, and otherwise all as if they were one.
+absl::StatusOr<v1::ListKeysResponse> FetchKeys(const Arguments& args) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+  if (args.page_size != 0 || !args.page_token.empty()) {
+    v1::ListKeysRequest request;
+    request.set_page_size(args.page_size);
+    request.set_page_token(args.page_token);
+    return client->ListKeysPage(request);
+  }
+  ISOSIGN_ASSIGN_OR_RETURN(std::vector<v1::Key> keys, client->ListKeys());
+  v1::ListKeysResponse all;
+  for (v1::Key& key : keys) *all.add_keys() = std::move(key);
+  return all;
+}
+
+// What someone who relies on the file should know.
+std::vector<std::string> WarningsAbout(const v1::GetPublicKeyResponse& reply) {
+  const auto& omitted = reply.omitted_versions();
+  if (!omitted.empty()) {
+    return {absl::StrCat(
+        "left out for being out of use: ",
+        omitted.size() == 1 ? "version " : "versions ",
+        absl::StrJoin(omitted, ", "),
+        "; no verdict from this file covers them, and --version N writes one")};
+  }
+  const v1::PublicKey& key = reply.public_keys(0);
+  if (key.state() == v1::VERSION_STATE_ENABLED) return {};
+  return {absl::StrCat("version ", key.key_version(), " is out of use (",
+                       StateText(key.state()),
+                       "), but still verifies offline against this file")};
 }
 
 }  // namespace
@@ -126,11 +198,10 @@ absl::StatusOr<Report> CreateKey(const Arguments& args) {
 }
 
 absl::StatusOr<Report> ListKeys(const Arguments& args) {
-  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
-  ISOSIGN_ASSIGN_OR_RETURN(const auto keys, client->ListKeys());
+  ISOSIGN_ASSIGN_OR_RETURN(const v1::ListKeysResponse page, FetchKeys(args));
   Rows rows = {{"NAME", "ALGORITHM", "STATUS", "VERSION", "CREATED"}};
   std::vector<Json> items;
-  for (const v1::Key& key : keys) {
+  for (const v1::Key& key : page.keys()) {
     const char* status = StatusText(key.security_status());
     rows.push_back({key.name(), key.algorithm(), status,
                     absl::StrCat(key.current_version()),
@@ -139,8 +210,14 @@ absl::StatusOr<Report> ListKeys(const Arguments& args) {
                         .Add("algorithm", key.algorithm())
                         .Add("security_status", status));
   }
-  if (keys.empty()) rows = {{"No keys; `isosign key create NAME` makes one."}};
-  return Report{.lines = Table(rows), .json = Json::Object({{"keys", items}})};
+  Report report{.lines = Table(rows), .json = Json::Object({{"keys", items}})};
+  if (const std::string& token = page.next_page_token(); !token.empty()) {
+    report.lines.push_back("For the next page, give --page-token=" + token);
+    report.json.Add("next_page_token", token);
+  } else if (items.empty() && args.page_token.empty()) {
+    report.lines = {"No keys; `isosign key create NAME` makes one."};
+  }
+  return report;
 }
 
 absl::StatusOr<Report> ShowKey(const Arguments& args) {
@@ -156,13 +233,32 @@ absl::StatusOr<Report> RotateKey(const Arguments& args) {
   return Describe("Rotated key", client->RotateKey(request));
 }
 
+absl::StatusOr<Report> DisableVersion(const Arguments& args) {
+  return ChangeVersion(args, "Disabled", &Client::DisableKeyVersion);
+}
+
+absl::StatusOr<Report> EnableVersion(const Arguments& args) {
+  return ChangeVersion(args, "Enabled", &Client::EnableKeyVersion);
+}
+
+absl::StatusOr<Report> DestroyVersion(const Arguments& args) {
+  return ChangeVersion(args, "Scheduled the destruction of",
+                       &Client::DestroyKeyVersion);
+}
+
+absl::StatusOr<Report> CancelDestruction(const Arguments& args) {
+  return ChangeVersion(args, "Cancelled the destruction of",
+                       &Client::CancelDestruction);
+}
+
 absl::StatusOr<Report> ExportPublicKey(const Arguments& args) {
   ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
   v1::GetPublicKeyRequest request;
   request.set_key_name(args.key_name);
   request.set_key_version(args.version);
   request.set_all_versions(args.all_versions);
-  ISOSIGN_ASSIGN_OR_RETURN(const auto keys, client->GetPublicKeys(request));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto reply, client->GetPublicKey(request));
+  const std::vector<PublicKey> keys = PublicKeysOf(args.key_name, reply);
   ISOSIGN_ASSIGN_OR_RETURN(const Algorithm* algorithm,
                            AlgorithmOfKey(keys.front().encoded));
   ISOSIGN_ASSIGN_OR_RETURN(const std::string pem, FormatPem(keys));
@@ -175,6 +271,7 @@ absl::StatusOr<Report> ExportPublicKey(const Arguments& args) {
         Json::Object({{"key_version", key.version},
                       {"fingerprint", Hex(Fingerprint(key.encoded))}}));
   }
+  const auto& omitted = reply.omitted_versions();
   const std::string which = keys.size() == 1
                                 ? absl::StrCat("version ", keys.front().version)
                                 : absl::StrCat(keys.size(), " versions");
@@ -182,9 +279,13 @@ absl::StatusOr<Report> ExportPublicKey(const Arguments& args) {
       algorithm->info(),
       {.lines = {absl::StrCat("Wrote ", which, " of key ", args.key_name,
                               " to ", OutputName(args.out))},
-       .json = Json::Object({{"key_name", args.key_name},
-                             {"versions", versions},
-                             {"out", args.out}})});
+       .json =
+           Json::Object({{"key_name", args.key_name},
+                         {"versions", versions},
+                         {"omitted_versions",
+                          std::vector<Json>(omitted.begin(), omitted.end())},
+                         {"out", args.out}}),
+       .warnings = WarningsAbout(reply)});
 }
 
 }  // namespace isosign::cli

@@ -2,6 +2,7 @@
 // sees it.
 
 #include <grpc/support/log.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
@@ -24,6 +25,14 @@ namespace isosign::cli {
 namespace {
 
 constexpr int kMostWorkers = 1024;
+constexpr int kLargestPage = 1000;
+
+// Someone who waits at a terminal is told why, once.
+void ShowRetry(const absl::Status& status) {
+  static bool shown = isatty(STDERR_FILENO) == 0;
+  if (std::exchange(shown, true)) return;
+  PrintLine(stderr, absl::StrCat("isosign: trying again: ", status.message()));
+}
 
 // An unset shell variable must not pass for an option that was left out.
 std::string RefuseEmpty(const std::string& value) {
@@ -68,8 +77,10 @@ class CommandLine {
     Add(app_, "health", "Ask whether the server is serving", help::kHealth,
         CheckHealth);
     AddKey();
+    AddStore();
     AddSign();
     AddVerify();
+    AddBatch();
     AddProof("confirm", "Have the signer prove that a signature is its own",
              help::kConfirm, Confirm);
     AddProof("disavow", "Have the signer prove that a signature is not its own",
@@ -81,6 +92,7 @@ class CommandLine {
   int Run(int argc, const char* const* argv) {
     try {
       app_.parse(ReversedWords(argc, argv));
+      if (!args_.files.empty()) RefuseLists(argc, argv);
     } catch (const CLI::ParseError& error) {
       // After a command, --version was meant for it, and must not exit with 0.
       const bool misplaced = error.get_name() == "CallForVersion" &&
@@ -97,12 +109,27 @@ class CommandLine {
   }
 
  private:
+  // Among several files, CLI11 takes one named [a,b] for the two files a and b.
+  void RefuseLists(int argc, const char* const* argv) const {
+    for (const std::string& word :
+         std::vector<std::string>(argv, argv + argc)) {
+      if (word.starts_with('[') && word.ends_with(']') &&
+          word != args_.context) {
+        throw CLI::ValidationError(
+            absl::StrCat("write ", word, " as ./", word));
+      }
+    }
+  }
+
   absl::StatusOr<Report> Execute() const {
     if (command_ == nullptr) return UsageError("");
     // Protobuf cannot carry a name that is not UTF-8 to the server's own check.
     if (!std::ranges::all_of(args_.key_name + args_.algorithm,
                              absl::ascii_isascii)) {
       return UsageError("the names of keys and algorithms are ASCII");
+    }
+    if (!std::ranges::all_of(args_.page_token, absl::ascii_isascii)) {
+      return UsageError("the page token is malformed");
     }
     ISOSIGN_RETURN_IF_ERROR(
         CheckPaths({args_.file, args_.signature, args_.public_key, args_.secret,
@@ -149,6 +176,9 @@ class CommandLine {
     AddTlsFlags(app_, args_.client.tls);
     AddDuration(app_, "--timeout", args_.client.timeout,
                 "The deadline of each call to the server");
+    WithVariable(AddDuration(app_, "--retry-for", args_.client.retry_for,
+                             "For how long a failed call is tried again"));
+    args_.client.on_retry = ShowRetry;
     app_.add_flag("--json", args_.json, "Print the result as one JSON object");
     app_.add_flag("--allow-broken", args_.allow_broken,
                   "Let this program compute with broken algorithms");
@@ -176,10 +206,17 @@ class CommandLine {
                    "What the signature is for, in at most 255 bytes");
   }
 
+  void AddChange(CLI::App& key, const char* name, const char* summary,
+                 const char* examples, Command* command) {
+    CLI::App& change = Add(key, name, summary, examples, command);
+    AddName(change);
+    AddVersion(change, "The version's number", "VERSION")->required();
+  }
+
   void AddKey() {
-    CLI::App& key =
-        Add(app_, "key", "Create, inspect and rotate the server's keys",
-            help::kKey, nullptr);
+    CLI::App& key = Add(app_, "key",
+                        "Create, rotate, disable and destroy the server's keys",
+                        help::kKey, nullptr);
 
     CLI::App& create =
         Add(key, "create", "Make a key", help::kKeyCreate, CreateKey);
@@ -187,7 +224,13 @@ class CommandLine {
     AddText(create, "--algorithm", args_.algorithm, "ALG",
             "One of `isosign algorithms`, which marks the default");
 
-    Add(key, "list", "List every key", help::kKeyList, ListKeys);
+    CLI::App& list =
+        Add(key, "list", "List the keys", help::kKeyList, ListKeys);
+    list.add_option("--page-size", args_.page_size, "Give one page of so many")
+        ->check(CLI::Range(1, kLargestPage).description(""))
+        ->type_name("N");
+    AddText(list, "--page-token", args_.page_token, "TOKEN",
+            "Give the page that the last one pointed to");
     AddName(Add(key, "show", "Describe a key and its versions", help::kKeyShow,
                 ShowKey));
 
@@ -197,13 +240,59 @@ class CommandLine {
     AddVersion(rotate, "Fail unless this is the current version",
                "--expected-version");
 
+    AddChange(key, "disable", "Take a version out of use", help::kKeyDisable,
+              DisableVersion);
+    AddChange(key, "enable", "Put a version back in use", help::kKeyEnable,
+              EnableVersion);
+    AddChange(key, "destroy", "Erase a version's private key, after a delay",
+              help::kKeyDestroy, DestroyVersion);
+    AddChange(key, "cancel-destroy", "Call off a version's destruction",
+              help::kKeyCancelDestroy, CancelDestruction);
+
     CLI::App& exported = Add(key, "public", "Write the public key as PEM",
                              help::kKeyPublic, ExportPublicKey);
     AddName(exported);
     AddVersion(exported, "This version, and not the current one")
         ->excludes(exported.add_flag("--all", args_.all_versions,
-                                     "Every version, newest first"));
+                                     "Every enabled version, newest first"));
     AddRequired(exported, "--out", args_.out, "Where the PEM goes");
+  }
+
+  void AddStore() {
+    CLI::App& store = Add(
+        app_, "store", "Back up or restore the keys, or change the master key",
+        help::kStore, nullptr);
+    AddRequired(Add(store, "backup", "Write every key, sealed, to a file",
+                    help::kStoreBackup, BackUp),
+                "--out", args_.out, "Where the backup goes");
+    AddRequired(Add(store, "restore", "Add what the store lacks from a backup",
+                    help::kStoreRestore, Restore),
+                "FILE", args_.file, "From `store backup`");
+    Add(store, "change-master-key",
+        "Put the store under the first key in the master key file",
+        help::kStoreChangeMasterKey, ChangeMasterKey);
+  }
+
+  void AddBatchStep(CLI::App& batch, const char* name, const char* summary,
+                    Command* command) {
+    CLI::App& step = Add(batch, name, summary, help::kBatch, command);
+    AddName(step);
+    step.add_option("FILE", args_.files, "Each one's signature is FILE.sig")
+        ->type_name("")
+        ->check(RefuseEmpty)
+        ->required();
+    AddText(step, "--sig-dir", args_.signature_folder, "DIR",
+            "The signatures are here, and not beside the files");
+    AddContext(step);
+    AddVersion(step, "Use this version alone");
+  }
+
+  void AddBatch() {
+    CLI::App& batch = Add(app_, "batch", "Sign or verify many files at once",
+                          help::kBatch, nullptr);
+    AddBatchStep(batch, "sign", "Sign each file", SignFiles);
+    AddBatchStep(batch, "verify", "Have the server check each file's signature",
+                 VerifyFiles);
   }
 
   void AddSign() {

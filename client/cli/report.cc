@@ -14,16 +14,22 @@ namespace {
 int PrintError(const absl::Status& status, bool json, FILE* stream) {
   const std::string message(status.message());
   if (!json || stream != stderr) PrintLine(stderr, "isosign: " + message);
-  if (json) {
-    const Json error =
-        Json::Object({{"code", absl::StatusCodeToString(status.code())},
-                      {"message", message}});
-    PrintLine(stream, Json::Object({{"error", error}}).text());
-  }
+  if (json) PrintLine(stream, ErrorJson(status).text());
   return kExitNoVerdict;
 }
 
 }  // namespace
+
+Json ErrorJson(const absl::Status& status) {
+  const Json error =
+      Json::Object({{"code", absl::StatusCodeToString(status.code())},
+                    {"message", std::string(status.message())}});
+  return Json::Object({{"error", error}});
+}
+
+std::string Counted(uint64_t count, const char* noun) {
+  return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
+}
 
 void PrintLine(FILE* stream, const std::string& text) {
   std::string line;
@@ -91,6 +97,7 @@ int Print(const absl::StatusOr<Report>& report, bool json,
       PrintLine(stderr, "isosign: warning: " + warning);
     }
   }
+  if (!report->complete) return kExitNoVerdict;
   return report->holds ? kExitYes : kExitNo;
 }
 

@@ -3,6 +3,7 @@
 #ifndef ISOSIGN_CLIENT_CLI_REPORT_H_
 #define ISOSIGN_CLIENT_CLI_REPORT_H_
 
+#include <cstdint>
 #include <cstdio>
 #include <string>
 #include <vector>
@@ -23,13 +24,21 @@ struct Report {
   Json json;
   // For standard error.
   std::vector<std::string> warnings;
-  // False for "invalid", "not proved" and "not serving".
+  // False for "invalid", "not proved", "not serving" and "keys were skipped".
   bool holds = true;
+  // False if some item of a batch has no verdict.
+  bool complete = true;
 };
 
 // Names the algorithm and its status at the end of the first line and in the
 // JSON, and warns if it is broken.
 Report About(const AlgorithmInfo& algorithm, Report report);
+
+// An object with the one field "error".
+Json ErrorJson(const absl::Status& status);
+
+// "1 key" or "2 keys".
+std::string Counted(uint64_t count, const char* noun);
 
 // Escapes control characters: a server, a PEM label or a file name must not be
 // able to forge a line or steer the terminal.

@@ -1,5 +1,7 @@
 // `isosign sign`, `verify`, `confirm` and `disavow`.
 
+#include "client/cli/signatures.h"
+
 #include <algorithm>
 #include <functional>
 #include <utility>
@@ -78,14 +80,19 @@ Report Headed(const std::string& word, const Scope& scope,
 struct Evidence {
   Statement statement;
   Bytes signature;
-  // Set if the signature's file is too long to have been read to its end. A
-  // scheme's own reason might then give a wrong length.
-  std::string too_long;
-
-  std::string Reason(const std::string& given) const {
-    return too_long.empty() || given.empty() ? given : too_long;
-  }
 };
+
+// A file that is too long was not read to its end, so a scheme's own reason
+// might give a wrong length.
+std::string Reason(const AlgorithmInfo& algorithm, size_t signature_size,
+                   const std::string& given) {
+  if (given.empty() || signature_size <= algorithm.max_signature_size) {
+    return given;
+  }
+  return absl::StrCat("the signature is too long: ", algorithm.name,
+                      " signatures have at most ", algorithm.max_signature_size,
+                      " bytes");
+}
 
 absl::StatusOr<Evidence> ReadEvidence(const Arguments& args,
                                       const AlgorithmInfo& algorithm) {
@@ -93,13 +100,7 @@ absl::StatusOr<Evidence> ReadEvidence(const Arguments& args,
   ISOSIGN_ASSIGN_OR_RETURN(Bytes signature, ReadFile(args.signature, limit));
   ISOSIGN_ASSIGN_OR_RETURN(Statement statement,
                            ReadStatement(algorithm, args.file, args.context));
-  Evidence evidence{std::move(statement), std::move(signature)};
-  if (evidence.signature.size() > limit) {
-    evidence.too_long =
-        absl::StrCat("the signature is too long: ", algorithm.name,
-                     " signatures have at most ", limit, " bytes");
-  }
-  return evidence;
+  return Evidence{std::move(statement), std::move(signature)};
 }
 
 Report VerdictReport(const Arguments& args, const AlgorithmInfo& algorithm,
@@ -110,18 +111,6 @@ Report VerdictReport(const Arguments& args, const AlgorithmInfo& algorithm,
   report.json.Add("verdict", valid ? "valid" : "invalid").Add("reason", reason);
   if (!valid) report.lines.push_back("  " + reason);
   return About(algorithm, std::move(report));
-}
-
-// Refuses the wrong command for a key before a long file is read.
-absl::Status CheckKind(const AlgorithmInfo& algorithm, Kind wanted) {
-  if (algorithm.kind == wanted) return absl::OkStatus();
-  return absl::FailedPreconditionError(absl::StrCat(
-      algorithm.name,
-      wanted == Kind::kSignature
-          ? " signatures are undeniable, so only the signer's proof can check "
-            "them: use `isosign confirm` or `isosign disavow`"
-          : " signatures are not undeniable, so need no proof: use `isosign "
-            "verify`"));
 }
 
 // Runs `use` on the key in --public-key, and on the files.
@@ -192,7 +181,8 @@ absl::StatusOr<Report> Prove(const Arguments& args, ProofKind kind,
       const ProofResult result,
       RequestProof(*client, args.key_name, key, claim, options));
 
-  const std::string reason = evidence.Reason(result.reason);
+  const std::string reason =
+      Reason(key.algorithm().info(), evidence.signature.size(), result.reason);
   Report report = Headed(
       absl::StrCat(result.holds ? "" : "NOT ",
                    kind == ProofKind::kConfirm ? "CONFIRMED" : "DISAVOWED"),
@@ -205,6 +195,19 @@ absl::StatusOr<Report> Prove(const Arguments& args, ProofKind kind,
       .Add("outcome", OutcomeName(result.outcome))
       .Add("reason", reason);
   return About(key.algorithm().info(), std::move(report));
+}
+
+}  // namespace
+
+absl::Status CheckKind(const AlgorithmInfo& algorithm, Kind wanted) {
+  if (algorithm.kind == wanted) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrCat(
+      algorithm.name,
+      wanted == Kind::kSignature
+          ? " signatures are undeniable, so only the signer's proof can check "
+            "them: use `isosign confirm` or `isosign disavow`"
+          : " signatures are not undeniable, so need no proof: use `isosign "
+            "verify`"));
 }
 
 absl::StatusOr<AlgorithmInfo> AlgorithmOnServer(const Client& client,
@@ -220,19 +223,20 @@ absl::StatusOr<AlgorithmInfo> AlgorithmOnServer(const Client& client,
   return algorithm;
 }
 
-}  // namespace
-
-absl::StatusOr<Report> Sign(const Arguments& args) {
-  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
-  ISOSIGN_ASSIGN_OR_RETURN(const AlgorithmInfo algorithm,
-                           AlgorithmOnServer(*client, args.key_name));
+absl::StatusOr<v1::SignRequest> SignRequestOf(const Arguments& args,
+                                              const AlgorithmInfo& algorithm) {
   ISOSIGN_ASSIGN_OR_RETURN(const Statement statement,
                            ReadStatement(algorithm, args.file, args.context));
   v1::SignRequest request;
   request.set_key_name(args.key_name);
   request.set_key_version(args.version);
   SetStatement(algorithm, statement, request);
-  ISOSIGN_ASSIGN_OR_RETURN(const auto reply, client->Sign(request));
+  return request;
+}
+
+absl::StatusOr<Report> SaveSignature(const Arguments& args,
+                                     const AlgorithmInfo& algorithm,
+                                     const v1::SignResponse& reply) {
   ISOSIGN_RETURN_IF_ERROR(WriteBinary(args.out, AsBytes(reply.signature())));
 
   Report report =
@@ -244,11 +248,8 @@ absl::StatusOr<Report> Sign(const Arguments& args) {
   return About(algorithm, std::move(report));
 }
 
-absl::StatusOr<Report> VerifyByServer(const Arguments& args) {
-  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
-  ISOSIGN_ASSIGN_OR_RETURN(const AlgorithmInfo algorithm,
-                           AlgorithmOnServer(*client, args.key_name));
-  ISOSIGN_RETURN_IF_ERROR(CheckKind(algorithm, Kind::kSignature));
+absl::StatusOr<v1::VerifyRequest> VerifyRequestOf(
+    const Arguments& args, const AlgorithmInfo& algorithm) {
   ISOSIGN_ASSIGN_OR_RETURN(const Evidence evidence,
                            ReadEvidence(args, algorithm));
   v1::VerifyRequest request;
@@ -256,10 +257,36 @@ absl::StatusOr<Report> VerifyByServer(const Arguments& args) {
   request.set_key_version(args.version);
   request.set_signature(ToString(evidence.signature));
   SetStatement(algorithm, evidence.statement, request);
-  ISOSIGN_ASSIGN_OR_RETURN(const auto reply, client->Verify(request));
+  return request;
+}
+
+Report VerdictOfServer(const Arguments& args, const AlgorithmInfo& algorithm,
+                       const v1::VerifyRequest& request,
+                       const v1::VerifyResponse& reply) {
   return VerdictReport(
       args, algorithm, ScopeOf(args.key_name, reply.key_version()),
-      reply.verdict() == v1::VERDICT_VALID, evidence.Reason(reply.reason()));
+      reply.verdict() == v1::VERDICT_VALID,
+      Reason(algorithm, request.signature().size(), reply.reason()));
+}
+
+absl::StatusOr<Report> Sign(const Arguments& args) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+  ISOSIGN_ASSIGN_OR_RETURN(const AlgorithmInfo algorithm,
+                           AlgorithmOnServer(*client, args.key_name));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto request, SignRequestOf(args, algorithm));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto reply, client->Sign(request));
+  return SaveSignature(args, algorithm, reply);
+}
+
+absl::StatusOr<Report> VerifyByServer(const Arguments& args) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+  ISOSIGN_ASSIGN_OR_RETURN(const AlgorithmInfo algorithm,
+                           AlgorithmOnServer(*client, args.key_name));
+  ISOSIGN_RETURN_IF_ERROR(CheckKind(algorithm, Kind::kSignature));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto request,
+                           VerifyRequestOf(args, algorithm));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto reply, client->Verify(request));
+  return VerdictOfServer(args, algorithm, request, reply);
 }
 
 absl::StatusOr<Report> VerifyOffline(const Arguments& args) {
@@ -268,9 +295,11 @@ absl::StatusOr<Report> VerifyOffline(const Arguments& args) {
     ISOSIGN_ASSIGN_OR_RETURN(
         const KeyVerdict result,
         key.Verify(evidence.statement, evidence.signature));
-    return VerdictReport(args, key.algorithm().info(),
-                         ScopeOf(args, key, result.key), result.verdict.valid(),
-                         evidence.Reason(result.verdict.reason()));
+    return VerdictReport(
+        args, key.algorithm().info(), ScopeOf(args, key, result.key),
+        result.verdict.valid(),
+        Reason(key.algorithm().info(), evidence.signature.size(),
+               result.verdict.reason()));
   };
   return WithTrustedKey(args, Kind::kSignature, verify);
 }

@@ -106,6 +106,11 @@ Json Figures(const JudgedStep& step) {
       .Add("rate", OrNull(step.rate))
       .Add("elapsed_seconds", step.elapsed.count())
       .Add("wrong", step.FailuresOf(kWrongAnswer))
+      .Add("refused", step.refusals.count())
+      .Add("refused_per_second", step.PerSecond(step.refusals.count()))
+      .Add("refusal_ms", Milliseconds(step.refusals))
+      .Add("retried", step.retried)
+      .Add("retries", step.retries)
       .Add("abandoned", step.abandoned)
       .Add("errors", List(step.failures, failure))
       .Add("checked", Json::Object({{"signatures", checked.signatures},
@@ -136,6 +141,7 @@ Json Settings(const Outcome& outcome) {
   return Json::Object(
       {{"server", options.client.server},
        {"connections", options.connections},
+       {"retry", options.retry},
        {"keys", List(outcome.keys, key)},
        {"mix", mix},
        {"concurrency", options.rate ? Json() : Json(options.concurrency)},

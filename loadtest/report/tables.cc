@@ -50,6 +50,15 @@ std::string DescribeLatency(const Histogram& latency) {
   return text + "max " + Time(latency.max());
 }
 
+std::string DescribeRefusals(const Step& step) {
+  const uint64_t refused = step.refusals.count();
+  return absl::StrCat(
+      Plural(refused, "call"), " (",
+      Figure(100.0 * refused / (step.total.ok + step.total.failed)),
+      "%), 99% of them within ", Time(step.refusals.Percentile(99)),
+      "; the goodput is ", Figure(step.ok_per_second()), "/s");
+}
+
 Rows KeyRows(const Outcome& outcome) {
   std::map<std::string, std::vector<std::string>> names;
   for (const auto& [key, algorithm] : outcome.keys) {
@@ -130,6 +139,14 @@ Rows SummaryRows(const Outcome& outcome) {
                     " failed in ", Time(step.elapsed), ": ",
                     Figure(step.ok_per_second()), " ok/s")});
   rows.push_back({"Latency", DescribeLatency(step.total.latency)});
+  if (step.refusals.count() > 0) {
+    rows.push_back({"Refused", DescribeRefusals(step)});
+  }
+  if (options.retry) {
+    rows.push_back(
+        {"Retried", absl::StrCat(Plural(step.retried, "call"), ", ",
+                                 Plural(step.retries, "time"), " in all")});
+  }
   rows.push_back({"Checked", DescribeChecks(step.checked)});
   rows.push_back({"Harness", DescribeHarness(step)});
   return rows;

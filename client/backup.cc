@@ -1,0 +1,95 @@
+#include "client/backup.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "client/client.h"
+#include "core/base/status_macros.h"
+
+namespace isosign {
+namespace {
+
+void AddTo(BackupSummary& summary, const v1::BackupResponse& reply) {
+  summary.master_key_id = reply.master_key_id();
+  summary.keys += reply.page().keys_size();
+  for (const v1::SealedKey& key : reply.page().keys()) {
+    summary.versions += key.versions_size();
+  }
+  summary.skipped.insert(summary.skipped.end(), reply.skipped().begin(),
+                         reply.skipped().end());
+}
+
+void AddTo(v1::RestoreResponse& sum, const v1::RestoreResponse& reply) {
+  sum.set_keys_added(sum.keys_added() + reply.keys_added());
+  sum.set_keys_updated(sum.keys_updated() + reply.keys_updated());
+  sum.set_keys_unchanged(sum.keys_unchanged() + reply.keys_unchanged());
+  sum.mutable_skipped()->MergeFrom(reply.skipped());
+}
+
+// Checks the whole file, and leaves it where it was.
+absl::StatusOr<uint64_t> CountKeys(std::istream& file) {
+  const std::istream::pos_type start = file.tellg();
+  if (start == -1) {
+    return absl::InvalidArgumentError(
+        "a backup is read twice, so it cannot come from a pipe; save it to a "
+        "file first");
+  }
+  uint64_t keys = 0;
+  ISOSIGN_RETURN_IF_ERROR(ReadBackup(file, [&](const v1::BackupPage& page) {
+    keys += page.keys_size();
+    return absl::OkStatus();
+  }));
+  file.clear();
+  file.seekg(start);
+  return keys;
+}
+
+}  // namespace
+
+absl::StatusOr<BackupSummary> BackUpStore(const Client& client, ByteSink sink,
+                                          const BackupOptions& options) {
+  BackupWriter writer(std::move(sink));
+  BackupSummary summary;
+  v1::BackupRequest request;
+  do {
+    ISOSIGN_ASSIGN_OR_RETURN(const v1::BackupResponse reply,
+                             client.Backup(request, options.call));
+    if (!request.page_token().empty() &&
+        reply.master_key_id() != summary.master_key_id) {
+      return absl::AbortedError(
+          "the master key was changed during the backup; take it again");
+    }
+    ISOSIGN_RETURN_IF_ERROR(writer.Add(reply.page()));
+    AddTo(summary, reply);
+    if (options.on_progress) options.on_progress(summary.keys, 0);
+    ISOSIGN_RETURN_IF_ERROR(TurnPage(reply, request));
+  } while (!request.page_token().empty());
+  ISOSIGN_RETURN_IF_ERROR(writer.Finish());
+  return summary;
+}
+
+absl::StatusOr<v1::RestoreResponse> RestoreStore(const Client& client,
+                                                 std::istream& file,
+                                                 const BackupOptions& options) {
+  ISOSIGN_ASSIGN_OR_RETURN(const uint64_t total, CountKeys(file));
+  v1::RestoreResponse sum;
+  uint64_t done = 0;
+  const absl::Status status = ReadBackup(file, [&](v1::BackupPage& page) {
+    v1::RestoreRequest request;
+    request.mutable_page()->Swap(&page);
+    ISOSIGN_ASSIGN_OR_RETURN(const v1::RestoreResponse reply,
+                             client.Restore(request, options.call));
+    AddTo(sum, reply);
+    done += request.page().keys_size();
+    if (options.on_progress) options.on_progress(done, total);
+    return absl::OkStatus();
+  });
+  if (status.ok()) return sum;
+  if (done == 0) return status;
+  return absl::Status(
+      status.code(),
+      absl::StrCat(status.message(), "; the restore stopped after ", done,
+                   " of ", total, " keys, and is safe to repeat"));
+}
+
+}  // namespace isosign

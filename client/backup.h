@@ -1,0 +1,49 @@
+// Backs up a server's whole store to a file, and restores it.
+
+#ifndef ISOSIGN_CLIENT_BACKUP_H_
+#define ISOSIGN_CLIENT_BACKUP_H_
+
+#include <cstdint>
+#include <functional>
+#include <istream>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "client/backup_file.h"
+#include "client/options.h"
+
+namespace isosign {
+
+class Client;
+
+struct BackupOptions {
+  // For each page.
+  CallOptions call;
+  // Told (done, total) in keys. A backup's total is unknown, and given as 0.
+  std::function<void(uint64_t, uint64_t)> on_progress;
+};
+
+struct BackupSummary {
+  uint64_t keys = 0;
+  uint64_t versions = 0;
+  // Names the one master key that opens the backup.
+  std::string master_key_id;
+  // Damaged in the store, and so not in the backup.
+  std::vector<v1::SkippedKey> skipped;
+};
+
+// After an error, what `sink` was given is no backup. ABORTED if the master key
+// changes meanwhile.
+absl::StatusOr<BackupSummary> BackUpStore(const Client& client, ByteSink sink,
+                                          const BackupOptions& options = {});
+
+// Reads `file` twice: all of it is checked before a page is sent. Gives the sum
+// of the pages' replies. After an error it is safe to repeat.
+absl::StatusOr<v1::RestoreResponse> RestoreStore(
+    const Client& client, std::istream& file,
+    const BackupOptions& options = {});
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_CLIENT_BACKUP_H_

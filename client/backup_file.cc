@@ -1,0 +1,123 @@
+#include "client/backup_file.h"
+
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/stubs/logging.h>
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/status_macros.h"
+
+namespace isosign {
+namespace {
+
+namespace io = google::protobuf::io;
+
+constexpr std::string_view kFirstLine = "isosign-backup 1\n";
+constexpr size_t kLengthSize = 4;
+// The bounds of store_service.proto.
+constexpr uint32_t kMaxPageSize = 4 << 20;
+constexpr int kMaxKeysInPage = 256;
+
+absl::Status Damaged(const auto&... how) {
+  return absl::DataLossError(absl::StrCat("the backup is damaged: ", how...));
+}
+
+// Fewer than `size` bytes only at the end of the file.
+absl::StatusOr<std::string> ReadUpTo(std::istream& file, size_t size) {
+  std::string bytes(size, '\0');
+  if (file.read(bytes.data(), size).bad()) {
+    return absl::UnknownError("the backup cannot be read");
+  }
+  bytes.resize(file.gcount());
+  return bytes;
+}
+
+absl::StatusOr<std::string> Read(std::istream& file, size_t size) {
+  ISOSIGN_ASSIGN_OR_RETURN(std::string bytes, ReadUpTo(file, size));
+  if (bytes.size() < size) return Damaged("it ends too early");
+  return bytes;
+}
+
+absl::Status CheckFirstLine(const std::string& line) {
+  if (line == kFirstLine) return absl::OkStatus();
+  if (!line.starts_with(kBackupMagic)) {
+    return absl::InvalidArgumentError(
+        "this is not a backup; `isosign store backup` writes one");
+  }
+  if (kFirstLine.starts_with(line)) return Damaged("it ends too early");
+  if (line.ends_with("1\r")) return Damaged("it was copied as text");
+  return absl::InvalidArgumentError(
+      "the backup is from a newer release, or its first line is damaged");
+}
+
+bool ParsePage(const std::string& bytes, v1::BackupPage& page) {
+  // Protobuf would log a name that is not UTF-8.
+  const google::protobuf::LogSilencer quiet;
+  return page.ParseFromString(bytes) && page.keys_size() <= kMaxKeysInPage;
+}
+
+}  // namespace
+
+BackupWriter::BackupWriter(ByteSink sink) : sink_(std::move(sink)) {}
+
+absl::Status BackupWriter::Add(const v1::BackupPage& page) {
+  const std::string bytes = page.SerializeAsString();
+  if (bytes.empty() || bytes.size() > kMaxPageSize ||
+      page.keys_size() > kMaxKeysInPage) {
+    return absl::InternalError("a page of the backup is empty or too large");
+  }
+  return Put(AsBytes(bytes));
+}
+
+absl::Status BackupWriter::Finish() {
+  ISOSIGN_RETURN_IF_ERROR(Put({}));
+  return sink_(digester_.Finish());
+}
+
+absl::Status BackupWriter::Put(ByteView page) {
+  Bytes bytes = ToBytes(std::exchange(begun_, true) ? "" : kFirstLine);
+  uint8_t length[kLengthSize];
+  io::CodedOutputStream::WriteLittleEndian32ToArray(page.size(), length);
+  Append(bytes, length);
+  Append(bytes, page);
+  digester_.Update(bytes);
+  return sink_(bytes);
+}
+
+absl::Status ReadBackup(
+    std::istream& file,
+    const std::function<absl::Status(v1::BackupPage&)>& visit) {
+  Digester digester(DigestKind::kSha256);
+  ISOSIGN_ASSIGN_OR_RETURN(std::string bytes,
+                           ReadUpTo(file, kFirstLine.size()));
+  ISOSIGN_RETURN_IF_ERROR(CheckFirstLine(bytes));
+  digester.Update(AsBytes(bytes));
+
+  for (uint64_t number = 1;; ++number) {
+    ISOSIGN_ASSIGN_OR_RETURN(bytes, Read(file, kLengthSize));
+    digester.Update(AsBytes(bytes));
+    uint32_t size = 0;
+    io::CodedInputStream::ReadLittleEndian32FromArray(AsBytes(bytes).data(),
+                                                      &size);
+    if (size == 0) break;
+    if (size > kMaxPageSize) return Damaged("page ", number, " is too long");
+    ISOSIGN_ASSIGN_OR_RETURN(bytes, Read(file, size));
+    digester.Update(AsBytes(bytes));
+    v1::BackupPage page;
+    if (!ParsePage(bytes, page)) {
+      return Damaged("page ", number, " is malformed");
+    }
+    ISOSIGN_RETURN_IF_ERROR(visit(page));
+  }
+
+  const std::string checksum = ToString(digester.Finish());
+  ISOSIGN_ASSIGN_OR_RETURN(bytes, Read(file, checksum.size()));
+  if (bytes != checksum) return Damaged("its checksum is wrong");
+  ISOSIGN_ASSIGN_OR_RETURN(bytes, ReadUpTo(file, 1));
+  return bytes.empty() ? absl::OkStatus() : Damaged("it goes on after its end");
+}
+
+}  // namespace isosign

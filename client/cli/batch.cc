@@ -1,0 +1,212 @@
+// `isosign batch sign` and `batch verify`.
+
+#include "client/batch.h"
+
+#include <filesystem>
+#include <map>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "client/cli/commands.h"
+#include "client/cli/files.h"
+#include "client/cli/progress.h"
+#include "client/cli/signatures.h"
+#include "core/base/status_macros.h"
+
+namespace isosign::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Files are read, sent and written in groups, to bound the memory.
+constexpr size_t kFilesInGroup = 100;
+
+using Outcomes = std::vector<absl::StatusOr<Report>>;
+
+std::string SignaturePath(const Arguments& args, const std::string& file) {
+  if (args.signature_folder.empty()) return file + ".sig";
+  return (args.signature_folder / fs::path(file).filename()).string() + ".sig";
+}
+
+fs::path Resolved(const std::string& path) {
+  std::error_code error;
+  const fs::path resolved = fs::weakly_canonical("." / fs::path(path), error);
+  return error ? fs::path(path) : resolved;
+}
+
+// No signature may take the place of an input, or of another signature.
+absl::Status CheckFiles(const Arguments& args) {
+  std::error_code ignored;
+  if (!args.signature_folder.empty() &&
+      !fs::is_directory(args.signature_folder, ignored)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--sig-dir: ", args.signature_folder, " is not a folder"));
+  }
+  std::map<fs::path, std::string> owners;
+  for (const std::string& file : args.files) {
+    if (file == kStandardStream) {
+      return absl::InvalidArgumentError(
+          "a batch cannot read \"-\", the standard input");
+    }
+    const std::string signature = SignaturePath(args, file);
+    const auto [owner, is_new] = owners.emplace(Resolved(signature), file);
+    if (!is_new) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          owner->second, " and ", file, " would share ", signature));
+    }
+  }
+  for (const std::string& file : args.files) {
+    if (const auto owner = owners.find(Resolved(file)); owner != owners.end()) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          file, " is the signature of ", owner->second, "; leave it out"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+struct Signing {
+  using Request = v1::SignRequest;
+  static constexpr auto kPath = &Arguments::out;
+  static constexpr auto kSend = isosign::BatchSign;
+  static constexpr char kActivity[] = "Signing";
+
+  static absl::StatusOr<Request> Begin(const Arguments& one,
+                                       const AlgorithmInfo& algorithm) {
+    ISOSIGN_RETURN_IF_ERROR(CheckPaths({one.file}, one.out));
+    return SignRequestOf(one, algorithm);
+  }
+  static absl::StatusOr<Report> End(const Arguments& one,
+                                    const AlgorithmInfo& algorithm,
+                                    const Request&,
+                                    const v1::SignResponse& reply) {
+    return SaveSignature(one, algorithm, reply);
+  }
+};
+
+struct Verifying {
+  using Request = v1::VerifyRequest;
+  static constexpr auto kPath = &Arguments::signature;
+  static constexpr auto kSend = isosign::BatchVerify;
+  static constexpr char kActivity[] = "Verifying";
+  static constexpr auto Begin = VerifyRequestOf;
+  static constexpr auto End = VerdictOfServer;
+};
+
+template <class Work>
+Outcomes DoEach(const Arguments& args, const Client& client,
+                const AlgorithmInfo& algorithm) {
+  Arguments one = args;
+  const auto about = [&](size_t index) -> const Arguments& {
+    one.file = args.files[index];
+    one.*Work::kPath = SignaturePath(args, one.file);
+    return one;
+  };
+  Outcomes outcomes(args.files.size());
+  Progress progress;
+  for (size_t next = 0; next < outcomes.size();) {
+    std::vector<typename Work::Request> requests;
+    std::vector<size_t> indices;
+    for (size_t size = 0; next < outcomes.size() && size < kMaxBatchBytes &&
+                          requests.size() < kFilesInGroup;
+         ++next) {
+      auto request = Work::Begin(about(next), algorithm);
+      if (!request.ok()) {
+        outcomes[next] = request.status();
+        continue;
+      }
+      size += request->ByteSizeLong();
+      requests.push_back(*std::move(request));
+      indices.push_back(next);
+    }
+    progress.Show(Work::kActivity, next - requests.size(), outcomes.size(),
+                  "files");
+    const auto replies = Work::kSend(client, requests, {});
+    for (size_t i = 0; i < replies.size(); ++i) {
+      if (replies[i].ok()) {
+        outcomes[indices[i]] =
+            Work::End(about(indices[i]), algorithm, requests[i], *replies[i]);
+      } else {
+        outcomes[indices[i]] = replies[i].status();
+      }
+    }
+    // The server is gone, and each later group would only wait for it again.
+    if (!replies.empty() && absl::IsUnavailable(replies.back().status())) {
+      while (next < outcomes.size()) outcomes[next++] = replies.back().status();
+    }
+  }
+  return outcomes;
+}
+
+struct Tally {
+  size_t held = 0;
+  size_t invalid = 0;
+  size_t failed = 0;
+};
+
+// Everything but the heading, whose line is left empty.
+Report ListOutcomes(const Arguments& args, const Outcomes& outcomes,
+                    Tally& tally) {
+  Report report{.lines = {""}};
+  std::vector<Json> results;
+  for (size_t i = 0; i < outcomes.size(); ++i) {
+    const absl::StatusOr<Report>& outcome = outcomes[i];
+    const std::string& file = args.files[i];
+    if (!outcome.ok()) {
+      ++tally.failed;
+      report.lines.push_back(
+          absl::StrCat(file, ": FAILED: ", outcome.status().message()));
+      results.push_back(ErrorJson(outcome.status()).Add("file", file));
+      continue;
+    }
+    ++(outcome->holds ? tally.held : tally.invalid);
+    report.lines.push_back(absl::StrCat(file, ": ", outcome->lines.front()));
+    report.lines.insert(report.lines.end(), outcome->lines.begin() + 1,
+                        outcome->lines.end());
+    results.push_back(Json(outcome->json).Add("file", file));
+  }
+  report.json = Json::Object({{"key_name", args.key_name},
+                              {"results", results},
+                              {"failed", tally.failed}});
+  report.holds = tally.invalid == 0;
+  report.complete = tally.failed == 0;
+  return report;
+}
+
+// What would fail every item alike is said once.
+absl::StatusOr<AlgorithmInfo> Prepare(const Arguments& args,
+                                      const Client& client) {
+  ISOSIGN_RETURN_IF_ERROR(CheckFiles(args));
+  ISOSIGN_ASSIGN_OR_RETURN(AlgorithmInfo algorithm,
+                           AlgorithmOnServer(client, args.key_name));
+  ISOSIGN_RETURN_IF_ERROR(CheckContext(algorithm, args.context));
+  return algorithm;
+}
+
+}  // namespace
+
+absl::StatusOr<Report> SignFiles(const Arguments& args) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto algorithm, Prepare(args, *client));
+  Tally tally;
+  Report report =
+      ListOutcomes(args, DoEach<Signing>(args, *client, algorithm), tally);
+  report.lines.front() =
+      absl::StrCat(tally.held, " signed, ", tally.failed, " failed");
+  report.json.Add("signed", tally.held);
+  return About(algorithm, std::move(report));
+}
+
+absl::StatusOr<Report> VerifyFiles(const Arguments& args) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto algorithm, Prepare(args, *client));
+  ISOSIGN_RETURN_IF_ERROR(CheckKind(algorithm, Kind::kSignature));
+  Tally tally;
+  Report report =
+      ListOutcomes(args, DoEach<Verifying>(args, *client, algorithm), tally);
+  report.lines.front() = absl::StrCat(tally.held, " valid, ", tally.invalid,
+                                      " invalid, ", tally.failed, " failed");
+  report.json.Add("valid", tally.held).Add("invalid", tally.invalid);
+  return About(algorithm, std::move(report));
+}
+
+}  // namespace isosign::cli

@@ -1,0 +1,38 @@
+#include "client/poller.h"
+
+#include <grpcpp/completion_queue.h>
+
+#include <chrono>
+#include <mutex>
+
+#include "common/sleep.h"
+
+namespace isosign {
+namespace {
+
+// A thread that polled all the time would take the replies from the threads
+// that wait for them, at the cost of a context switch for each.
+constexpr std::chrono::milliseconds kRest(95);
+constexpr std::chrono::milliseconds kLook(5);
+
+void Poll(const std::stop_token& stop) {
+  grpc::CompletionQueue empty;
+  void* tag = nullptr;
+  bool ok = false;
+  while (SleepUnlessStopped(stop, kRest)) {
+    empty.AsyncNext(&tag, &ok, std::chrono::system_clock::now() + kLook);
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const std::jthread> SharedPoller() {
+  static std::mutex mutex;
+  static std::weak_ptr<const std::jthread> running;
+  const std::lock_guard lock(mutex);
+  std::shared_ptr<const std::jthread> poller = running.lock();
+  if (!poller) running = poller = std::make_shared<std::jthread>(Poll);
+  return poller;
+}
+
+}  // namespace isosign
