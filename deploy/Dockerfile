@@ -39,7 +39,8 @@ RUN apt-get -qq update \
       </usr/local/share/isosign/packages >/dev/null \
  && apt-get clean \
  && rm -rf /var/lib/apt/lists/* \
- && install --directory --owner=65532 --group=65532 --mode=700 /var/lib/isosign
+ && install --directory --owner=65532 --group=65532 --mode=700 \
+      /var/lib/isosign /var/log/isosign
 COPY LICENSE /usr/local/share/isosign/
 COPY --from=build /out/bin /usr/local/bin
 

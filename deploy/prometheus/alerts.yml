@@ -25,6 +25,58 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} failed a call with {{ $labels.code }}. Look for call_failed in its log."
 
+      # A batch is OK whatever becomes of its items.
+      - alert: IsosignBatchItemFault
+        expr: |
+          sum by (instance, code) (
+            increase(isosign_request_items_total{code=~"DATA_LOSS|INTERNAL|UNAVAILABLE|UNIMPLEMENTED"}[15m]) > 0
+            or (
+              isosign_request_items_total{code=~"DATA_LOSS|INTERNAL|UNAVAILABLE|UNIMPLEMENTED"}
+              unless isosign_request_items_total offset 15m
+            )
+          ) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} failed an item of a batch with {{ $labels.code }}."
+
+      - alert: IsosignStoreDown
+        expr: isosign_store_up == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot use its store, and fails every call that names a key."
+
+      - alert: IsosignAuditFailing
+        expr: increase(isosign_audit_lines_total{result="failed"}[5m]) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} fails calls that it cannot audit. Is the disk full?"
+
+      # Only the process that served a backup knows of it, so this looks at every
+      # replica, and at processes that have ended.
+      - alert: IsosignBackupOverdue
+        expr: |
+          (
+            time() - max by (service) (max_over_time(isosign_last_backup_timestamp_seconds[2d]))
+            and on (service) up
+          ) / 3600 > 24
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "The store of {{ $labels.service }} has had no backup in the last day."
+
+      - alert: IsosignDestructionScheduled
+        expr: increase(isosign_key_changes_total{change="destroy_scheduled"}[1h]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} was told to destroy a key version. Its audit log says which, and by whom."
+
+      - alert: IsosignPolicyReloadFailed
+        expr: increase(isosign_policy_loads_total{result="failed"}[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} keeps its old policy. Look for policy_reload_failed in its log."
+
       - alert: IsosignRefusingCalls
         expr: |
           rate(isosign_refusals_total[5m])

@@ -7,5 +7,7 @@ rule_files: [alerts.yml]
 
 scrape_configs:
   - job_name: isosignd
-    static_configs:
-      - targets: ["isosignd:9464"]
+    # deploy/up lists the containers there. A look-up of the service in DNS would
+    # forget a dead replica, and not report it.
+    file_sd_configs:
+      - files: [targets.yml]

@@ -1,9 +1,10 @@
 """The fixtures of `.ci/deep compose`, which makes the images that they start from."""
 
+import contextlib
 import os
 
 import pytest
-from stack import ROOT, Stack, run
+from stack import COMPOSES, ROOT, Stack, run
 
 
 @pytest.fixture(scope="session")
@@ -13,7 +14,7 @@ def images():
     runtime = f"isosign-deep:runtime-{os.getpid()}"
     base = f"--build-arg=BASE_IMAGE={os.environ['ISOSIGN_BASE_IMAGE']}"
     run("docker", "build", "--force-rm", base, "--tag", tools, ROOT / "tests/deploy")
-    yield {"PROMETHEUS_IMAGE": tools, "ISOSIGN_IMAGE": runtime}
+    yield {"POSTGRES_IMAGE": tools, "PROMETHEUS_IMAGE": tools, "ISOSIGN_IMAGE": runtime}
     run("docker", "rmi", "--force", tools, runtime)
 
 
@@ -26,22 +27,34 @@ def install_compose_2(image, folder):
     assert "version 2." in run("docker", "--config", folder, "compose", "version")
 
 
-@pytest.fixture(scope="session", params=["host", "compose2"])
-def stack(request, images, tmp_path_factory):
-    """The stack after `deploy/up`, under the host's Compose or under Compose 2."""
-    variables = images | {
-        "COMPOSE_PROJECT_NAME": f"isosign-deep-{request.param}-{os.getpid()}",
-        "ISOSIGN_ALLOW_BROKEN": "true",  # Only the isogeny schemes invert in batches.
-        "ISOSIGN_PORT": "0",
-        "PROMETHEUS_PORT": "0",
-    }
-    if request.param == "compose2":
-        variables["DOCKER_CONFIG"] = str(tmp_path_factory.mktemp("docker"))
-        install_compose_2(images["PROMETHEUS_IMAGE"], variables["DOCKER_CONFIG"])
-    stack = Stack(tmp_path_factory.mktemp("clone"), variables)
-    try:
-        stack.up()
+@pytest.fixture(scope="session")
+def new_stack(images, tmp_path_factory):
+    """Gives a stack after `deploy/up`, under the host's Compose or under Compose 2."""
+
+    @contextlib.contextmanager
+    def started(compose, *arguments):
+        folder = tmp_path_factory.mktemp("clone")
+        variables = images | {
+            "COMPOSE_PROJECT_NAME": f"isosign-deep-{os.getpid()}-{folder.name}",
+            "ISOSIGN_ALLOW_BROKEN": "true",  # Only those schemes invert in batches.
+            "ISOSIGN_PORT": "0",
+            "PROMETHEUS_PORT": "0",
+        }
+        if compose == "compose2":
+            variables["DOCKER_CONFIG"] = str(tmp_path_factory.mktemp("docker"))
+            install_compose_2(images["PROMETHEUS_IMAGE"], variables["DOCKER_CONFIG"])
+        stack = Stack(folder, variables, arguments)
+        try:
+            stack.up()
+            yield stack
+        finally:
+            print(stack.compose("--profile replicas logs --no-color --tail 30"))
+            stack.compose("--profile replicas down --volumes")
+
+    return started
+
+
+@pytest.fixture(scope="session", params=COMPOSES)
+def stack(request, new_stack):
+    with new_stack(request.param) as stack:
         yield stack
-    finally:
-        print(stack.compose("logs --no-color --tail 30"))
-        stack.compose("--profile harness down --volumes")

@@ -11,13 +11,22 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE = 180  # Seconds: only a failing test waits this long.
+COMPOSES = ["host", "compose2"]
+
+# Docker passes the name of a stopped container on to the host's resolver. This
+# keeps such look-ups, and whatever would follow them, inside the stack.
+NO_OUTSIDE_DNS = {
+    "services": {
+        service: {"dns": ["127.0.0.1"]}
+        for service in ["replicas", "admin", "harness", "prometheus"]
+    }
+}
 
 
 def run(*command, exits=0, **options):
     """Standard output. Standard error goes to pytest."""
-    done = subprocess.run(
-        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True, **options
-    )
+    options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE} | options
+    done = subprocess.run(command, text=True, **options)
     assert done.returncode == exits, f"{command} said {done.stdout}"
     return done.stdout
 
@@ -29,11 +38,21 @@ def wait_until(condition):
         time.sleep(1)
 
 
+def inspect(container):
+    return json.loads(run("docker", "inspect", container))[0]
+
+
+def published_hosts(inspected):
+    ports = inspected["NetworkSettings"]["Ports"].values()
+    return [bound["HostIp"] for port in ports for bound in port or []]
+
+
 class Stack:
     """A fresh clone in `folder`. `variables` must name its project and images."""
 
-    def __init__(self, folder, variables):
+    def __init__(self, folder, variables, up_arguments):
         self.folder = folder
+        self.up_arguments = up_arguments
         self.certs = folder / "deploy/secrets/certs"
         self.work = folder / "work"
         self.environment = os.environ | variables
@@ -42,17 +61,28 @@ class Stack:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, folder / name)
         self.work.mkdir()
+        (folder / "deploy/compose.override.yaml").write_text(json.dumps(NO_OUTSIDE_DNS))
 
-    def up(self, **options):
-        return run(self.folder / "deploy/up", env=self.environment, **options)
+    def up(self, arguments=None, **options):
+        arguments = self.up_arguments if arguments is None else arguments
+        program = self.folder / "deploy/up"
+        return run(program, *arguments, env=self.environment, **options)
 
-    def compose(self, words):
+    def compose(self, words, **options):
         program = self.folder / "deploy/compose"
-        return run(program, *words.split(), env=self.environment)
+        return run(program, *words.split(), env=self.environment, **options)
+
+    def containers(self, service):
+        """Their names, in order."""
+        listing = self.compose(f"--profile replicas ps --all --quiet {service}")
+        return sorted(inspect(each)["Name"].lstrip("/") for each in listing.split())
 
     def container(self, service):
-        identifier = self.compose(f"ps --all --quiet {service}").strip()
-        return json.loads(run("docker", "inspect", identifier))[0]
+        (name,) = self.containers(service)
+        return inspect(name)
+
+    def network(self, name):
+        return f"{self.environment['COMPOSE_PROJECT_NAME']}_{name}"
 
     def address(self, service, port):
         return self.compose(f"port {service} {port}").strip()
@@ -62,8 +92,13 @@ class Stack:
         image = self.environment[image]
         return run("docker", "run", "--rm", *flags, image, *command, **options)
 
-    def isosign(self, words, certs=None, exits=0):
-        """The JSON answer of a client on the host's network, in the folder `work`."""
+    def isosign(self, words, certs=None, caller="admin", server=None, exits=0):
+        """The JSON answer of a client on the host's network, in the folder `work`.
+
+        `server` is a container, if not that of the service isosignd.
+        """
+        server = server or self.container("isosignd")["Id"]
+        address = run("docker", "port", server, "50051").strip()
         flags = [
             "--network=host",
             f"--user={os.getuid()}",
@@ -75,13 +110,30 @@ class Stack:
             "isosign",
             *words.split(),
             "--json",
-            f"--server={self.address('isosignd', 50051)}",
-            f"--tls-cert={certs}/admin.crt",
-            f"--tls-key={certs}/admin.key",
+            f"--server={address}",
+            f"--tls-cert={certs}/{caller}.crt",
+            f"--tls-key={certs}/{caller}.key",
             f"--tls-ca={self.certs}/ca.crt",
         ]
         answer = self.tool("ISOSIGN_IMAGE", *command, flags=flags, exits=exits)
         return json.loads(answer)
+
+
+def audit_lines(container, name="replica-$HOSTNAME.log"):
+    """A server's audit log, without a last line that is still being written."""
+    script = f"cd /var/log/isosign && if [ -e {name} ]; then cat {name}; fi"
+    text = run("docker", "exec", container, "sh", "-c", script)
+    return [json.loads(line) for line in text.split("\n")[:-1]]
+
+
+def harness_calls(replica):
+    """How many calls of the harness's load a replica has served, by its audit log."""
+    return sum(
+        line["caller"].endswith("/harness")
+        and line["operation"] in ("Sign", "Verify")
+        and line["outcome"] == "OK"
+        for line in audit_lines(replica)
+    )
 
 
 class Prometheus:

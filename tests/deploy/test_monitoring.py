@@ -3,8 +3,9 @@
 import json
 import re
 
+import grpc
 import pytest
-from stack import ROOT, Prometheus, run, wait_until
+from stack import PATIENCE, ROOT, Prometheus, run, wait_until
 
 NAME = r"[A-Za-z_:][\w:]*"
 GROUPING = r"\b(?:by|without|on|ignoring)\s*\([^)]*\)"
@@ -48,13 +49,29 @@ def damage_key(stack, name):
     stack.up()
 
 
+def sign_in_a_batch(stack, name):
+    """Sends a BatchSign of one item, whose key has a name of under 100 bytes."""
+
+    def field(number, value):
+        return bytes([number << 3 | 2, len(value)]) + value
+
+    files = ["ca.crt", "admin.key", "admin.crt"]
+    tls = grpc.ssl_channel_credentials(*[(stack.certs / f).read_bytes() for f in files])
+    direct = [("grpc.enable_http_proxy", 0)]
+    with grpc.secure_channel(stack.address("isosignd", 50051), tls, direct) as channel:
+        call = channel.unary_unary("/isosign.v1.SignerService/BatchSign")
+        call(field(1, field(1, name.encode()) + field(3, b"pay 10")), timeout=PATIENCE)
+
+
 @pytest.fixture(scope="module")
 def prometheus(stack):
-    """Prometheus, once it has seen batched signing and a fault of the store."""
+    """Prometheus, once it has seen batches, a backup and a fault of the store."""
     stack.isosign("key create damaged")
     damage_key(stack, "damaged")
     answer = stack.isosign("sign damaged /etc/debian_version --out no.sig", exits=2)
     assert answer["error"]["code"] == "DATA_LOSS"
+    sign_in_a_batch(stack, "damaged")
+    stack.isosign("store backup --out keys.backup")
 
     load = "harness --concurrency 4 --duration 15s"
     stack.compose(f"run --rm -T -e ALGORITHM=sius-p764 {load}")
@@ -83,8 +100,9 @@ def test_every_alert_measures_something_and_has_a_promtool_test(prometheus):
         assert problems(prometheus, measure, rule["annotations"]["summary"]) == []
 
 
-def test_the_damaged_key_fires_an_alert(prometheus):
-    firing = 'ALERTS{alertname="IsosignFault", code="DATA_LOSS", alertstate="firing"}'
+@pytest.mark.parametrize("alert", ["IsosignFault", "IsosignBatchItemFault"])
+def test_the_damaged_key_fires_an_alert(prometheus, alert):
+    firing = f'ALERTS{{alertname="{alert}", code="DATA_LOSS", alertstate="firing"}}'
     wait_until(lambda: prometheus.query(firing))
 
 

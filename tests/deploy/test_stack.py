@@ -5,7 +5,7 @@ import stat
 import subprocess
 
 import pytest
-from stack import ROOT, run, wait_until
+from stack import ROOT, audit_lines, published_hosts, run, wait_until
 
 
 def test_keys_outlive_the_containers(stack):
@@ -24,6 +24,42 @@ def test_keys_outlive_the_containers(stack):
     stack.isosign("verify release other before.sig", exits=1)
     stack.isosign("sign release message --out after.sig")
     stack.isosign("verify --public-key release.pem message after.sig")
+    signed = [
+        line["caller"]
+        for line in audit_lines(stack.container("isosignd")["Id"], "audit.log")
+        if (line["operation"], line.get("key")) == ("Sign", "release")
+    ]
+    assert signed == ["spiffe://isosign.test/admin"] * 2
+
+
+@pytest.mark.parametrize(
+    "caller, words",
+    [
+        ("local", "key list"),
+        ("local", "key create load-test/mine"),
+        ("harness", "key create mine"),
+        ("harness", "sign release /etc/debian_version --out no.sig"),
+        ("harness", "key destroy load-test/ed25519 1"),
+        ("harness", "store backup --out no.backup"),
+    ],
+)
+def test_a_certificate_may_do_only_its_job(stack, caller, words):
+    answer = stack.isosign(words, caller=caller, exits=2)
+    assert answer["error"]["code"] == "PERMISSION_DENIED"
+
+
+def test_a_new_caller_works_once_the_policy_names_it(stack):
+    def loads():
+        return stack.compose("logs isosignd").count("policy_loaded")
+
+    run(ROOT / "scripts/dev-certs", stack.certs, "billing")
+    create = "key create billing/receipts --algorithm ed25519"
+    stack.isosign(create, caller="billing", exits=2)
+    before = loads()
+    with open(stack.folder / "deploy/policy/policy.txt", "a") as policy:
+        policy.write("spiffe://isosign.test/billing create billing/*\n")
+    wait_until(lambda: loads() > before)
+    stack.isosign(create, caller="billing")
 
 
 def test_a_lost_master_key_is_named_and_can_be_restored(stack):
@@ -66,7 +102,7 @@ def test_the_server_is_confined(stack):
     assert server["State"]["Health"]["Status"] == "healthy"
     assert server["HostConfig"]["ReadonlyRootfs"]
     writable = [mount["Destination"] for mount in server["Mounts"] if mount["RW"]]
-    assert writable == ["/var/lib/isosign"]
+    assert sorted(writable) == ["/var/lib/isosign", "/var/log/isosign"]
 
     status = stack.compose("exec -T isosignd cat /proc/1/status")
     assert "Name:\tisosignd\n" in status
@@ -82,8 +118,7 @@ def test_the_server_is_confined(stack):
 
 @pytest.mark.parametrize("service", ["isosignd", "prometheus"])
 def test_one_port_is_published_and_on_loopback(stack, service):
-    ports = stack.container(service)["NetworkSettings"]["Ports"].values()
-    assert [bound["HostIp"] for port in ports for bound in port or []] == ["127.0.0.1"]
+    assert published_hosts(stack.container(service)) == ["127.0.0.1"]
 
 
 def test_compose_reads_the_grafana_profile(stack):
