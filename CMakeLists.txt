@@ -21,8 +21,16 @@ if(ISOSIGN_BUILD_SERVICE)
   add_subdirectory(loadtest)
 endif()
 
+include(cmake/Install.cmake)
+if(ISOSIGN_BUILD_SERVICE AND PROJECT_IS_TOP_LEVEL)
+  include(cmake/Debian.cmake)
+endif()
+
 if(ISOSIGN_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(loadtest/bench)
+  if(ISOSIGN_BUILD_SERVICE)
+    add_subdirectory(examples/cpp EXCLUDE_FROM_ALL)  # For clang-tidy.
+  endif()
 endif()

@@ -72,6 +72,7 @@ add_library(isosign_core STATIC
 )
 target_include_directories(isosign_core PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+target_compile_features(isosign_core PUBLIC cxx_std_20)
 target_link_libraries(isosign_core PUBLIC
   absl::cord absl::status absl::statusor absl::str_format absl::strings
   OpenSSL::Crypto Threads::Threads)

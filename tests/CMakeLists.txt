@@ -37,7 +37,7 @@ endfunction()
 add_subdirectory(support)
 
 isosign_test(batch_test
-  SOURCES batch/admission_test.cc batch/engine_test.cc
+  SOURCES batch/admission_test.cc batch/engine_test.cc batch/fair_queue_test.cc
   LIBRARIES isosign_test_support)
 isosign_test(arithmetic_test
   SOURCES curve/curve_test.cc field/backend_test.cc field/field_test.cc

@@ -164,8 +164,9 @@ absl::StatusOr<Restored> RestorePage(Vault& vault, const BackupPage& page) {
             ISOSIGN_RETURN_IF_ERROR(merger.Merge(key, report));
           }
         }
-        if (report.updated > 0)
+        if (report.updated > 0) {
           ISOSIGN_RETURN_IF_ERROR(tables.AdvanceRevision());
+        }
         return report;
       });
 }

@@ -92,7 +92,8 @@ TEST_F(ClientTest, ACallThatWasStoppedEarlyIsCancelled) {
 }
 
 TEST_F(ClientTest, TheServersOwnErrorPassesThrough) {
-  EXPECT_EQ(client_->Sign(Signing("down")).status(),
+  const auto client = server_.Connect({.retry_for = std::chrono::seconds(0)});
+  EXPECT_EQ(client->Sign(Signing("down")).status(),
             absl::UnavailableError("the store is down"));
 }
 

@@ -3,6 +3,7 @@
 #ifndef ISOSIGN_TESTS_CLIENT_MOCK_SERVER_H_
 #define ISOSIGN_TESTS_CLIENT_MOCK_SERVER_H_
 
+#include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
@@ -21,6 +22,7 @@ class MockServer {
   explicit MockServer(grpc::Service& service,
                       const std::shared_ptr<grpc::ServerCredentials>&
                           credentials = grpc::InsecureServerCredentials()) {
+    grpc::EnableDefaultHealthCheckService(true);
     grpc::ServerBuilder builder;
     builder.AddListeningPort("127.0.0.1:0", credentials, &port_);
     builder.RegisterService(&service);

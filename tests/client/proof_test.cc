@@ -164,7 +164,8 @@ class ProofFixture : public ::testing::Test {
   ProofOptions options_;
   MockSigner signer_;
   const MockServer server_{signer_};
-  const std::unique_ptr<Client> client_ = server_.Connect();
+  std::unique_ptr<Client> client_ =
+      server_.Connect({.retry_for = std::chrono::seconds(0)});
 };
 
 class EitherProof : public ProofFixture,
@@ -293,6 +294,20 @@ TEST_P(EitherProof, AHangUpIsNoVerdict) {
                 return grpc::Status(grpc::UNAVAILABLE, "stopping");
               }),
               FailsWith(Code::kUnavailable, "stopping"));
+}
+
+TEST_P(EitherProof, ARetryHasAFreshChallenge) {
+  client_ = server_.Connect({.retry_for = std::chrono::minutes(1)});
+  std::vector<Bytes> seen;
+  const auto hang_up_once = [&](Session& session) {
+    seen.push_back(session.verifier_commitment);
+    if (seen.size() > 1) return Honest(session);
+    session.PlayThreeMoves();
+    return grpc::Status(grpc::UNAVAILABLE, "stopping");
+  };
+  EXPECT_EQ(Against(hang_up_once).value().outcome, ProofOutcome::kProved);
+  ASSERT_EQ(seen.size(), 2);
+  EXPECT_NE(seen[0], seen[1]);
 }
 
 TEST_P(EitherProof, AStallEndsAtOneDeadline) {

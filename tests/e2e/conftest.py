@@ -37,11 +37,11 @@ def pytest_runtest_setup(item):
 class Server:
     """An isosignd process. Its output goes to `log_path`."""
 
-    def __init__(self, flags, env, log_path):
+    def __init__(self, program, flags, env, log_path):
         self.log_path = log_path
         with open(log_path, "wb") as log:
             self.process = subprocess.Popen(
-                [BIN / "isosignd", *map(str, flags)],
+                [program, *map(str, flags)],
                 env={**os.environ, **env},
                 cwd=log_path.parent,
                 stdout=log,
@@ -130,9 +130,9 @@ def start_server(tmp_path):
         "ISOSIGN_DATA_DIR": str(tmp_path / "data"),
     }
 
-    def start(*flags, env=None, wait=True):
+    def start(*flags, env=None, wait=True, program=BIN / "isosignd"):
         log_path = tmp_path / f"isosignd-{len(servers)}.log"
-        servers.append(Server(flags, {**defaults, **(env or {})}, log_path))
+        servers.append(Server(program, flags, {**defaults, **(env or {})}, log_path))
         if wait:
             servers[-1].wait_until_listening()
         return servers[-1]

@@ -172,3 +172,14 @@ def test_a_sweep_says_when_it_found_no_limit(run_through, limit, code, best, rem
     run = run_through(flags, limit)
     assert (run.code, run.report["sweep"]["best_rate"]) == (code, best)
     assert remark in run.text
+
+
+def refuse(_, context):
+    context.set_trailing_metadata([("grpc-retry-pushback-ms", "1")])
+    context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, "too busy")
+
+
+@pytest.mark.parametrize("flag, counts", [("", (9, 1, 0)), ("--retry", (10, 0, 1))])
+def test_a_refused_call_is_made_again_only_if_asked(run_through, flag, counts):
+    run = run_through(f"--key ed {TEN_CALLS} {flag}", Sign=only(7, refuse))
+    assert tuple(run.report[name] for name in ["ok", "refused", "retried"]) == counts

@@ -96,7 +96,8 @@ def test_a_thousand_verifiers_leave_nothing_behind(
 ):
     # Only the server's timer frees those who stall, and never those who vanish.
     timeout = {"stall": "8s", "vanish": "1h"}[habit]
-    server = start_server("--max-open-proofs", 1000, "--proof-timeout", timeout)
+    # One caller's share of this limit is 1,000.
+    server = start_server("--max-open-proofs", 1142, "--proof-timeout", timeout)
     verifier = Verifier(api, server)
     claim = verifier.claim(b"signed").SerializeToString().hex()
     command = ["timeout", "60", sys.executable, __file__, server.address, claim]

@@ -23,7 +23,8 @@ def wait_until_down(replica):
     wait_for(lambda: replica.health() == NOT_SERVING)
     wait_for(lambda: replica.server.metric("isosign_store_up") == 0)
     wait_for(lambda: replica.server.events("store_down"))
-    assert code_of(replica.sign, "k") == "UNAVAILABLE"
+    # Cached keys work until the lease runs out.
+    wait_for(lambda: code_of(replica.sign, "k") == "UNAVAILABLE")
 
 
 def wait_until_up(replica):

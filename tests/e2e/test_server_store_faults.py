@@ -78,8 +78,11 @@ def test_a_damaged_key_fails_alone_and_a_restore_mends_it(store, new_store):
     assert [key.name for key in reply.page.keys] == ["intact"]
     assert [key.name for key in reply.skipped] == damaged
 
-    assert client.restore(pages) == (0, len(damaged), 1, [])
-    assert {name: client.sign(name) for name in signatures} == signatures
+    # These claim a later version than the backup has, whose number is never reused.
+    lost = ["current-version-ahead", "renumbered"]
+    assert client.restore(pages) == (0, len(damaged) - len(lost), 1, lost)
+    for name in signatures.keys() - lost:
+        assert client.sign(name) == signatures[name]
 
 
 def test_a_store_from_a_newer_release_is_refused_untouched(store):

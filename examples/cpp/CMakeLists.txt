@@ -1,0 +1,13 @@
+# A project of its own, against an installed isosign: see docs/installing.md.
+cmake_minimum_required(VERSION 3.25)
+project(isosign_examples LANGUAGES C CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(isosign 0.1 REQUIRED COMPONENTS client)
+endif()
+
+add_executable(backend backend.cc)
+target_link_libraries(backend PRIVATE isosign::client)
+
+add_executable(local_key local_key.cc)
+target_link_libraries(local_key PRIVATE isosign::core)
