@@ -3,6 +3,7 @@ project(isosign VERSION 0.1.0 LANGUAGES C CXX ASM)
 
 option(ISOSIGN_BUILD_SERVICE "Build the server, the client and the harness" ON)
 option(ISOSIGN_BUILD_TESTS "Build the tests and the microbenchmarks" OFF)
+option(ISOSIGN_BUILD_EXAMPLES "Build examples/cpp; needs the service" OFF)
 set(ISOSIGN_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
 include(cmake/Compiler.cmake)
@@ -30,7 +31,8 @@ if(ISOSIGN_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(loadtest/bench)
-  if(ISOSIGN_BUILD_SERVICE)
-    add_subdirectory(examples/cpp EXCLUDE_FROM_ALL)  # For clang-tidy.
-  endif()
+endif()
+
+if(ISOSIGN_BUILD_EXAMPLES)
+  add_subdirectory(examples/cpp)
 endif()
