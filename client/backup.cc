@@ -74,7 +74,7 @@ absl::StatusOr<v1::RestoreResponse> RestoreStore(const Client& client,
   ISOSIGN_ASSIGN_OR_RETURN(const uint64_t total, CountKeys(file));
   v1::RestoreResponse sum;
   uint64_t done = 0;
-  const absl::Status status = ReadBackup(file, [&](v1::BackupPage& page) {
+  absl::Status status = ReadBackup(file, [&](v1::BackupPage& page) {
     v1::RestoreRequest request;
     request.mutable_page()->Swap(&page);
     ISOSIGN_ASSIGN_OR_RETURN(const v1::RestoreResponse reply,

@@ -18,8 +18,8 @@ absl::Status StatusOf(const v1::ItemError& error) {
     return absl::InternalError(
         "the server's reply holds no result for an item");
   }
-  const absl::Status status(static_cast<absl::StatusCode>(error.code()),
-                            error.message());
+  absl::Status status(static_cast<absl::StatusCode>(error.code()),
+                      error.message());
   if (!absl::IsResourceExhausted(status)) return status;
   return WithRetryHint(status,
                        std::chrono::milliseconds(error.retry_after_ms()));

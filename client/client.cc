@@ -265,7 +265,7 @@ absl::Status Client::Explain(const grpc::Status& status,
 
 absl::Status Client::Explain(const ConnectionFailure& failure) const {
   using enum ConnectionFailure::Kind;
-  const absl::Status status = absl::UnavailableError(
+  absl::Status status = absl::UnavailableError(
       absl::StrCat("cannot reach ", options_.server, ": ", failure.cause));
   if (failure.kind != kUnreachable) reached_ = true;
   if (failure.kind == kLost) return status;

@@ -131,7 +131,7 @@ class Client {
                                     const CallOptions& call) const {
     CallContext context(*this, call);
     Response response;
-    const absl::Status status = Explain(
+    absl::Status status = Explain(
         (stub.*method)(context.get(), request, &response), context.get());
     if (!status.ok()) return status;
     return response;

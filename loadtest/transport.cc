@@ -25,14 +25,17 @@ Request RequestFor(const Target& target, const Statement& statement) {
   return request;
 }
 
+CallOptions OptionsOf(const Call& call, std::stop_token cancel) {
+  if (call.retries) return call.retries->NextAttempt();
+  return {.stop = std::move(cancel)};
+}
+
 // A call in flight. It is its own tag, with one operation pending at a time.
 class Exchange {
  public:
   Exchange(Call call, const Client& client, std::stop_token cancel)
       : call_(std::move(call)),
-        context_(client, call_.retries
-                             ? call_.retries->NextAttempt()
-                             : CallOptions{.stop = std::move(cancel)}),
+        context_(client, OptionsOf(call_, std::move(cancel))),
         client_(client) {}
   virtual ~Exchange() = default;
 

@@ -48,7 +48,8 @@ absl::StatusOr<Budget::Share> Budget::Take(const std::string& caller,
 void Budget::GiveBack::operator()(Budget* budget) const {
   const std::lock_guard lock(budget->mutex_);
   budget->lent_ -= amount;
-  if ((budget->loans_[caller] -= amount) == 0) budget->loans_.erase(caller);
+  budget->loans_[caller] -= amount;
+  if (budget->loans_[caller] == 0) budget->loans_.erase(caller);
 }
 
 }  // namespace isosign::server

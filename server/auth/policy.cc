@@ -126,6 +126,9 @@ absl::Status Policy::AddLine(const std::string& line) {
   if (caller.find('*') != std::string::npos) {
     return BadWord(columns[0], "has a '*' that is not at its end");
   }
+  if (caller.find(',') != std::string::npos) {
+    return BadWord(columns[0], "is a list, but a line has one caller");
+  }
   auto rule = std::make_shared<Rule>();
   for (const std::string& pattern : Words(absl::StrSplit(columns[2], ','))) {
     ISOSIGN_ASSIGN_OR_RETURN(rule->keys.emplace_back(), ParseKeys(pattern));

@@ -63,7 +63,7 @@ class Database {
   // The first column of the last row; 0 if there is none.
   absl::StatusOr<int64_t> ReadNumber(const char* sql) {
     int64_t number = 0;
-    const absl::Status status =
+    absl::Status status =
         Run(sql, {}, [&](const Row& row) { number = row.Integer(0); });
     if (!status.ok()) return status;
     return number;

@@ -89,7 +89,7 @@ absl::StatusOr<std::vector<MasterKey>> ReadMasterKeys(const std::string& path) {
   }
   if (!file.ok()) return absl::FailedPreconditionError(file.status().message());
 
-  const absl::Status malformed = absl::FailedPreconditionError(
+  absl::Status malformed = absl::FailedPreconditionError(
       absl::StrCat(path, " must hold from 1 to ", kMaxKeys,
                    " master keys, each a line of 64 hexadecimal digits"));
   std::vector<MasterKey> keys;

@@ -30,7 +30,7 @@ Label LabelOf(const StoredKey& key, const StoredVersion& version) {
 
 absl::StatusOr<StoreKeys> StoreKeys::Unlock(ByteView sealed,
                                             const std::string& path) {
-  const absl::Status damaged =
+  absl::Status damaged =
       absl::DataLossError("its sealed store keys are damaged");
   if (sealed.size() < kMasterKeyIdSize) return damaged;
   StoreKeys keys;

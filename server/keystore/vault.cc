@@ -134,7 +134,7 @@ absl::StatusOr<KeyPtr> Vault::Create(const std::string& name,
                                      const KeyPair& pair) {
   return Write(
       [&](Tables& tables, const StoreKeysPtr& keys) -> absl::StatusOr<KeyPtr> {
-        const absl::Status found = tables.ReadKey(name).status();
+        absl::Status found = tables.ReadKey(name).status();
         if (found.ok()) {
           return absl::AlreadyExistsError(
               absl::StrCat("a key named '", name, "' already exists"));

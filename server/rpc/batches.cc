@@ -25,25 +25,22 @@ absl::Status CheckCount(int items) {
       "the batch has ", items, " items; the limit is ", kMaxItems));
 }
 
-// 0 if the item will fail.
-Async<size_t> SignatureSize(Call& call, const std::string& name) {
-  size_t size = 0;
-  const auto look = [&]() -> Async<Done> {
-    co_await CheckKeyName(name);
-    co_await call.grants().Check(Permission::kSign, name);
-    const KeyPtr key = co_await call.keyring().Find(call, name);
-    size = key->algorithm().info().max_signature_size;
-    co_return Done();
-  };
-  co_await Catch(look());
-  co_return size;
+// Leaves `size` alone if the item will fail.
+Async<Done> FindSignatureSize(Call& call, const std::string& name,
+                              size_t& size) {
+  co_await CheckKeyName(name);
+  co_await call.grants().Check(Permission::kSign, name);
+  const KeyPtr key = co_await call.keyring().Find(call, name);
+  size = key->algorithm().info().max_signature_size;
+  co_return Done();
 }
 
 Async<size_t> LargestReply(Call& call, const v1::BatchSignRequest& batch) {
   size_t total = 0;
   for (int i = 0; i < batch.requests_size(); ++i) {
-    const size_t signature =
-        co_await SignatureSize(call, batch.requests(i).key_name());
+    size_t signature = 0;
+    co_await Catch(
+        FindSignatureSize(call, batch.requests(i).key_name(), signature));
     total += std::max(signature, kMaxStatusSize) + kResultOverhead;
     if (total <= kMaxReplySize) continue;
     co_return absl::InvalidArgumentError(
@@ -71,6 +68,7 @@ Async<Done> ServeItems(Call& call, const Batch& batch, Reply& reply,
   for (int i = 0; i < count; ++i) reply.add_results();
 
   std::atomic<int> next = 0;
+  // NOLINTNEXTLINE(*-capturing-lambda-coroutines): it outlives the takers.
   const auto take_items = [&]() -> Async<Done> {
     for (int i = next++; i < count; i = next++) {
       co_await call.CheckAlive();

@@ -31,7 +31,7 @@ std::string BackupOf(const std::vector<std::string>& names) {
 absl::StatusOr<std::vector<std::string>> NamesIn(const std::string& file) {
   std::istringstream stream(file);
   std::vector<std::string> names;
-  const absl::Status status = ReadBackup(stream, [&](v1::BackupPage& page) {
+  absl::Status status = ReadBackup(stream, [&](v1::BackupPage& page) {
     for (const v1::SealedKey& key : page.keys()) names.push_back(key.name());
     return absl::OkStatus();
   });
