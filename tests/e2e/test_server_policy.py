@@ -62,6 +62,7 @@ def test_a_bad_file_stops_the_start_and_is_named(start_server, policy):
         f"{ME} sign a b",
         f"{ME} sing a",
         f"{ME} sign, a",
+        f"{ME},bob sign a",
         f"{ME} sign a,,b",
         f"{ME} sign a*b",
         f"{ME} sign a;b",
