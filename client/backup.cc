@@ -1,5 +1,6 @@
 #include "client/backup.h"
 
+#include <sstream>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -26,21 +27,14 @@ void AddTo(v1::RestoreResponse& sum, const v1::RestoreResponse& reply) {
   sum.mutable_skipped()->MergeFrom(reply.skipped());
 }
 
-// Checks the whole file, and leaves it where it was.
-absl::StatusOr<uint64_t> CountKeys(std::istream& file) {
-  const std::istream::pos_type start = file.tellg();
-  if (start == -1) {
-    return absl::InvalidArgumentError(
-        "a backup is read twice, so it cannot come from a pipe; save it to a "
-        "file first");
-  }
+// Checks the whole file, and gives its number of keys. `copy` may be null.
+absl::StatusOr<uint64_t> CountKeys(std::istream& file, BackupWriter* copy) {
   uint64_t keys = 0;
   ISOSIGN_RETURN_IF_ERROR(ReadBackup(file, [&](const v1::BackupPage& page) {
     keys += page.keys_size();
-    return absl::OkStatus();
+    return copy != nullptr ? copy->Add(page) : absl::OkStatus();
   }));
-  file.clear();
-  file.seekg(start);
+  if (copy != nullptr) ISOSIGN_RETURN_IF_ERROR(copy->Finish());
   return keys;
 }
 
@@ -71,10 +65,21 @@ absl::StatusOr<BackupSummary> BackUpStore(const Client& client, ByteSink sink,
 absl::StatusOr<v1::RestoreResponse> RestoreStore(const Client& client,
                                                  std::istream& file,
                                                  const BackupOptions& options) {
-  ISOSIGN_ASSIGN_OR_RETURN(const uint64_t total, CountKeys(file));
+  const std::istream::pos_type start = file.tellg();
+  const bool is_pipe = start == -1;
+  std::stringstream kept;
+  BackupWriter keeper([&](ByteView bytes) {
+    kept << ToString(bytes);
+    return absl::OkStatus();
+  });
+  ISOSIGN_ASSIGN_OR_RETURN(const uint64_t total,
+                           CountKeys(file, is_pipe ? &keeper : nullptr));
+  file.clear();
+  std::istream& again = is_pipe ? kept : file.seekg(start);
+
   v1::RestoreResponse sum;
   uint64_t done = 0;
-  absl::Status status = ReadBackup(file, [&](v1::BackupPage& page) {
+  absl::Status status = ReadBackup(again, [&](v1::BackupPage& page) {
     v1::RestoreRequest request;
     request.mutable_page()->Swap(&page);
     ISOSIGN_ASSIGN_OR_RETURN(const v1::RestoreResponse reply,

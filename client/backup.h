@@ -38,8 +38,9 @@ struct BackupSummary {
 absl::StatusOr<BackupSummary> BackUpStore(const Client& client, ByteSink sink,
                                           const BackupOptions& options = {});
 
-// Reads `file` twice: all of it is checked before a page is sent. Gives the sum
-// of the pages' replies. After an error it is safe to repeat.
+// All of `file` is checked before a page is sent, so one that cannot be read
+// twice is kept in memory. Gives the sum of the pages' replies. After an error
+// it is safe to repeat.
 absl::StatusOr<v1::RestoreResponse> RestoreStore(
     const Client& client, std::istream& file,
     const BackupOptions& options = {});

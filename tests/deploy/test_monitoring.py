@@ -71,7 +71,7 @@ def prometheus(stack):
     answer = stack.isosign("sign damaged /etc/debian_version --out no.sig", exits=2)
     assert answer["error"]["code"] == "DATA_LOSS"
     sign_in_a_batch(stack, "damaged")
-    stack.isosign("store backup --out keys.backup")
+    stack.isosign("store backup --out keys.backup", exits=1)  # It skips that key.
 
     load = "harness --concurrency 4 --duration 15s"
     stack.compose(f"run --rm -T -e ALGORITHM=sius-p764 {load}")

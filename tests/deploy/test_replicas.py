@@ -94,3 +94,21 @@ def test_keys_move_from_the_single_server_by_backup_and_restore(stack):
         stack.compose("run --rm -T admin store restore -", stdin=file)
     for replica in stack.containers("replicas"):
         stack.isosign("verify moved /etc/debian_version moved.sig", server=replica)
+
+
+def test_the_master_key_is_changed(stack):
+    file = stack.folder / "deploy/secrets/master.key"
+
+    def install(text):
+        file.with_suffix(".next").write_text(text)
+        file.with_suffix(".next").rename(file)
+        run("docker", "restart", *stack.containers("replicas"))
+        stack.up()
+
+    stack.compose("run --rm -T admin key create resealed --algorithm ed25519")
+    new_key = run("openssl", "rand", "-hex", "32")
+    install(new_key + file.read_text())
+    assert "is now" in stack.compose("run --rm -T admin store change-master-key")
+    install(new_key)
+    for replica in stack.containers("replicas"):
+        stack.isosign("sign resealed /etc/debian_version --out r.sig", server=replica)

@@ -101,8 +101,9 @@ def test_a_backup_file_moves_the_keys_to_postgres(offline, new_store, api):
     target.set_master_keys(*target.master_keys(), *source.master_keys())
     Path("damaged").write_bytes(data[:-1] + bytes([data[-1] ^ 1]))
     assert "checksum" in offline.fails("store restore damaged", at(new))
+    assert "too early" in offline.fails("store restore -", at(new), stdin=data[:-1])
     assert new.names() == []
-    assert offline.json("store restore backup", at(new))["keys_added"] == 300
+    assert offline.json("store restore -", at(new), stdin=data)["keys_added"] == 300
     assert offline.json("store restore backup", at(new))["keys_unchanged"] == 300
     assert new.verifies("k7", signature)
 
