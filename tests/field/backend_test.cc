@@ -1,6 +1,7 @@
 #include "core/field/backend.h"
 
 #include <set>
+#include <vector>
 
 #include "core/backends/self_test.h"
 #include "core/field/kernels.h"
@@ -70,17 +71,28 @@ TEST(SelfTest, AnyOneWrongKernelFails) {
   };
   EXPECT_TRUE(fails(faulty.fp_add, sound.fp_subtract));
   EXPECT_TRUE(fails(faulty.fp_subtract, sound.fp_add));
-  EXPECT_TRUE(fails(faulty.fp2_multiply, sound.fp_multiply));
-  EXPECT_TRUE(fails(faulty.fp2_square, sound.fp_canonical));
-  EXPECT_TRUE(fails(faulty.ladder_step, sound.fixed_ladder_step));
-  EXPECT_TRUE(
-      fails(faulty.fixed_ladder_step, +[](Limb*, const Limb*, unsigned) {}));
+  // The wrong values stay in range, which the checked build asserts.
+  const auto square_a =
+      +[](Limb* out, const Limb* a, const Limb*) { faulty.fp2_square(out, a); };
+  const auto square_twice = +[](Limb* out, const Limb* a) {
+    faulty.fp2_multiply(out, a, a);
+    faulty.fp2_multiply(out, out, out);
+  };
+  EXPECT_TRUE(fails(faulty.fp2_multiply, square_a));
+  EXPECT_TRUE(fails(faulty.fp2_square, square_twice));
+  const auto no_step = +[](Limb*, const Limb*, unsigned) {};
+  EXPECT_TRUE(fails(faulty.ladder_step, no_step));
+  EXPECT_TRUE(fails(faulty.fixed_ladder_step, no_step));
   for (int i = 0; i < 4; ++i) {
     const DegreeKernels& other = sound.degree[(i + 1) % 4];
     EXPECT_TRUE(fails(faulty.degree[i].multiply, other.multiply)) << i;
-    EXPECT_TRUE(fails(
-        faulty.degree[i].codomain, +[](Limb*, Limb*, const Limb*) {}))
-        << i;
+    static decltype(DegreeKernels::codomain) right_codomain;
+    right_codomain = sound.degree[i].codomain;
+    const auto with_wrong_kernel = +[](Limb* curve, Limb* map, const Limb*) {
+      const std::vector<Limb> not_the_kernel(curve, curve + 4 * faulty.limbs);
+      right_codomain(curve, map, not_the_kernel.data());
+    };
+    EXPECT_TRUE(fails(faulty.degree[i].codomain, with_wrong_kernel)) << i;
     EXPECT_TRUE(fails(
         faulty.degree[i].evaluate, +[](Limb*, const Limb*) {}))
         << i;
