@@ -1,7 +1,7 @@
 #include "client/backup.h"
 
-#include <sstream>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "client/client.h"
@@ -25,17 +25,6 @@ void AddTo(v1::RestoreResponse& sum, const v1::RestoreResponse& reply) {
   sum.set_keys_updated(sum.keys_updated() + reply.keys_updated());
   sum.set_keys_unchanged(sum.keys_unchanged() + reply.keys_unchanged());
   sum.mutable_skipped()->MergeFrom(reply.skipped());
-}
-
-// Checks the whole file, and gives its number of keys. `copy` may be null.
-absl::StatusOr<uint64_t> CountKeys(std::istream& file, BackupWriter* copy) {
-  uint64_t keys = 0;
-  ISOSIGN_RETURN_IF_ERROR(ReadBackup(file, [&](const v1::BackupPage& page) {
-    keys += page.keys_size();
-    return copy != nullptr ? copy->Add(page) : absl::OkStatus();
-  }));
-  if (copy != nullptr) ISOSIGN_RETURN_IF_ERROR(copy->Finish());
-  return keys;
 }
 
 }  // namespace
@@ -67,19 +56,17 @@ absl::StatusOr<v1::RestoreResponse> RestoreStore(const Client& client,
                                                  const BackupOptions& options) {
   const std::istream::pos_type start = file.tellg();
   const bool is_pipe = start == -1;
-  std::stringstream kept;
-  BackupWriter keeper([&](ByteView bytes) {
-    kept << ToString(bytes);
+  std::vector<v1::BackupPage> kept;
+  uint64_t total = 0;
+  ISOSIGN_RETURN_IF_ERROR(ReadBackup(file, [&](v1::BackupPage& page) {
+    total += page.keys_size();
+    if (is_pipe) kept.push_back(std::move(page));
     return absl::OkStatus();
-  });
-  ISOSIGN_ASSIGN_OR_RETURN(const uint64_t total,
-                           CountKeys(file, is_pipe ? &keeper : nullptr));
-  file.clear();
-  std::istream& again = is_pipe ? kept : file.seekg(start);
+  }));
 
   v1::RestoreResponse sum;
   uint64_t done = 0;
-  absl::Status status = ReadBackup(again, [&](v1::BackupPage& page) {
+  const auto send = [&](v1::BackupPage& page) {
     v1::RestoreRequest request;
     request.mutable_page()->Swap(&page);
     ISOSIGN_ASSIGN_OR_RETURN(const v1::RestoreResponse reply,
@@ -88,7 +75,12 @@ absl::StatusOr<v1::RestoreResponse> RestoreStore(const Client& client,
     done += request.page().keys_size();
     if (options.on_progress) options.on_progress(done, total);
     return absl::OkStatus();
-  });
+  };
+  file.clear();
+  absl::Status status =
+      is_pipe ? absl::OkStatus() : ReadBackup(file.seekg(start), send);
+  for (size_t i = 0; status.ok() && i < kept.size(); ++i)
+    status = send(kept[i]);
   if (status.ok()) return sum;
   if (done == 0) return status;
   return absl::Status(
