@@ -78,7 +78,9 @@ absl::Status SelfTest(const Backend& backend, const Prime& prime) {
   const auto same = [](const Element& a, const Element& b) {
     return IsEqual(a, b) == 1;
   };
-  for (const Backend* tested : {&backend, backend.scalar}) {
+  std::vector<const Backend*> backends = {&backend};
+  if (backend.scalar != &backend) backends.push_back(backend.scalar);
+  for (const Backend* tested : backends) {
     const auto result = Exercise(Field(prime, *tested, kRounds));
     if (expected && result && std::ranges::equal(*result, *expected, same)) {
       continue;
