@@ -156,16 +156,22 @@ def certs(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def api(tmp_path_factory):
-    """Every message, enum value and stub of the API, as protoc generates them."""
+def stubs(tmp_path_factory):
+    """A folder with the API's Python modules, as protoc generates them."""
     out = tmp_path_factory.mktemp("stubs")
     protos = sorted((ROOT / "proto").rglob("*.proto"))
     plugin = f"--plugin=protoc-gen-grpc={shutil.which('grpc_python_plugin')}"
     outputs = [f"--python_out={out}", f"--grpc_out={out}"]
     subprocess.run(["protoc", f"-I{ROOT}/proto", plugin, *outputs, *protos], check=True)
-    sys.path.insert(0, str(out))
+    return out
+
+
+@pytest.fixture(scope="session")
+def api(stubs):
+    """Every message, enum value and stub of the API."""
+    sys.path.insert(0, str(stubs))
     names = {}
-    for module in (out / "isosign/v1").glob("*.py"):
+    for module in (stubs / "isosign/v1").glob("*.py"):
         names.update(vars(importlib.import_module(f"isosign.v1.{module.stem}")))
     return types.SimpleNamespace(**names)
 
