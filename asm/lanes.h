@@ -4,7 +4,7 @@
 // each function promises.
 //
 // Every Fp has limbs below 2^52. Inside a product the columns are signed and
-// uncarried: one sums at most 4 · 2 · 20 terms below 2^52, well short of 2^63.
+// uncarried: one sums fewer than 2^9 terms below 2^52, well short of 2^63.
 
 #ifndef ISOSIGN_ASM_LANES_H_
 #define ISOSIGN_ASM_LANES_H_
@@ -77,9 +77,29 @@ class LaneArithmetic {
     Reduce<1>(&out, [&](int, int i) { return product.limb[i]; });
   }
 
+  [[gnu::noinline]] static void Square(Fp& out, const Fp& a) {
+    // The products above the diagonal count twice.
+    Vector t[2 * n] = {};
+    ISOSIGN_UNROLL
+    for (int i = 0; i < n; ++i) {
+      ISOSIGN_UNROLL
+      for (int j = i + 1; j < n; ++j) {
+        t[i + j] = V::MulLow(t[i + j], a.limb[i], a.limb[j]);
+        t[i + j + 1] = V::MulHigh(t[i + j + 1], a.limb[i], a.limb[j]);
+      }
+    }
+    Reduce<1>(&out, [&](int, int i) {
+      const Vector& limb = a.limb[i / 2];
+      return i % 2 == 0 ? V::MulLow(t[i] + t[i], limb, limb)
+                        : V::MulHigh(t[i] + t[i], limb, limb);
+    });
+  }
+
   // Karatsuba: three products and two reductions.
   [[gnu::noinline]] static void ComplexMultiply(Fp* out, const Fp* a,
-                                                const Fp* b) {
+                                                const Fp* b,
+                                                const uint64_t* /*multiple*/,
+                                                const uint64_t* /*twice*/) {
     Fp sum[2];
     Carry<2>(sum, [&](int c, int i) {
       const Fp* x = c == 0 ? a : b;
@@ -137,24 +157,61 @@ class LaneArithmetic {
     }
   }
 
-  // Row by row, so that n + 1 independent columns are in flight.
-  [[gnu::noinline]] static void Product(Wide& __restrict out, const Fp& a,
-                                        const Fp& b) {
-    Vector t[2 * n] = {};
+  // The 2k columns of a product of k limbs. Row by row, so that k + 1
+  // independent columns are in flight.
+  template <int k>
+  [[gnu::always_inline]] static void Schoolbook(Vector* __restrict out,
+                                                const Vector* a,
+                                                const Vector* b) {
+    Vector t[2 * k] = {};
     ISOSIGN_UNROLL
-    for (int i = 0; i < n; ++i) {
+    for (int i = 0; i < k; ++i) {
       ISOSIGN_UNROLL
-      for (int j = 0; j < n; ++j) {
-        t[i + j] = V::MulLow(t[i + j], a.limb[i], b.limb[j]);
-      }
-      out.limb[i] = t[i];
+      for (int j = 0; j < k; ++j) t[i + j] = V::MulLow(t[i + j], a[i], b[j]);
+      out[i] = t[i];
       ISOSIGN_UNROLL
-      for (int j = 0; j < n; ++j) {
-        t[i + j + 1] = V::MulHigh(t[i + j + 1], a.limb[i], b.limb[j]);
+      for (int j = 0; j < k; ++j) {
+        t[i + j + 1] = V::MulHigh(t[i + j + 1], a[i], b[j]);
       }
     }
     ISOSIGN_UNROLL
-    for (int i = n; i < 2 * n; ++i) out.limb[i] = t[i];
+    for (int i = k; i < 2 * k; ++i) out[i] = t[i];
+  }
+
+  // Karatsuba on the limbs. The upper half is the longer, so the sum of the
+  // halves has no more limbs than it: the top one has bits to spare.
+  [[gnu::noinline]] static void Product(Wide& __restrict out, const Fp& a,
+                                        const Fp& b) {
+    if constexpr (n < 8) {
+      Schoolbook<n>(out.limb, a.limb, b.limb);
+    } else {
+      constexpr int low = (n - 1) / 2;
+      constexpr int high = n - low;
+      Vector sum[2][high], middle[2 * high], carry[2] = {};
+      ISOSIGN_UNROLL
+      for (int i = 0; i < high; ++i) {
+        ISOSIGN_UNROLL
+        for (int c = 0; c < 2; ++c) {
+          const Vector* x = c == 0 ? a.limb : b.limb;
+          // The carry is left in, where a product does not read it.
+          sum[c][i] = x[low + i] + (i < low ? x[i] + carry[c] : carry[c]);
+          carry[c] = sum[c][i] >> kRadix;
+        }
+      }
+      Vector* const lower = out.limb;
+      Vector* const upper = out.limb + 2 * low;
+      Schoolbook<low>(lower, a.limb, b.limb);
+      Schoolbook<high>(upper, a.limb + low, b.limb + low);
+      Schoolbook<high>(middle, sum[0], sum[1]);
+      ISOSIGN_UNROLL
+      for (int i = 0; i < 2 * high; ++i) {
+        middle[i] = middle[i] - (i < 2 * low ? upper[i] + lower[i] : upper[i]);
+      }
+      ISOSIGN_UNROLL
+      for (int i = 0; i < 2 * high; ++i) {
+        out.limb[low + i] = out.limb[low + i] + middle[i];
+      }
+    }
   }
 
   // Divides by R the kCount numbers with columns column(c, i), each in [0, pR),

@@ -1,6 +1,6 @@
 // Multi-word arithmetic for x86-64 with BMI2 and ADX, for words.h. Each
-// function has a twin in portable.h, which describes it. Products and
-// reductions come from mulx.py.
+// function has a twin in portable.h or words.h, which describes it. Products
+// and reductions come from mulx.py.
 
 #ifndef ISOSIGN_ASM_MULX_H_
 #define ISOSIGN_ASM_MULX_H_
@@ -9,18 +9,26 @@
 
 namespace isosign {
 
+using MulxProduct = void(uint64_t*, const uint64_t*, const uint64_t*);
+using MulxReduce = void(uint64_t*, uint64_t*);
+using MulxMultiplyAdd = void(uint64_t*, const uint64_t*, const uint64_t*,
+                             const uint64_t*);
+
 // Specialised for each prime, by its length, with ISOSIGN_MULX_ROUTINES.
 template <int kBits>
 struct MulxRoutines;
 
-#define ISOSIGN_MULX_ROUTINES(bits)                                       \
-  extern "C" void isosign_mulx_product_##bits(uint64_t*, const uint64_t*, \
-                                              const uint64_t*);           \
-  extern "C" void isosign_mulx_reduce_##bits(uint64_t*, uint64_t*);       \
-  template <>                                                             \
-  struct MulxRoutines<bits> {                                             \
-    static constexpr auto kProduct = isosign_mulx_product_##bits;         \
-    static constexpr auto kReduce = isosign_mulx_reduce_##bits;           \
+#define ISOSIGN_MULX_ROUTINES(bits)                                        \
+  extern "C" MulxProduct isosign_mulx_product_##bits;                      \
+  extern "C" MulxReduce isosign_mulx_reduce_##bits;                        \
+  extern "C" MulxProduct isosign_mulx_multiply_##bits;                     \
+  extern "C" MulxMultiplyAdd isosign_mulx_multiply_add_##bits;             \
+  template <>                                                              \
+  struct MulxRoutines<bits> {                                              \
+    static constexpr auto kProduct = isosign_mulx_product_##bits;          \
+    static constexpr auto kReduce = isosign_mulx_reduce_##bits;            \
+    static constexpr auto kMultiply = isosign_mulx_multiply_##bits;        \
+    static constexpr auto kMultiplyAdd = isosign_mulx_multiply_add_##bits; \
   };
 
 // Runs `body` for each of n words, at byte offset .Lword, and stores t.
@@ -78,9 +86,26 @@ struct MulxWords {
     MulxRoutines<M::kPrime.bits>::kProduct(out, a, b);
   }
 
+  // Up to this many words, a sum fits the registers while it is reduced.
+  static constexpr int kFusedLimbs = 12;
+
   template <class M>
+    requires(M::kLimbs > kFusedLimbs)
   static void Reduce(uint64_t* out, uint64_t* t) {
     MulxRoutines<M::kPrime.bits>::kReduce(out, t);
+  }
+
+  template <class M>
+    requires(M::kLimbs <= kFusedLimbs)
+  static void Multiply(uint64_t* out, const uint64_t* a, const uint64_t* b) {
+    MulxRoutines<M::kPrime.bits>::kMultiply(out, a, b);
+  }
+
+  template <class M>
+    requires(M::kLimbs <= kFusedLimbs)
+  static void MultiplyAdd(uint64_t* out, const uint64_t* a, const uint64_t* b,
+                          const uint64_t* t) {
+    MulxRoutines<M::kPrime.bits>::kMultiplyAdd(out, a, b, t);
   }
 };
 // NOLINTEND(readability-non-const-parameter)

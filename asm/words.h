@@ -1,12 +1,14 @@
-// Montgomery arithmetic on one element, in 64-bit words. `W` supplies the carry
-// chains, the product and the reduction (portable.h or mulx.h), and `M` is the
-// modulus. See core/field/lazy.h for what each function promises.
+// Montgomery arithmetic on one element, in 64-bit words. `M` is the modulus.
+// `W` supplies the carry chains, the product and the reduction (portable.h,
+// mulx.h or arm64.h). It may add a square, or Multiply and MultiplyAdd in the
+// reduction's place. See core/field/lazy.h for what each function promises.
 
 #ifndef ISOSIGN_ASM_WORDS_H_
 #define ISOSIGN_ASM_WORDS_H_
 
 #include <cstdint>
 
+#include "asm/opaque.h"
 #include "asm/unroll.h"
 
 namespace isosign {
@@ -69,47 +71,70 @@ class WordArithmetic {
     }
   }
 
-  [[gnu::noinline]] static void Multiply(Fp& out, const Fp& a, const Fp& b) {
-    uint64_t product[2 * n];
-    W::template Product<M>(product, a.limb, b.limb);
-    W::template Reduce<M>(out.limb, product);
+  static void Multiply(Fp& out, const Fp& a, const Fp& b) {
+    if constexpr (kFused) {
+      W::template Multiply<M>(out.limb, a.limb, b.limb);
+    } else {
+      uint64_t product[2 * n];
+      W::template Product<M>(product, a.limb, b.limb);
+      W::template Reduce<M>(out.limb, product);
+    }
   }
 
-  // Karatsuba: three products and two reductions.
+  static void Square(Fp& out, const Fp& a) {
+    if constexpr (requires { W::template Square<M>(out.limb, a.limb); }) {
+      uint64_t square[2 * n];
+      W::template Square<M>(square, a.limb);
+      W::template Reduce<M>(out.limb, square);
+    } else {
+      Multiply(out, a, a);
+    }
+  }
+
+  // With s = (x + y)u, (x + yi)(u + vi) = s - y(u + v) + (s + x(v - u))i. Three
+  // products and two reductions, as with Karatsuba, but nothing of double
+  // length is subtracted.
   [[gnu::noinline]] static void ComplexMultiply(Fp* out, const Fp* a,
-                                                const Fp* b) {
-    uint64_t a_sum[n], b_sum[n];
-    uint64_t real[2 * n], imaginary[2 * n], mixed[2 * n];
-    W::template Add<n>(a_sum, a[0].limb, a[1].limb);
-    W::template Product<M>(real, a[0].limb, b[0].limb);
-    W::template Add<n>(b_sum, b[0].limb, b[1].limb);
-    W::template Product<M>(imaginary, a[1].limb, b[1].limb);
-    W::template Product<M>(mixed, a_sum, b_sum);
-    W::template SubtractBoth<2 * n>(mixed, mixed, real, imaginary);
-    W::template AddSubtract<2 * n>(real, real, M::kOffset.limb, imaginary);
-    W::template Reduce<M>(out[1].limb, mixed);
-    W::template Reduce<M>(out[0].limb, real);
+                                                const Fp* b,
+                                                const uint64_t* multiple,
+                                                const uint64_t* twice) {
+    Fp sum, negated_sum, difference, real;
+    uint64_t shared[2 * n];
+    W::template Add<n>(sum.limb, a[0].limb, a[1].limb);
+    W::template Product<M>(shared, sum.limb, b[0].limb);
+    W::template SubtractBoth<n>(negated_sum.limb, twice, b[0].limb, b[1].limb);
+    W::template AddSubtract<n>(difference.limb, b[1].limb, multiple, b[0].limb);
+    MultiplyAdd(real, a[1], negated_sum, shared);
+    MultiplyAdd(out[1], a[0], difference, shared);
+    out[0] = real;
   }
 
   // (x + yi)² = (x + y)(x - y) + 2xyi.
   [[gnu::noinline]] static void ComplexSquare(Fp* out, const Fp* a,
                                               const uint64_t* multiple) {
-    uint64_t twice[n], sum[n], difference[n];
-    uint64_t real[2 * n], imaginary[2 * n];
-    W::template Add<n>(twice, a[0].limb, a[0].limb);
-    W::template Add<n>(sum, a[0].limb, a[1].limb);
-    W::template AddSubtract<n>(difference, a[0].limb, multiple, a[1].limb);
-    W::template Product<M>(imaginary, twice, a[1].limb);
-    W::template Product<M>(real, sum, difference);
-    W::template Reduce<M>(out[1].limb, imaginary);
-    W::template Reduce<M>(out[0].limb, real);
+    Fp twice, sum, difference;
+    W::template Add<n>(twice.limb, a[0].limb, a[0].limb);
+    W::template Add<n>(sum.limb, a[0].limb, a[1].limb);
+    W::template AddSubtract<n>(difference.limb, a[0].limb, multiple, a[1].limb);
+    Multiply(out[1], twice, a[1]);
+    Multiply(out[0], sum, difference);
   }
 
  private:
-  // Hides a mask's origin, or the compiler may turn its use into a branch.
-  static uint64_t Opaque(uint64_t word) {
-    __asm__("" : "+r"(word));
-    return word;
+  static constexpr bool kFused =
+      requires(uint64_t* x) { W::template Multiply<M>(x, x, x); };
+
+  // (ab + t)/R, for a `t` of 2n words.
+  static void MultiplyAdd(Fp& out, const Fp& a, const Fp& b,
+                          const uint64_t* t) {
+    if constexpr (kFused) {
+      W::template MultiplyAdd<M>(out.limb, a.limb, b.limb, t);
+    } else {
+      uint64_t product[2 * n];
+      W::template Product<M>(product, a.limb, b.limb);
+      W::template Add<2 * n>(product, product, t);
+      W::template Reduce<M>(out.limb, product);
+    }
   }
 };
 

@@ -27,6 +27,7 @@ endfunction()
 
 isosign_install_libraries(core core)
 isosign_install_headers(core)
+install(FILES asm/opaque.h DESTINATION "${include_dir}/asm" COMPONENT libraries)
 
 write_basic_package_version_file(isosignConfigVersion.cmake
   COMPATIBILITY AnyNewerVersion)

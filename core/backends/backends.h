@@ -11,6 +11,7 @@ namespace isosign {
 const Kernels* PortableKernels(const Prime& prime);
 const Kernels* MulxKernels(const Prime& prime);
 const Kernels* IfmaKernels(const Prime& prime);
+const Kernels* Arm64Kernels(const Prime& prime);
 
 }  // namespace isosign
 

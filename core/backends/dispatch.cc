@@ -10,6 +10,8 @@ constexpr Backend kPortable = {"portable", 1, PortableKernels, &kPortable};
 #if defined(__x86_64__)
 constexpr Backend kMulx = {"mulx", 1, MulxKernels, &kMulx};
 constexpr Backend kIfma = {"ifma", 8, IfmaKernels, &kMulx};
+#elif defined(__aarch64__)
+constexpr Backend kArm64 = {"arm64", 1, Arm64Kernels, &kArm64};
 #endif
 
 struct Requirement {
@@ -20,7 +22,7 @@ struct Requirement {
 constexpr Requirement kRequirements[] = {
     {"mulx", "an x86-64 CPU with BMI2 and ADX"},
     {"ifma", "an x86-64 CPU with AVX-512 IFMA"},
-    {"arm64", "an AArch64 CPU, and kernels that this release does not have"},
+    {"arm64", "an AArch64 CPU"},
 };
 
 }  // namespace
@@ -36,6 +38,8 @@ std::vector<const Backend*> AvailableBackends() {
       backends.push_back(&kIfma);
     }
   }
+#elif defined(__aarch64__)
+  backends.push_back(&kArm64);
 #endif
   return backends;
 }

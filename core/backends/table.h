@@ -39,6 +39,9 @@ class Table {
   static void FpMultiply(Limb* out, const Limb* a, const Limb* b) {
     L::Multiply(As<Fp>(out), As<Fp>(a), As<Fp>(b));
   }
+  static void FpSquare(Limb* out, const Limb* a) {
+    L::Square(As<Fp>(out), As<Fp>(a));
+  }
   static void FpCanonical(Limb* out, const Limb* a) {
     L::SubtractIfAtLeast(As<Fp>(out), As<Fp>(a), kMultiple<L, 1>);
   }
@@ -103,6 +106,7 @@ class Table {
       .fixed_ladder_step = FixedStep,
       .degree = {Degree<Isogeny2<L>>::kKernels, Degree<Isogeny3<L>>::kKernels,
                  Degree<Isogeny4<L>>::kKernels, Degree5()},
+      .fp_square = FpSquare,
   };
 };
 

@@ -5,14 +5,13 @@
 
 #include <cstdint>
 
+#include "asm/opaque.h"
+
 namespace isosign {
 
-// All ones for 1 and zero for 0. The empty asm hides that there are only two
-// results, or the compiler may turn their use back into a branch.
+// All ones for 1 and zero for 0.
 [[gnu::always_inline]] inline uint64_t MaskOf(uint64_t bit) {
-  uint64_t mask = 0 - bit;
-  __asm__("" : "+r"(mask));
-  return mask;
+  return Opaque(0 - bit);
 }
 
 // 1 if `word` is zero, and 0 if not.

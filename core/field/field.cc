@@ -208,13 +208,10 @@ Column<kDegree>& Column<kDegree>::operator*=(const Column& other) {
 
 template <int kDegree>
 void Column<kDegree>::SquareInPlace() {
-  if constexpr (kDegree == 1) {
-    *this *= *this;
-  } else {
-    for (size_t g = 0, n = field_.groups(); g < n; ++g) {
-      field_.kernels().fp2_square(group(g), group(g));
-    }
-  }
+  const Kernels& k = field_.kernels();
+  const auto square = kDegree == 1 ? k.fp_square : k.fp2_square;
+  for (size_t g = 0, n = field_.groups(); g < n; ++g)
+    square(group(g), group(g));
 }
 
 template <int kDegree>

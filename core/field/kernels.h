@@ -56,6 +56,8 @@ struct Kernels {
 
   // For the degrees 2, 3, 4 and, where it divides p + 1, 5.
   DegreeKernels degree[4];
+
+  Unary fp_square;
 };
 
 }  // namespace isosign

@@ -14,7 +14,8 @@
 //   Subtract<count>(out, a, b, m)    a - b + m, for b ≤ m
 //   SubtractIfAtLeast(out, a, m)     a - m if a ≥ m, or else a
 //   Multiply(out, a, b)              ab/R below 2p, for ab < pR
-//   ComplexMultiply(out, a, b)       the same in Fp², for 2ab < pR
+//   Square(out, a)                   the same, for b = a
+//   ComplexMultiply(out, a, b, m, 2m)  the same in Fp², for b ≤ m and 4am ≤ pR
 //   ComplexSquare(out, a, m)         the same, for a ≤ m and 4m² ≤ pR
 
 #ifndef ISOSIGN_CORE_FIELD_LAZY_H_
@@ -81,9 +82,10 @@ Lazy<L, 2 * kBound> Twice(const Lazy<L, kBound>& a) {
 // These two write straight to `out`, which saves the copy of `out = a * b`.
 template <class L, int kA, int kB>
 void SetProduct(Lazy<L>& out, const Lazy<L, kA>& a, const Lazy<L, kB>& b) {
-  if constexpr (2 * kA * kB <= L::Modulus::kHeadroom) {
+  if constexpr (4 * kA * kB <= L::Modulus::kHeadroom) {
     assert(a.InRangeVartime() && b.InRangeVartime());
-    L::ComplexMultiply(out.part, a.part, b.part);
+    L::ComplexMultiply(out.part, a.part, b.part, kMultiple<L, kB>,
+                       kMultiple<L, 2 * kB>);
   } else if constexpr (kA >= kB) {
     SetProduct(out, Halve(a), b);
   } else {
