@@ -24,6 +24,7 @@ add_library(isosign_core STATIC
   field/integer.cc
   field/inverter.cc
   field/roots.cc
+  isogeny/plan.cc
   isogeny/strategy.cc
   isogeny/walk.cc
   schemes/algorithm.cc

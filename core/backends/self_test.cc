@@ -19,11 +19,11 @@ Fp2 Scramble(Fp2 x) {
   return x;
 }
 
-// One step of `degree`, whatever the order of `kernel`. Gives the image of
+// One step, whatever the order of `kernel`. Gives the image of
 // `point`.
-Point Step(int degree, Curve& curve, const Point& kernel, Point point) {
+Point Step(const DegreeKernels& kernels, Curve& curve, const Point& kernel,
+           Point point) {
   const Field& field = curve.field();
-  const DegreeKernels& kernels = field.kernels().OfDegree(degree);
   const size_t element = point.x.group_limbs();
   LimbBuffer c(2 * element);
   LimbBuffer k(2 * element);
@@ -46,21 +46,26 @@ Point Step(int degree, Curve& curve, const Point& kernel, Point point) {
 std::optional<SecretVector<Element>> Exercise(const Field& field) {
   std::vector<Element> seeds;
   std::vector<Integer> scalars;
+  Mask odd(field, false);
   for (uint64_t round = 0; round < kRounds; ++round) {
     seeds.push_back({round + 2, 1});
     scalars.emplace_back(7 * round + 3);
+    odd.Set(round, round % 2);
   }
   const Fp2 x = Scramble(Fp2(field, seeds));
   const SecretVector<Element> e = x.Values();
   const StoredBasis basis = {e[1], e[2], e[3]};
-  const Point kernel =
-      Ladder(x, Basis::Broadcast(field, basis), scalars, kScalarBits);
-  Point point =
-      FixedLadder(field, e[0], basis, kScalarBits).Run(field, scalars);
+  const FixedLadder fixed(field, e[0], basis, kScalarBits);
+  const FixedLadder other(field, e[0], {e[4], e[5], e[6]}, kScalarBits);
+  const Point kernel = Ladder(
+      x, {fixed.Run(field, scalars), Point::Affine(x), Point::Affine(x + 1)},
+      scalars, kScalarBits);
+  Point point = fixed.RunEither(field, scalars, other, odd);
   Curve curve = Curve::WithCoefficient(x);
   for (int degree = 2; degree <= (field.prime().c > 0 ? 5 : 4); ++degree) {
-    point = Step(degree, curve, kernel, point);
+    point = Step(field.kernels().OfDegree(degree), curve, kernel, point);
   }
+  point = Step(field.kernels().affine_four, curve, kernel, point);
 
   Mask sound(field, true);
   const auto [affine, a] =

@@ -27,6 +27,13 @@ class Table {
     return *reinterpret_cast<const T*>(limbs);
   }
 
+  static Lazy<L> Broadcast(const Limb* lane) {
+    Lazy<L> out;
+    L::Broadcast(out.part[0], lane);
+    L::Broadcast(out.part[1], lane + L::Modulus::kLimbs);
+    return out;
+  }
+
   static void FpAdd(Limb* out, const Limb* a, const Limb* b) {
     L::template Add<1>(&As<Fp>(out), &As<Fp>(a), &As<Fp>(b));
     L::SubtractIfAtLeast(As<Fp>(out), As<Fp>(out), kMultiple<L, 2>);
@@ -59,7 +66,14 @@ class Table {
     LadderStep(As<Ladder<L>>(points), As<Lazy<L>>(a24), swap);
   }
   static void FixedStep(Limb* points, const Limb* mu, unsigned swap) {
-    FixedLadderStep(As<Ladder<L>>(points), mu, swap);
+    FixedLadderStep(As<Ladder<L>>(points), Broadcast(mu), swap);
+  }
+  static void MixedStep(Limb* points, const Limb* mu, const Limb* other_mu,
+                        unsigned others, unsigned swap) {
+    Lazy<L> chosen = Broadcast(mu);
+    Lazy<L> other = Broadcast(other_mu);
+    Swap(chosen, other, others);
+    FixedLadderStep(As<Ladder<L>>(points), chosen, swap);
   }
 
   template <class Isogeny>
@@ -107,6 +121,8 @@ class Table {
       .degree = {Degree<Isogeny2<L>>::kKernels, Degree<Isogeny3<L>>::kKernels,
                  Degree<Isogeny4<L>>::kKernels, Degree5()},
       .fp_square = FpSquare,
+      .affine_four = Degree<AffineIsogeny4<L>>::kKernels,
+      .mixed_ladder_step = MixedStep,
   };
 };
 

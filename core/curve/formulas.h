@@ -5,8 +5,6 @@
 #ifndef ISOSIGN_CORE_CURVE_FORMULAS_H_
 #define ISOSIGN_CORE_CURVE_FORMULAS_H_
 
-#include <cstdint>
-
 #include "core/field/lazy.h"
 
 namespace isosign::kernel {
@@ -54,6 +52,17 @@ void Double(Point<L>& out, const Point<L>& p, const Curve<L>& curve) {
   const auto cd = curve.c4 * d;
   const auto quadratic = curve.plus * xz4 + cd;  // 4C(X² + AXZ + Z²)
   SetProduct(out.x, cd, s);
+  SetProduct(out.z, quadratic, xz4);
+}
+
+// The same on an affine curve, with a24 = (A + 2)/4. 3M + 2S.
+template <class L>
+void Double(Point<L>& out, const Spread<L>& spread, const Lazy<L>& a24) {
+  const auto s = Square(spread.sum);
+  const auto d = Square(spread.difference);
+  const auto xz4 = s - d;
+  const auto quadratic = a24 * xz4 + d;
+  SetProduct(out.x, s, d);
   SetProduct(out.z, quadratic, xz4);
 }
 
@@ -119,26 +128,17 @@ template <class L>
 void LadderStep(Ladder<L>& state, const Lazy<L>& a24, unsigned swap) {
   Swap(state.u, state.v, swap);
   const Spread<L> q(state.q);
-  const auto s = Square(q.sum);
-  const auto d = Square(q.difference);
-  const Cross<L> cross(Spread<L>(state.u), q);
-  const auto xz4 = s - d;
-  const auto quadratic = a24 * xz4 + d;
-  Add(state.u, cross, state.v);
-  SetProduct(state.q.x, s, d);
-  SetProduct(state.q.z, quadratic, xz4);
+  Add(state.u, Cross<L>(Spread<L>(state.u), q), state.v);
+  Double(state.q, q, a24);
 }
 
-// The same when Q is fixed: `mu` is one lane of (x + 1)/(x - 1) for the x of
-// [2^i]Q, and `q` is left alone. 3M + 2S.
+// The same when Q is fixed: `mu` is (x + 1)/(x - 1) for the x of [2^i]Q, and
+// `q` is left alone. 3M + 2S.
 template <class L>
-void FixedLadderStep(Ladder<L>& state, const uint64_t* mu, unsigned swap) {
+void FixedLadderStep(Ladder<L>& state, const Lazy<L>& mu, unsigned swap) {
   Swap(state.u, state.v, swap);
-  Lazy<L> factor;
-  L::Broadcast(factor.part[0], mu);
-  L::Broadcast(factor.part[1], mu + L::Modulus::kLimbs);
   const Spread<L> u(state.u);
-  const auto scaled = u.difference * factor;
+  const auto scaled = u.difference * mu;
   const auto x = Square(scaled + u.sum);
   const auto z = Square(scaled - u.sum);
   SetProduct(state.u.x, x, state.v.z);

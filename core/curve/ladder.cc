@@ -7,10 +7,17 @@ namespace {
 
 constexpr int kPlainBits = 2;
 
-// Runs the ladder of formulas.h, with `table` for as many bits as it covers.
+// The μ of the first bits: from `other` in the rounds of `others`, if any.
+struct Tables {
+  std::span<const Limb> first = {};
+  std::span<const Limb> other = {};
+  const Mask* others = nullptr;
+};
+
+// Runs the ladder of formulas.h, with `tables` for as many bits as they cover.
 // basis.q is the multiple of Q that belongs to the first bit after those.
 Point Climb(const Fp2& a, const Basis& basis, std::span<const Integer> scalars,
-            int bits, std::span<const Limb> table) {
+            int bits, const Tables& tables) {
   const Field& field = a.field();
   const Kernels& kernels = field.kernels();
   const Fp2 a24 = (a + 2) * Fp::Broadcast(field, (field.prime().p + 1) >> 2);
@@ -34,11 +41,16 @@ Point Climb(const Fp2& a, const Basis& basis, std::span<const Integer> scalars,
       for (size_t lane = 0; lane < count; ++lane) {
         current |= (scalars[first + lane].word[i / 64] >> (i % 64) & 1) << lane;
       }
-      if (i * entry_limbs < table.size()) {
-        kernels.fixed_ladder_step(state.data(), &table[i * entry_limbs],
-                                  current ^ previous);
+      const unsigned swap = current ^ previous;
+      const size_t at = i * entry_limbs;
+      if (at >= tables.first.size()) {
+        kernels.ladder_step(state.data(), a24.group(g), swap);
+      } else if (tables.others == nullptr) {
+        kernels.fixed_ladder_step(state.data(), &tables.first[at], swap);
       } else {
-        kernels.ladder_step(state.data(), a24.group(g), current ^ previous);
+        kernels.mixed_ladder_step(state.data(), &tables.first[at],
+                                  &tables.other[at], tables.others->group(g),
+                                  swap);
       }
       previous = current;
     }
@@ -88,7 +100,20 @@ FixedLadder::FixedLadder(const Field& field, const Element& a,
 Point FixedLadder::Run(const Field& field,
                        std::span<const Integer> scalars) const {
   return Climb(Fp2::Broadcast(field, a_), Basis::Broadcast(field, basis_),
-               scalars, bits_, table_);
+               scalars, bits_, {table_});
+}
+
+Point FixedLadder::RunEither(const Field& field,
+                             std::span<const Integer> scalars,
+                             const FixedLadder& other,
+                             const Mask& others) const {
+  const Basis ours = Basis::Broadcast(field, basis_);
+  const Basis theirs = Basis::Broadcast(field, other.basis_);
+  const Basis basis = {Select(others, theirs.p, ours.p),
+                       Select(others, theirs.q, ours.q),
+                       Select(others, theirs.difference, ours.difference)};
+  return Climb(Fp2::Broadcast(field, a_), basis, scalars, bits_,
+               {table_, other.table_, &others});
 }
 
 }  // namespace isosign

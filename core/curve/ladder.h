@@ -24,6 +24,10 @@ class FixedLadder {
               int bits);
 
   Point Run(const Field& field, std::span<const Integer> scalars) const;
+  // As other.Run in the rounds of `others`, which may be secret, and as Run in
+  // the rest. The two must have the same curve and the same `bits`.
+  Point RunEither(const Field& field, std::span<const Integer> scalars,
+                  const FixedLadder& other, const Mask& others) const;
 
  private:
   Element a_;

@@ -1,5 +1,6 @@
 #include "core/curve/start.h"
 
+#include <tuple>
 #include <utility>
 
 #include "core/base/check.h"
@@ -50,6 +51,17 @@ StoredBasis FindBasis(const Field& field, int ell) {
       .Values()[0];
 }
 
+const FixedLadder& StartLadder(const Field& field, int ell, bool exchanged) {
+  static auto& memo =
+      *new Memo<std::tuple<const Kernels*, int, bool>, FixedLadder>;
+  return memo.Get({&field.kernels(), ell, exchanged}, [&] {
+    StoredBasis basis = StoredStartBasis(field, ell);
+    if (exchanged) std::swap(basis.p, basis.q);  // x(P - Q) is also x(Q - P).
+    return FixedLadder(field, {kStartCoefficient}, basis,
+                       field.prime().ScalarBits(ell));
+  });
+}
+
 }  // namespace
 
 Curve StartCurve(const Field& field) {
@@ -68,12 +80,13 @@ Basis StartBasis(const Field& field, int ell) {
 
 Point StartKernel(const Field& field, int ell,
                   std::span<const Integer> scalars) {
-  static auto& memo = *new Memo<std::pair<const Kernels*, int>, FixedLadder>;
-  const FixedLadder& ladder = memo.Get({&field.kernels(), ell}, [&] {
-    return FixedLadder(field, {kStartCoefficient}, StoredStartBasis(field, ell),
-                       field.prime().ScalarBits(ell));
-  });
-  return ladder.Run(field, scalars);
+  return StartLadder(field, ell, false).Run(field, scalars);
+}
+
+Point StartKernel(const Field& field, int ell, std::span<const Integer> scalars,
+                  const Mask& exchanged) {
+  return StartLadder(field, ell, false)
+      .RunEither(field, scalars, StartLadder(field, ell, true), exchanged);
 }
 
 }  // namespace isosign

@@ -27,6 +27,9 @@ Basis StartBasis(const Field& field, int ell);
 // P + [k]Q in that basis, for each round's k below ℓ^e.
 Point StartKernel(const Field& field, int ell,
                   std::span<const Integer> scalars);
+// The same, but Q + [k]P in the rounds of `exchanged`.
+Point StartKernel(const Field& field, int ell, std::span<const Integer> scalars,
+                  const Mask& exchanged);
 
 }  // namespace isosign
 

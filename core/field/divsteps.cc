@@ -21,10 +21,11 @@ struct Transition {
 
 // A step is (δ, f, g) -> (1 - δ, g, (g - f)/2) if δ > 0 and g is odd, and
 // otherwise (1 + δ, f, (g + (g mod 2)f)/2). The low 62 bits decide 62 steps.
-Transition TakeSteps(uint64_t& delta, uint64_t f, uint64_t g) {
+// δ is half an odd number, and is kept as ζ = -δ - 1/2.
+Transition TakeSteps(uint64_t& zeta, uint64_t f, uint64_t g) {
   uint64_t u = 1, v = 0, q = 0, r = 1;
   for (int i = 0; i < kRadix; ++i) {
-    const uint64_t positive = MaskOf((0 - delta) >> 63);
+    const uint64_t positive = MaskOf(zeta >> 63);
     const uint64_t odd = MaskOf(g & 1);
     const uint64_t swap = positive & odd;
     const auto step = [&](uint64_t& first, uint64_t& second) {
@@ -34,7 +35,7 @@ Transition TakeSteps(uint64_t& delta, uint64_t f, uint64_t g) {
     step(f, g);
     step(u, q);
     step(v, r);
-    delta = ((delta ^ swap) - swap) + 1;
+    zeta = (zeta ^ swap) - 1;
     g >>= 1;
     u <<= 1;
     v <<= 1;
@@ -44,8 +45,9 @@ Transition TakeSteps(uint64_t& delta, uint64_t f, uint64_t g) {
 }
 
 // (x, y) = (t·(x, y) + (kx, ky)·m) / 2^62, where the division is exact.
-void Apply(const Transition& t, int n, Limbs& x, Limbs& y, int64_t kx,
-           int64_t ky, const Limbs& m) {
+[[gnu::always_inline]] inline void Apply(const Transition& t, int n, Limbs& x,
+                                         Limbs& y, int64_t kx, int64_t ky,
+                                         const Limbs& m) {
   Int128 new_x = 0, new_y = 0;
   for (int i = 0; i < n; ++i, new_x >>= kRadix, new_y >>= kRadix) {
     new_x += Int128{t.u} * x[i] + Int128{t.v} * y[i] + Int128{kx} * m[i];
@@ -88,15 +90,16 @@ Integer InvertModulo(const Integer& x, const Integer& modulus) {
   // and there are fewer than 64 passes.
   constexpr int kGrowthBits = 6;
   const int n = (bits + kGrowthBits) / kRadix + 1;
-  const int steps = (49 * bits + 80) / 17;  // Theorem 11.2.
+  // Wuille's bound for a start at δ = 1/2, a fifth below that of Theorem 11.2.
+  const int steps = (45907 * bits + 30179) / 19929;
   const Limbs m = Split(modulus);
   const uint64_t negated_inverse = 0 - InverseOfWord(modulus.word[0]);
 
   // Throughout, f = dx and g = ex modulo m. At the end f = ±1.
   Limbs f = m, g = Split(x), d = {0}, e = {1};
-  uint64_t delta = 1;
+  uint64_t zeta = -1;
   for (int done = 0; done < steps; done += kRadix) {
-    const Transition t = TakeSteps(delta, f[0], g[0]);
+    const Transition t = TakeSteps(zeta, f[0], g[0]);
     // The multiple of m that makes a·d + b·e divisible by 2^62.
     const auto clear = [&](uint64_t a, uint64_t b) -> int64_t {
       return (a * d[0] + b * e[0]) * negated_inverse & kLimbMask;

@@ -1,43 +1,70 @@
 #include "core/field/inverter.h"
 
-#include <vector>
+#include <algorithm>
 
 #include "core/field/divsteps.h"
 
+// An affine walk inverts at every step, so this works on the groups in place.
+
 namespace isosign {
+namespace {
+
+// Exchanges the lanes of one group whose numbers differ by the bit `distance`.
+Fp Partners(const Fp& column, size_t distance) {
+  Fp out = Fp::Undefined(column.field());
+  for (size_t i = 0; i < column.group_limbs(); ++i) {
+    out.group(0)[i] = column.group(0)[i ^ distance];
+  }
+  return out;
+}
+
+}  // namespace
 
 Mask Inverter::Invert(std::span<Fp2* const> columns) {
   const Field& field = columns.front()->field();
+  const Kernels& k = field.kernels();
+  const size_t groups = field.groups();
+  const size_t count = columns.size() * groups;
+  const auto real = [&](size_t i) {
+    return columns[i / groups]->group(i % groups);
+  };
+  const auto imaginary = [&](size_t i) { return real(i) + field.fp_limbs(); };
   elements_ += columns.size() * field.size();
 
-  const Fp one = Fp::Constant(field, 1);
-  Mask invertible(field, true);
-  std::vector<Fp> norms;
-  for (const Fp2* column : columns) {
-    const Fp norm = Norm(*column);
-    const Mask zero = norm.IsZero();
-    invertible &= ~zero;
-    norms.push_back(Select(zero, one, norm));
+  // All the norms, end to end, as one long column.
+  const Field all = field.WithSize(count * field.lanes());
+  Fp norms = Fp::Undefined(all);
+  LimbBuffer temporary(field.fp_limbs());
+  for (size_t i = 0; i < count; ++i) {
+    k.fp_square(norms.group(i), real(i));
+    k.fp_square(temporary.data(), imaginary(i));
+    k.fp_add(norms.group(i), norms.group(i), temporary.data());
   }
+  const Mask zero = norms.IsZero();
+  norms = Select(zero, Fp::Constant(all, 1), std::move(norms));
 
-  if (sharing_ == Sharing::kAlone) {
-    for (Fp& norm : norms) norm = InvertEach(norm);
+  if (sharing_ == Sharing::kShared) {
+    norms = InvertTogether(norms);
   } else {
-    // All the norms, end to end, as one long column.
-    const size_t groups = field.groups();
-    const size_t count = norms.size() * groups;
-    Fp all = Fp::Undefined(field.WithSize(count * field.lanes()));
-    for (size_t i = 0; i < count; ++i) {
-      all.WriteGroup(i, norms[i / groups].group(i % groups));
-    }
-    all = InvertTogether(all);
-    for (size_t i = 0; i < count; ++i) {
-      norms[i / groups].WriteGroup(i % groups, all.group(i));
+    // Idle lanes are not worth an inversion.
+    Fp part = Fp::Undefined(field);
+    for (size_t i = 0; i < count; i += groups) {
+      for (size_t g = 0; g < groups; ++g)
+        part.WriteGroup(g, norms.group(i + g));
+      part = InvertEach(part);
+      for (size_t g = 0; g < groups; ++g)
+        norms.WriteGroup(i + g, part.group(g));
     }
   }
 
-  for (size_t i = 0; i < columns.size(); ++i) {
-    *columns[i] = Conjugate(*columns[i]) * norms[i];
+  Mask invertible(field, true);
+  std::fill_n(temporary.data(), temporary.size(), 0);
+  for (size_t i = 0; i < count; ++i) {
+    k.fp_subtract(imaginary(i), temporary.data(), imaginary(i));
+    k.fp_multiply(real(i), real(i), norms.group(i));
+    k.fp_multiply(imaginary(i), imaginary(i), norms.group(i));
+    invertible.SetGroup(i % groups,
+                        invertible.group(i % groups) & ~zero.group(i));
   }
   return invertible;
 }
@@ -53,15 +80,17 @@ Fp Inverter::InvertTogether(const Fp& column) {
     multiply(out.group(g), out.group(g - 1), column.group(g));
   }
 
-  // The lanes of the product share an inversion in the same way.
-  Fp inverse = Fp::Undefined(field.WithSize(field.lanes()));
-  inverse.WriteGroup(0, out.group(last));
-  if (field.lanes() == 1) {
-    inverse = InvertEach(inverse);
-  } else {
-    const Fp lanes(field.Scalar(field.lanes()), inverse.Values());
-    inverse = Fp(inverse.field(), InvertTogether(lanes).Values());
+  // Across the lanes, pairing them off. Each ends with the product of them all
+  // in `total`, and with that of the other lanes in `inverse`.
+  Fp total = Fp::Undefined(field.WithSize(1));
+  total.WriteGroup(0, out.group(last));
+  Fp inverse = Fp::Constant(total.field(), 1);
+  for (size_t distance = 1; distance < field.lanes(); distance *= 2) {
+    const Fp partners = Partners(total, distance);
+    total *= partners;
+    inverse *= partners;
   }
+  inverse *= Fp::Broadcast(total.field(), InvertOne(field, total.Values()[0]));
 
   // Downwards. The thesis's Algorithm 15 prints column[g - 1] for out[g - 1].
   for (size_t g = last; g > 0; --g) {
@@ -74,11 +103,13 @@ Fp Inverter::InvertTogether(const Fp& column) {
 
 Fp Inverter::InvertEach(const Fp& column) {
   SecretVector<Integer> values = column.Values();
-  for (Integer& value : values) {
-    value = InvertModulo(value, column.field().prime().p);
-  }
-  inversions_ += values.size();
+  for (Integer& value : values) value = InvertOne(column.field(), value);
   return {column.field(), values};
+}
+
+Integer Inverter::InvertOne(const Field& field, const Integer& value) {
+  ++inversions_;
+  return InvertModulo(value, field.prime().p);
 }
 
 }  // namespace isosign

@@ -55,9 +55,10 @@ class Inverter {
   uint64_t elements() const { return elements_; }
 
  private:
-  // Neither takes a zero, not even in an idle lane.
+  // None of these takes a zero, not even in an idle lane.
   Fp InvertTogether(const Fp& column);
   Fp InvertEach(const Fp& column);
+  Integer InvertOne(const Field& field, const Integer& value);
 
   Sharing sharing_;
   uint64_t inversions_ = 0;

@@ -46,7 +46,7 @@ struct Kernels {
   Binary fp2_multiply;
   Unary fp2_square;
 
-  // See core/curve/formulas.h.
+  // See core/curve/formulas.h. `mu` is one lane of Fp², for all of them.
   void (*ladder_step)(Limb* points, const Limb* a24, unsigned swap);
   void (*fixed_ladder_step)(Limb* points, const Limb* mu, unsigned swap);
 
@@ -58,6 +58,11 @@ struct Kernels {
   DegreeKernels degree[4];
 
   Unary fp_square;
+  // For a curve with 4C = 1 and a kernel with Z = 1.
+  DegreeKernels affine_four;
+  // As fixed_ladder_step, with `other_mu` in the lanes whose bit is set.
+  void (*mixed_ladder_step)(Limb* points, const Limb* mu, const Limb* other_mu,
+                            unsigned others, unsigned swap);
 };
 
 }  // namespace isosign

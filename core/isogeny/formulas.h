@@ -105,6 +105,37 @@ class Isogeny4 {
   Lazy<L> zz4_;  // 4Z².
 };
 
+// Isogeny4 once the kernel's Z and the curve's 4C have been divided out. It
+// neither reads nor writes those two.
+template <class L>
+class AffineIsogeny4 {
+ public:
+  static void Multiply(Point<L>& out, const Point<L>& p, const Curve<L>& curve,
+                       int times) {
+    for (int i = 0; i < 2 * times; ++i) {
+      Double(out, Spread<L>(i == 0 ? p : out), curve.plus);
+    }
+  }
+
+  // 2S.
+  AffineIsogeny4(Curve<L>& curve, const Point<L>& kernel) : t_(kernel.x) {
+    SetSquare(curve.plus, Square(t_));
+  }
+
+  // 5M + 2S.
+  void Evaluate(Point<L>& p) const {
+    const Spread<L> spread(p);
+    const auto w = spread.sum * spread.difference;
+    const auto x = Square(p.x * t_ - p.z);
+    const auto z = Square(p.z * t_ - p.x);
+    SetProduct(p.x, x + w, x);
+    SetProduct(p.z, z - w, z);
+  }
+
+ private:
+  Lazy<L> t_;
+};
+
 // Costello and Hisil (2017), Theorem 1, with the codomain of Meyer and Reith
 // (2018). Write t1 and t2 for the x of the generator and of its double.
 template <class L>

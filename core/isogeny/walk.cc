@@ -1,89 +1,71 @@
 #include "core/isogeny/walk.h"
 
-#include <algorithm>
+#include <functional>
+#include <span>
 #include <utility>
 
-#include "core/base/memo.h"
-#include "core/field/timing.h"
-#include "core/isogeny/strategy.h"
+#include "core/isogeny/plan.h"
+#include "core/isogeny/workspace.h"
 
 namespace isosign {
 namespace {
 
-// The memory of one group's walk: a curve, an isogeny and a row of points.
-class Workspace {
- public:
-  Workspace(const Field& field, size_t points)
-      : pair_(4 * field.fp_limbs()), limbs_((kFirstPoint + points) * pair_) {}
-
-  Limb* curve() { return limbs_.data(); }
-  Limb* map() { return limbs_.data() + pair_; }
-  Limb* point(size_t index) {
-    return limbs_.data() + (kFirstPoint + index) * pair_;
+// Divides the first element of each group's pair by the second, with one
+// inversion for them all. `pair` finds a curve or a point in a workspace.
+template <class Pair>
+void Normalize(const Field& field, std::span<Workspace> groups, Pair pair) {
+  Fp2 inverses = Fp2::Undefined(field);
+  for (size_t g = 0; g < groups.size(); ++g) {
+    inverses.WriteGroup(g, pair(groups[g]) + inverses.group_limbs());
   }
-  void Clear() { std::fill_n(limbs_.data(), limbs_.size(), 0); }
-
- private:
-  static constexpr size_t kFirstPoint = 1 + DegreeKernels::kMapElements / 2;
-
-  size_t pair_;  // The limbs in two elements of Fp².
-  LimbBuffer limbs_;
-};
-
-const DegreeKernels& StepKernels(const Field& field, int ell) {
-  return field.kernels().OfDegree(ell == 2 ? 4 : ell);
+  Inverter().Invert({&inverses});
+  for (size_t g = 0; g < groups.size(); ++g) {
+    Limb* numerator = pair(groups[g]);
+    field.kernels().fp2_multiply(numerator, numerator, inverses.group(g));
+  }
 }
 
-const Strategy& StrategyFor(const Field& field, int ell) {
-  static auto& memo = *new Memo<std::pair<const Kernels*, int>, Strategy>;
-  return memo.Get({&field.kernels(), ell}, [&] {
-    // The kernels take the same time for any values, so zeros will do.
-    const DegreeKernels& step = StepKernels(field, ell);
-    Workspace w(field, 1);
-    w.Clear();
-    return OptimalStrategy(
-        WalkSteps(field.prime(), ell), TimeKernel([&] {
-          step.multiply(w.point(0), w.point(0), w.curve(), 1);
-        }),
-        TimeKernel([&] { step.evaluate(w.point(0), w.map()); }));
-  });
-}
-
-// Walks one group. The row of points starts with `carried` points and then the
-// kernel; multiples of the kernel are stacked after it. `base` receives the
-// multiple that must have order ℓ on the domain.
-void WalkGroup(const Field& field, int ell, const Strategy& strategy,
-               size_t carried, Workspace& w, Point& base, size_t group) {
-  const DegreeKernels& step = StepKernels(field, ell);
+// Walks some groups side by side: all of them if the steps are affine. A row of
+// points starts with `carried` points and then the kernel, and multiples of the
+// kernel are stacked after it.
+void WalkGroups(const Field& field, int ell, const WalkPlan& plan,
+                size_t carried, std::span<Workspace> groups) {
   // Divides by point(top), and maps the points under it.
-  const auto take = [&](const DegreeKernels& isogeny, size_t top) {
+  const auto take = [](const DegreeKernels& isogeny, Workspace& w, size_t top) {
     isogeny.codomain(w.curve(), w.map(), w.point(top));
     for (size_t i = 0; i < top; ++i) isogeny.evaluate(w.point(i), w.map());
   };
+  // Notes the multiple that must have order ℓ on the domain. With an odd power
+  // of 2 the top has order 8: the step of degree 2 waits until here, so that it
+  // shares the descent with the first of degree 4.
+  const auto begin = [&](Workspace& w, size_t top) {
+    if (ell != 2) return w.SetBase(w.point(top));
+    const DegreeKernels& two = field.kernels().OfDegree(2);
+    const int odd = field.prime().a % 2;
+    two.multiply(w.point(top + 1), w.point(top), w.domain(), 1 + odd);
+    w.SetBase(w.point(top + 1));
+    if (odd) take(two, w, top + 1);
+  };
 
+  if (plan.affine) Normalize(field, groups, std::mem_fn(&Workspace::curve));
   // How many steps each stacked multiple still has to go.
   std::vector<int> heights = {WalkSteps(field.prime(), ell)};
   for (bool first = true; !heights.empty(); first = false) {
     size_t top = carried + heights.size() - 1;
     for (; heights.back() > 1; ++top) {
-      const int times = strategy.split[heights.back()];
-      step.multiply(w.point(top + 1), w.point(top), w.curve(), times);
+      const int times = plan.strategy.split[heights.back()];
+      for (Workspace& w : groups) {
+        plan.step->multiply(w.point(top + 1), w.point(top), w.curve(), times);
+      }
       heights.push_back(heights.back() - times);
     }
-
-    if (first && ell == 2) {
-      // With an odd exponent the top has order 8. The step of degree 2 waits
-      // until here, so that it shares the descent with the first of degree 4.
-      const DegreeKernels& two = field.kernels().OfDegree(2);
-      const int odd = field.prime().a % 2;
-      two.multiply(w.point(top + 1), w.point(top), w.curve(), 1 + odd);
-      base.WriteGroup(group, w.point(top + 1));
-      if (odd) take(two, top + 1);
-    } else if (first) {
-      base.WriteGroup(group, w.point(top));
+    if (first) {
+      for (Workspace& w : groups) begin(w, top);
     }
-
-    take(step, top);
+    if (plan.affine) {
+      Normalize(field, groups, [&](Workspace& w) { return w.point(top); });
+    }
+    for (Workspace& w : groups) take(*plan.step, w, top);
     heights.pop_back();
     for (int& height : heights) --height;
   }
@@ -92,24 +74,38 @@ void WalkGroup(const Field& field, int ell, const Strategy& strategy,
 }  // namespace
 
 Isogeny Walk(const Curve& domain, const Point& kernel, int ell,
-             std::vector<Point> carried) {
+             std::vector<Point> carried, StepForm form) {
   const Field& field = domain.field();
-  const Strategy& strategy = StrategyFor(field, ell);
-  Workspace w(field, carried.size() + strategy.depth + 1);
+  const WalkPlan& plan = PlanWalk(field, ell, carried.size(), form);
+  const size_t size =
+      Workspace::Size(field, carried.size() + plan.strategy.depth + 1);
+  LimbBuffer memory((plan.affine ? field.groups() : 1) * size);
+  std::vector<Workspace> groups;
+  for (size_t at = 0; at < memory.size(); at += size) {
+    groups.emplace_back(field, memory.data() + at);
+  }
+
   Curve codomain = domain;
   Point base = kernel;
-  for (size_t g = 0; g < field.groups(); ++g) {
-    domain.ReadGroup(g, w.curve());
-    for (size_t i = 0; i < carried.size(); ++i) {
-      carried[i].ReadGroup(g, w.point(i));
+  for (size_t first = 0; first < field.groups(); first += groups.size()) {
+    for (size_t g = first; Workspace& w : groups) {
+      domain.ReadGroup(g, w.domain());
+      domain.ReadGroup(g, w.curve());
+      for (size_t i = 0; i < carried.size(); ++i) {
+        carried[i].ReadGroup(g, w.point(i));
+      }
+      kernel.ReadGroup(g++, w.point(carried.size()));
     }
-    kernel.ReadGroup(g, w.point(carried.size()));
-    WalkGroup(field, ell, strategy, carried.size(), w, base, g);
-    codomain.WriteGroup(g, w.curve());
-    for (size_t i = 0; i < carried.size(); ++i) {
-      carried[i].WriteGroup(g, w.point(i));
+    WalkGroups(field, ell, plan, carried.size(), groups);
+    for (size_t g = first; Workspace& w : groups) {
+      codomain.WriteGroup(g, w.curve());
+      for (size_t i = 0; i < carried.size(); ++i) {
+        carried[i].WriteGroup(g, w.point(i));
+      }
+      base.WriteGroup(g++, w.base());
     }
   }
+  if (plan.affine) codomain.c4 = Fp2::Constant(field, 1);
 
   Mask valid = IsSmooth(domain) & HasPrimeOrder(domain, base, ell);
   if (ell == 2) valid &= ~base.x.IsZero();

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/curve/curve.h"
+#include "core/isogeny/plan.h"
 
 namespace isosign {
 
@@ -20,16 +21,11 @@ struct Isogeny {
 };
 
 // The quotient of `domain` by <kernel>, with ℓ^e the power of ℓ in p + 1. For
-// ℓ = 2 the steps have degree 4, after one of degree 2 if e is odd. The
-// strategy comes from the costs of the backend's kernels, measured at first
-// use.
+// ℓ = 2 the steps have degree 4, after one of degree 2 if e is odd. `form`
+// changes only the cost.
 Isogeny Walk(const Curve& domain, const Point& kernel, int ell,
-             std::vector<Point> carried = {});
-
-// The steps of degree 4, 3 or 5 in such a walk.
-constexpr int WalkSteps(const Prime& prime, int ell) {
-  return ell == 2 ? prime.a / 2 : prime.Exponent(ell);
-}
+             std::vector<Point> carried = {},
+             StepForm form = StepForm::kCheaper);
 
 }  // namespace isosign
 

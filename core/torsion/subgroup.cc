@@ -23,6 +23,18 @@ Mask AlongQ(const Field& field, int ell, std::span<const Subgroup> subgroups) {
   return mask;
 }
 
+// s for (1 : s) and ℓs for (ℓs : 1).
+SecretVector<Integer> Multipliers(const Prime& prime, int ell,
+                                  std::span<const Subgroup> subgroups) {
+  SecretVector<Integer> scalars;
+  for (const Subgroup& subgroup : subgroups) {
+    const Coordinates point = CoordinatesOf(prime, ell, subgroup);
+    scalars.push_back(
+        Select(LiesAlongQ(prime, ell, subgroup), point.p, point.q));
+  }
+  return scalars;
+}
+
 }  // namespace
 
 Integer SubgroupCount(const Prime& prime, int ell) {
@@ -73,23 +85,18 @@ std::optional<Subgroup> ReadSubgroup(const Prime& prime, int ell,
 
 Point Generator(const Fp2& a, const Basis& basis, int ell,
                 std::span<const Subgroup> subgroups) {
-  const Prime& prime = a.field().prime();
   const Mask along_q = AlongQ(a.field(), ell, subgroups);
-  SecretVector<Integer> scalars;
-  for (size_t i = 0; i < subgroups.size(); ++i) {
-    const Coordinates point = CoordinatesOf(prime, ell, subgroups[i]);
-    scalars.push_back(Select(along_q[i], point.p, point.q));
-  }
   // x(P - Q) is also x(Q - P).
   const Basis ordered = {Select(along_q, basis.q, basis.p),
                          Select(along_q, basis.p, basis.q), basis.difference};
-  return Ladder(a, ordered, scalars, prime.ScalarBits(ell));
+  return Ladder(a, ordered, Multipliers(a.field().prime(), ell, subgroups),
+                a.field().prime().ScalarBits(ell));
 }
 
 Point StartGenerator(const Field& field, int ell,
                      std::span<const Subgroup> subgroups) {
-  return Generator(Fp2::Constant(field, kStartCoefficient),
-                   StartBasis(field, ell), ell, subgroups);
+  return StartKernel(field, ell, Multipliers(field.prime(), ell, subgroups),
+                     AlongQ(field, ell, subgroups));
 }
 
 Point DualKernelPreimage(const Basis& basis, int ell,

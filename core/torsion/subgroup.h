@@ -48,7 +48,7 @@ std::optional<Subgroup> ReadSubgroup(const Prime& prime, int ell,
 // coefficient `a`. It costs LadderCost.
 Point Generator(const Fp2& a, const Basis& basis, int ell,
                 std::span<const Subgroup> subgroups);
-// On E0, in StartBasis. It too costs LadderCost.
+// On E0, in StartBasis. It costs StartLadderCost.
 Point StartGenerator(const Field& field, int ell,
                      std::span<const Subgroup> subgroups);
 

@@ -83,6 +83,13 @@ TEST(SelfTest, AnyOneWrongKernelFails) {
   const auto no_step = +[](Limb*, const Limb*, unsigned) {};
   EXPECT_TRUE(fails(faulty.ladder_step, no_step));
   EXPECT_TRUE(fails(faulty.fixed_ladder_step, no_step));
+  EXPECT_TRUE(fails(
+      faulty.mixed_ladder_step,
+      +[](Limb* points, const Limb* mu, const Limb*, unsigned, unsigned swap) {
+        faulty.fixed_ladder_step(points, mu, swap);
+      }));
+  EXPECT_TRUE(fails(faulty.fp_square, sound.fp_canonical));
+  EXPECT_TRUE(fails(faulty.affine_four, sound.OfDegree(4)));
   for (int i = 0; i < 4; ++i) {
     const DegreeKernels& other = sound.degree[(i + 1) % 4];
     EXPECT_TRUE(fails(faulty.degree[i].multiply, other.multiply)) << i;

@@ -28,10 +28,10 @@ void ExpectWalksAgreeWithPari(const Prime& prime, int ell,
       foreach(W, w, show(w[1].j));
       foreach(W, w, show(weberOf(w[1], w[2][1][1]))))");
 
-  for (const Backend* backend : BackendsFor(prime)) {
+  const auto check = [&](const Backend* backend, StepForm form) {
     const Field field(prime, *backend, ks.size());
     const Isogeny phi = Walk(StartCurve(field), StartKernel(field, ell, ks),
-                             ell, {StartBasis(field, other).p});
+                             ell, {StartBasis(field, other).p}, form);
     EXPECT_TRUE(phi.valid.AllVartime());
     std::vector<Element> results = Evaluate(JInvariant(phi.codomain));
     // b2 = 4A, c4 = 16(A² - 3), c6 = 32A(9 - 2A²) and Δ = 16(A² - 4).
@@ -43,6 +43,10 @@ void ExpectWalksAgreeWithPari(const Prime& prime, int ell,
       results.push_back(weber);
     }
     EXPECT_TRUE(results == expected) << backend->name;
+  };
+  for (const Backend* backend : BackendsFor(prime)) {
+    check(backend, StepForm::kProjective);
+    if (ell == 2) check(backend, StepForm::kAffine);
   }
 }
 
@@ -86,6 +90,29 @@ TEST_P(WalkTest, RefusesKernelsOfAnyOtherOrder) {
     EXPECT_FALSE(accepts({one, zero}));
     EXPECT_FALSE(accepts({zero, one}));
     EXPECT_FALSE(accepts({zero, zero}));
+  }
+}
+
+// Each zero below meets the inversion that the affine steps share.
+TEST_P(WalkTest, ABadKernelHarmsNoNeighbourOfAnAffineWalk) {
+  const Prime& prime = *GetParam();
+  constexpr size_t kSize = 11;
+  const Field field(prime, Fastest(prime), kSize);
+  const Point good =
+      StartKernel(field, 2, Random().ManyBelow(prime.Order(2), kSize));
+  const std::vector<Element> expected = Evaluate(Coefficient(
+      Walk(StartCurve(field), good, 2, {}, StepForm::kProjective).codomain));
+  Mask bad(field, false);
+  bad.Set(3, 1);
+  const Fp2 zero = Fp2::Constant(field, 0);
+  for (const Point& kernel : {Point{zero, zero}, Point{zero + 1, zero},
+                              MultiplyByPower(StartCurve(field), good, 2, 2)}) {
+    const Isogeny phi = Walk(StartCurve(field), Select(bad, kernel, good), 2,
+                             {}, StepForm::kAffine);
+    EXPECT_EQ(BitsOf(phi.valid, kSize), BitsOf(~bad, kSize));
+    std::vector<Element> results = Evaluate(Coefficient(phi.codomain));
+    results[3] = expected[3];
+    EXPECT_EQ(results, expected);
   }
 }
 

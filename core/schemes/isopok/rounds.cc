@@ -143,7 +143,8 @@ Steps::Steps(const Prime& p)
     : expand_key(StartLadderCost(p, 2) + WalkCost(p, 2, 3) + ModelsCost(p) +
                      FindBasisCost(p, 3) + DecomposeBasisCost(p, 3),
                  ExpandKey),
-      square(LadderCost(p, 3) + WalkCost(p, 3, 1) + WalkCost(p, 2), WalkSquare),
+      square(StartLadderCost(p, 3) + WalkCost(p, 3, 1) + WalkCost(p, 2),
+             WalkSquare),
       open_bottom(
           ModelsCost(p) + FindBasisCost(p, 2) + DecomposeKernelCost(p, 2),
           OpenBottom),

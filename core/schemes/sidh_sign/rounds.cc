@@ -130,7 +130,7 @@ const Steps* MakeSteps(const Prime& p) {
   const batch::Work vertical = LadderCost(p, 3) + WalkCost(p, 3);
   const batch::Work bottom = FindBasisCost(p, 3) + WalkCost(p, 2, 3);
   return new Steps{
-      .commit = {LadderCost(p, 3) + WalkCost(p, 3, 2) + bottom, Commit},
+      .commit = {StartLadderCost(p, 3) + WalkCost(p, 3, 2) + bottom, Commit},
       .respond = {{DecomposeKernelCost(p, 3), OpenVerticals},
                   {FindBasisCost(p, 2) + DecomposeKernelCost(p, 2),
                    OpenBottom}},
