@@ -30,7 +30,8 @@ double Jitter() {
 
 absl::Status WithRetryHint(absl::Status status,
                            std::chrono::milliseconds pause) {
-  status.SetPayload(kPayload, absl::Cord(absl::StrCat(pause.count())));
+  status.SetPayload(kPayload,
+                    absl::Cord(absl::AlphaNum(pause.count()).Piece()));
   return status;
 }
 

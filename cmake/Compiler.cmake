@@ -30,6 +30,15 @@ if(ISOSIGN_SANITIZE)
   add_link_options(-fsanitize=${ISOSIGN_SANITIZE})
 endif()
 
+# MemorySanitizer is here to follow secrets, so nothing else is undefined to it,
+# and passing a secret is no fault. It does not see through fortified copies.
+if(ISOSIGN_SANITIZE STREQUAL "memory")
+  add_compile_definitions(ISOSIGN_MEMORY_SANITIZER)
+  add_compile_options(-g1 -U_FORTIFY_SOURCE -fno-sanitize-memory-param-retval
+    -fno-sanitize-memory-use-after-dtor "SHELL:-mllvm -msan-poison-stack=0"
+    "SHELL:-mllvm -msan-poison-undef=0")
+endif()
+
 # Parsing these is half of a file's compile time, so the large targets precompile
 # them. The lint preset does not, and so finds a missing include.
 set(ISOSIGN_COMMON_HEADERS

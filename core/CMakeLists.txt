@@ -4,6 +4,7 @@ add_library(isosign_core STATIC
   backends/dispatch.cc
   backends/self_test.cc
   base/bytes.cc
+  base/declassify.cc
   base/hash.cc
   base/random.cc
   base/secret.cc

@@ -47,8 +47,15 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_test(NAME no_avx_leak
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/field/no_avx_leak.sh"
             "$<FILTER:$<TARGET_OBJECTS:isosign_kernels>,INCLUDE,ifma>")
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  add_executable(call_kernels arm64/call_kernels.cc)
+  target_link_libraries(call_kernels PRIVATE isosign_kernels -static)
+  target_include_directories(call_kernels PRIVATE "${PROJECT_SOURCE_DIR}")
+  set_target_properties(call_kernels PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 endif()
 
+add_subdirectory(constant_time)
 add_subdirectory(schemes)
 add_subdirectory(torsion)
 

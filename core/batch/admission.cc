@@ -18,8 +18,10 @@ absl::Status Refuse(const Refusal& refusal, const std::string& message) {
   absl::Status status = absl::ResourceExhaustedError(message);
   status.SetPayload(
       kRefusalUrl,
-      absl::Cord(absl::StrFormat("%d %.9f", static_cast<int>(refusal.reason),
-                                 refusal.retry_after.count())));
+      // Clang cannot link to the overload for a std::string in g++'s Abseil.
+      absl::Cord(absl::string_view(
+          absl::StrFormat("%d %.9f", static_cast<int>(refusal.reason),
+                          refusal.retry_after.count()))));
   return status;
 }
 

@@ -269,7 +269,9 @@ Mask Engine::Scheduler::RunBatch(const AnyStep& step, const Deal& deal) const {
         .queue_waits = deal.first_waits,
     });
   }
-  return passed;
+  // The caller learns whether its request failed. Rounds on our own secrets
+  // fail only by a fault, and the others by what the caller sent.
+  return Declassified(std::move(passed));
 }
 
 size_t Engine::Scheduler::Withdraw(const Job& job) {

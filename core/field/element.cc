@@ -1,14 +1,16 @@
 #include "core/field/element.h"
 
+#include "core/base/declassify.h"
+
 namespace isosign {
 
-// Only whether the number is in range steers a branch. A secret always is.
 std::optional<Integer> ReadBelow(const Integer& bound, size_t size,
                                  ByteReader& reader) {
   const std::optional<ByteView> bytes = reader.Take(size);
   if (!bytes) return std::nullopt;
   const Integer value = Integer::FromBytes(*bytes);
-  if (!IsLess(value, bound)) return std::nullopt;
+  // A secret is always in range, so this says nothing of one.
+  if (!Declassified(IsLess(value, bound))) return std::nullopt;
   return value;
 }
 

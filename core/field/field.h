@@ -17,6 +17,7 @@
 #include <span>
 #include <type_traits>
 
+#include "core/base/declassify.h"
 #include "core/base/secret.h"
 #include "core/field/backend.h"
 #include "core/field/element.h"
@@ -71,6 +72,11 @@ class Mask {
   // Only for a mask that is public.
   bool AllVartime() const;
   bool AnyVartime() const { return !(~*this).AllVartime(); }
+
+  friend Mask Declassified(Mask mask) {
+    Declassify(mask.groups_.data(), mask.groups_.size());
+    return mask;
+  }
 
   Mask operator~() const;
   Mask operator&(const Mask& other) const;
@@ -155,6 +161,10 @@ class Column {
   friend Column Select(const Mask& mask, Column if_set, Column if_clear) {
     if_clear.Swap(if_set, mask);
     return if_clear;
+  }
+  friend Column Declassified(Column a) {
+    Declassify(a.limbs_.data(), a.limbs_.size() * sizeof(Limb));
+    return a;
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/declassify.h"
 
 namespace isosign {
 namespace {
@@ -51,7 +52,9 @@ absl::StatusOr<ByteView> EnvelopedAlgorithm::UnwrapKey(
 
 absl::Status EnvelopedAlgorithm::CheckPair(const KeyPair& pair,
                                            const Secret& body) const {
-  if (WrapKey(body.Expose()) == pair.public_key) return absl::OkStatus();
+  // It is the true public key of this private key.
+  if (Declassified(WrapKey(body.Expose())) == pair.public_key)
+    return absl::OkStatus();
   return BadPublicKey("it does not belong to the private key");
 }
 

@@ -15,8 +15,9 @@ constexpr batch::Seconds kRetryAfter{0.25};
 
 absl::Status Refuse(RefusalReason reason, const std::string& message) {
   absl::Status status = absl::ResourceExhaustedError(message);
-  status.SetPayload(kPayload,
-                    absl::Cord(std::string(1, static_cast<char>(reason))));
+  status.SetPayload(
+      kPayload,
+      absl::Cord(absl::string_view(std::string(1, static_cast<char>(reason)))));
   return status;
 }
 

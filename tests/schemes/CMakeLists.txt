@@ -25,6 +25,7 @@ isosign_test_program(isopok_vectors
   SOURCES isopok_vectors.cc
   LIBRARIES isosign_test_support nlohmann_json::nlohmann_json)
 add_test(NAME isopok_vectors
-  COMMAND sh -c "\"$0\" | cmp - \"$1\"" "$<TARGET_FILE:isopok_vectors>"
-          "${PROJECT_SOURCE_DIR}/docs/vectors/isopok.json")
+  COMMAND sh -c "\"$@\" | cmp - \"$0\""
+          "${PROJECT_SOURCE_DIR}/docs/vectors/isopok.json"
+          ${CMAKE_CROSSCOMPILING_EMULATOR} "$<TARGET_FILE:isopok_vectors>")
 set_tests_properties(isopok_vectors PROPERTIES LABELS heavy)

@@ -5,6 +5,8 @@
 
 #include <cstdint>
 
+#include "asm/opaque.h"
+
 namespace isosign::testing {
 
 struct EmulatedVector {
@@ -48,7 +50,9 @@ struct EmulatedLanes {
   static Vector Select(unsigned lanes, const Vector& if_one,
                        const Vector& if_zero) {
     return Vector::Make([&](int i) {
-      return (lanes >> i) & 1 ? if_one.lane[i] : if_zero.lane[i];
+      const auto mask =
+          static_cast<int64_t>(Opaque(0 - uint64_t{lanes >> i & 1}));
+      return (if_one.lane[i] & mask) | (if_zero.lane[i] & ~mask);
     });
   }
 

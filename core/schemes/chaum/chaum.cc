@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/declassify.h"
 #include "core/base/hash.h"
 #include "core/schemes/chaum/hash_to_curve.h"
 #include "core/schemes/envelope.h"
@@ -93,7 +94,8 @@ class ChaumSigner final : public Signer, public Prover, public ChaumKey {
                                          Secret entropy) const override {
     const Point m = ChaumMessagePoint(public_key(), claim.statement);
     // xM is the true signature, which a holder of a false one must not learn.
-    const bool genuine = (x_ * m).HasEncoding(claim.signature);
+    // Whether it is this one, the caller learns from a proof or a refusal.
+    const bool genuine = Declassified((x_ * m).HasEncoding(claim.signature));
     if (genuine != (claim.kind == ProofKind::kConfirm)) {
       co_return std::optional<Commitment>();
     }
@@ -277,7 +279,7 @@ class ChaumAlgorithm final : public EnvelopedAlgorithm {
 
  private:
   Bytes PublicKeyOf(const Scalar& x) const {
-    return WrapKey((x * G()).Encode());
+    return Declassified(WrapKey((x * G()).Encode()));  // It is published.
   }
 };
 

@@ -27,7 +27,8 @@ void ExpandKey(const Batch<SigningKey>& batch) {
   for (Point& image : phi.images) image = e1.Map(image);
 
   // The canonical E1 is the public key.
-  const FoundBasis found = FindBasisVartime(batch.inverter(), e1.a, 3);
+  const FoundBasis found =
+      FindBasisVartime(batch.inverter(), Declassified(e1.a), 3);
   batch.Require(phi.valid & found.valid);
   const SecretVector<Matrix> matrices = DecomposeBasis(
       batch.inverter(), e1.a, found.basis, 3, Basis::FromPoints(phi.images));
@@ -61,7 +62,9 @@ void OpenBottom(const Batch<OpeningRound>& batch) {
   const Point kernel = Point::Affine(batch.Load(
       [](const OpeningRound& round) { return round.square->bottom_kernel; }));
   const Model e2 = Models(batch.inverter(), walked).Canonical();
-  const FoundBasis found = FindBasisVartime(batch.inverter(), e2.a, 2);
+  // These rounds' responses send the canonical E2.
+  const FoundBasis found =
+      FindBasisVartime(batch.inverter(), Declassified(e2.a), 2);
   batch.Require(found.valid);
 
   const SecretVector<Element> curves = e2.a.Values();

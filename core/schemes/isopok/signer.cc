@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/declassify.h"
 #include "core/schemes/isopok/scheme.h"
 
 namespace isosign::isopok {
@@ -37,8 +38,9 @@ class IsopokSigner final : public Signer {
       commitments[i].c3 =
           scheme_.CommitToE3(salt, i, secrets[i].r3.Expose(), squares[i].j3);
     }
-    const Bytes h =
-        scheme_.Challenge(pair_.public_key, statement, salt, commitments);
+    // It is sent in the signature.
+    const Bytes h = Declassified(
+        scheme_.Challenge(pair_.public_key, statement, salt, commitments));
     const std::vector<Side> sides = scheme_.SidesOf(h);
 
     SecretVector<OpeningRound> openings;

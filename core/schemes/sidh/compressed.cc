@@ -86,8 +86,9 @@ void RunCompress(int ell, const batch::Batch<CompressRound>& batch) {
   const Basis image =
       Basis::Load(batch.field(), batch.Gather(&CompressRound::plain));
   const auto [a] = batch.Divide(CoefficientThrough(image));
+  // The curve is part of the public key.
   const auto [basis, valid, last_candidate] =
-      FindBasisVartime(batch.inverter(), a, ell);
+      FindBasisVartime(batch.inverter(), Declassified(a), ell);
   batch.Require(valid);
   const SecretVector<Matrix> matrices =
       DecomposeImage(batch.inverter(), a, basis, ell, image,

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/declassify.h"
 #include "core/base/hash.h"
 #include "core/batch/step.h"
 
@@ -106,8 +107,8 @@ absl::StatusOr<Integer> HybridSidh::ReadScalar(const Secret& secret) const {
                      " bytes, not ", secret.size()));
   }
   const Integer scalar = Integer::FromBytes(secret.Expose().last(kPartSize));
-  // Zero wraps around.
-  if (!IsLess(scalar - 1, (Integer(1) << kScalarBits) - 1)) {
+  // Zero wraps around. Every sound secret passes.
+  if (!Declassified(IsLess(scalar - 1, (Integer(1) << kScalarBits) - 1))) {
     return absl::InvalidArgumentError(absl::StrCat(
         "the secret's ECDH scalar must be above 0 and below 2^", kScalarBits));
   }

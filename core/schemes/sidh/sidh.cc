@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/declassify.h"
 #include "core/base/hash.h"
 #include "core/base/memo.h"
 #include "core/curve/ladder.h"
@@ -114,7 +115,8 @@ absl::StatusOr<Integer> Sidh::ReadSecret(const Secret& secret) const {
         absl::StrCat(whose, secret_size(), " bytes, not ", secret.size()));
   }
   const Integer scalar = Integer::FromBytes(secret.Expose());
-  if (!IsLess(scalar, Integer(1) << secret_bits())) {
+  // Every sound secret passes.
+  if (!Declassified(IsLess(scalar, Integer(1) << secret_bits()))) {
     return absl::InvalidArgumentError(absl::StrCat(
         whose, secret_bits(), " bits, but this one has a higher bit set"));
   }

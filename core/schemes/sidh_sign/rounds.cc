@@ -27,10 +27,11 @@ void Commit(const Signing& batch) {
   const Isogeny psi = Walk(
       StartCurve(field), StartGenerator(field, 3, subgroups), 3,
       {DualKernelPreimage(StartBasis(field, 3), 3, subgroups), secret_kernel});
-  const auto [e2, dual_kernel, bottom_kernel] = batch.Divide(
+  const auto [a, dual_kernel, bottom_kernel] = batch.Divide(
       Coefficient(psi.codomain), X(psi.images[0]), X(psi.images[1]));
 
   // E2 is sent whatever the challenge, so it may steer a search.
+  const Fp2 e2 = Declassified(a);
   const FoundBasis found = FindBasisVartime(batch.inverter(), e2, 3);
   const Isogeny bottom =
       Walk(psi.codomain, psi.images[1], 2, found.basis.Points());

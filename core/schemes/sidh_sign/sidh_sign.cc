@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/declassify.h"
 #include "core/schemes/sidh/signature.h"
 #include "core/schemes/sidh_sign/rounds.h"
 #include "core/schemes/sidh_sign/transcript.h"
@@ -54,8 +55,9 @@ Task<Bytes> Scheme::Prove(ByteView public_key, const Element& kernel,
   }
   co_await steps().commit.Surely(rounds);
 
+  // It is sent in the signature.
   const Bytes challenge =
-      Challenge(info(), prime(), public_key, statement, rounds);
+      Declassified(Challenge(info(), prime(), public_key, statement, rounds));
   batch::SureStages responses{steps().respond.On(rounds, challenge)};
   co_await std::move(responses);
 

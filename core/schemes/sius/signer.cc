@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/declassify.h"
 #include "core/base/hash.h"
 #include "core/schemes/sius/encoding.h"
 #include "core/schemes/sius/scheme.h"
@@ -113,8 +114,9 @@ class SiusSigner final : public Signer, public Prover {
                     scheme_.MessageScalar(public_key(), claim.statement)};
     co_await scheme_.steps.sign.Surely(truth);
     const Secret packed = PackSignature(scheme_.prime, truth.signature);
-    if (CRYPTO_memcmp(packed.Expose().data(), claim.signature.data(),
-                      packed.size()) == 0) {
+    if (Declassified(CRYPTO_memcmp(packed.Expose().data(),
+                                   claim.signature.data(),
+                                   packed.size()) == 0)) {
       co_return confirming;
     }
 

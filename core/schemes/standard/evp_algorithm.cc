@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/check.h"
+#include "core/base/declassify.h"
 #include "core/schemes/standard/error_scope.h"
 
 namespace isosign {
@@ -23,7 +24,7 @@ Bytes EncodePublicKey(const EvpKey& key) {
   const int size = i2d_PUBKEY(key.get(), &der);
   Bytes encoded(der, der + std::max(size, 0));
   OPENSSL_free(der);
-  return encoded;
+  return Declassified(std::move(encoded));  // It is the public key.
 }
 
 EvpKeyContext ContextOf(const EvpKey& key) {
@@ -82,7 +83,7 @@ class EvpSigner final : public Signer {
       return absl::InternalError(
           absl::StrCat("OpenSSL could not sign with ", info_.name));
     }
-    signature.resize(size);
+    signature.resize(Declassified(size));  // The caller sees the length.
     return signature;
   }
 

@@ -16,9 +16,9 @@ namespace {
 
 using Rounds = batch::Batch<Round>;
 
-// The time may depend on E1, since either response makes it public.
 FoundBasis FindBasis(const Rounds& batch, const Fp2& e1) {
-  FoundBasis found = FindBasisVartime(batch.inverter(), e1, 3);
+  // Either response makes E1 public.
+  FoundBasis found = FindBasisVartime(batch.inverter(), Declassified(e1), 3);
   // No input needs this check: without a basis the points are (0, 0), and the
   // walk from there fails. It spares the reader that argument.
   batch.Require(found.valid);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/declassify.h"
 #include "core/base/hash.h"
 #include "core/schemes/sidh/signature.h"
 #include "core/schemes/yoo/rounds.h"
@@ -81,7 +82,8 @@ class Yoo final : public SidhSignature {
 Task<Bytes> Yoo::Prove(ByteView public_key, const Element& kernel,
                        const Statement& statement, const Secret& seed) const {
   // It is sent in the signature, so it may steer an address.
-  const Bytes order = Xof(info().name, "order").Add(seed).Finish(rounds_ / 8);
+  const Bytes order =
+      Declassified(Xof(info().name, "order").Add(seed).Finish(rounds_ / 8));
 
   SecretVector<Round> rounds(rounds_);
   for (size_t i = 0; i < rounds_; ++i) {
@@ -100,7 +102,9 @@ Task<Bytes> Yoo::Prove(ByteView public_key, const Element& kernel,
     HashResponse(i, kBottom, rounds[i]);
     in_order.push_back(&rounds[i]);
   }
-  const Bytes challenge = Challenge(public_key, statement, order, in_order);
+  // It is sent in the signature.
+  const Bytes challenge =
+      Declassified(Challenge(public_key, statement, order, in_order));
 
   Bytes proof = challenge;
   Append(proof, order);

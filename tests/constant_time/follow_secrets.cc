@@ -1,0 +1,211 @@
+// Runs everything that a signer does, with its secrets marked, for a checker to
+// watch. The schemes have few rounds here: each round runs the same code.
+//
+//   follow_secrets portable|mulx|lanes isogeny|openssl|branch|index
+//
+// "openssl" is the algorithms that call on OpenSSL for more than a hash. The
+// last two plant a leak.
+
+#include <cstdio>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/backends/backends.h"
+#include "core/base/check.h"
+#include "core/base/declassify.h"
+#include "core/base/hash.h"
+#include "core/base/random.h"
+#include "core/batch/engine.h"
+#include "core/curve/start.h"
+#include "core/isogeny/walk.h"
+#include "core/schemes/isopok/isopok.h"
+#include "core/schemes/registry.h"
+#include "core/schemes/sidh/compressed.h"
+#include "core/schemes/sidh/hybrid.h"
+#include "core/schemes/sidh_sign/sidh_sign.h"
+#include "core/schemes/sius/sius.h"
+#include "core/schemes/undeniable.h"
+#include "core/schemes/yoo/yoo.h"
+#include "tests/constant_time/marks.h"
+#include "tests/constant_time/planted.h"
+#include "tests/support/backends.h"
+
+namespace isosign::testing {
+namespace {
+
+// A signature then misses a kind of challenge about once in a hundred.
+constexpr int kRounds = 8;
+
+Secret PublicEntropy(const char* purpose) {
+  return Xof("follow secrets", purpose).FinishSecret(kEntropySize);
+}
+
+Secret SecretEntropy(const char* purpose) {
+  Secret entropy = PublicEntropy(purpose);
+  MarkSecret(entropy.Expose());
+  return entropy;
+}
+
+// What leaves the signer is public. It must still have been marked, or the
+// secrets were lost on the way and nothing was checked.
+Bytes Send(ByteView bytes) {
+  ISOSIGN_CHECK(IsSecret(bytes));
+  return Declassified(ToBytes(bytes));
+}
+
+// Every outcome of a claim: a proof, or a refusal.
+void FollowProofs(batch::Engine& engine, const Signer& signer,
+                  const Verifier& verifier, const Claim& genuine,
+                  const Statement& other) {
+  for (const ProofKind kind : {ProofKind::kConfirm, ProofKind::kDisavow}) {
+    for (const bool matches : {true, false}) {
+      const Claim claim = {kind, matches ? genuine.statement : other,
+                           genuine.signature};
+      const ProofVerifier checker =
+          ProofVerifier::Start(verifier, claim, PublicEntropy("challenge"))
+              .value();
+      const auto proof = engine
+                             .Run(ProofSigner::Commit(
+                                 signer, claim, ToBytes(checker.commitment()),
+                                 SecretEntropy("proof")))
+                             .value();
+      ISOSIGN_CHECK((proof != nullptr) ==
+                    (matches == (kind == ProofKind::kConfirm)));
+      if (proof == nullptr) continue;
+      Send(proof->commitment());
+      Send(proof->Respond(checker.opening()).value());
+    }
+  }
+}
+
+void Follow(batch::Engine& engine, const Algorithm& algorithm) {
+  std::printf("%s\n", algorithm.info().name.c_str());
+  KeyPair key = engine.Run(algorithm.Generate(SecretEntropy("key"))).value();
+  ISOSIGN_CHECK(IsSecret(key.private_key.Expose()));
+  // As it comes back from the store.
+  MarkSecret(key.private_key.Expose());
+  key.public_key = Declassified(key.public_key);
+
+  const auto signer = engine.Run(algorithm.LoadSigner(key)).value();
+  const auto statement = [&](const char* message) {
+    return Statement::FromMessage(algorithm.info(), AsBytes(message), {})
+        .value();
+  };
+  const Bytes signature =
+      Send(engine.Run(signer->Sign(statement("one"), SecretEntropy("sign")))
+               .value());
+  if (signer->prover() == nullptr) return;
+  FollowProofs(engine, *signer,
+               *engine.Run(algorithm.LoadVerifier(key.public_key)).value(),
+               {ProofKind::kConfirm, statement("one"), signature},
+               statement("two"));
+}
+
+template <class Exchange>
+void FollowExchange(batch::Engine& engine, const char* name,
+                    const char* prime) {
+  std::printf("%s on %s\n", name, prime);
+  const Exchange* parties[] = {Exchange::Find(prime, Side::kAlice).value(),
+                               Exchange::Find(prime, Side::kBob).value()};
+  Secret secrets[2];
+  Bytes keys[2];
+  for (int i = 0; i < 2; ++i) {
+    secrets[i] = parties[i]->MakeSecret(SecretEntropy("exchange"));
+    MarkSecret(secrets[i].Expose());
+    keys[i] = Send(engine.Run(parties[i]->PublicKey(secrets[i])).value());
+  }
+  for (int i = 0; i < 2; ++i) {
+    Send(engine
+             .Run(parties[i]->Agree(secrets[i], keys[1 - i], Validation::kSkip))
+             .value()
+             .Expose());
+  }
+}
+
+// Which form the schemes take depends on this machine, so here are both.
+void FollowWalks(const Backend& backend, const Prime& prime) {
+  const Field field(prime, backend, 2 * backend.lanes);
+  const std::vector<Integer> scalars(
+      field.size(),
+      SampleBelow(prime.Order(2), SecretEntropy("walk").Expose()));
+  for (const StepForm form : {StepForm::kProjective, StepForm::kAffine}) {
+    const Isogeny phi = Walk(StartCurve(field), StartKernel(field, 2, scalars),
+                             2, {StartBasis(field, 3).p}, form);
+    Send(Encode(prime, phi.images[0].x.Values()[0]).Expose());
+  }
+}
+
+using Owners = std::vector<std::unique_ptr<Algorithm>>;
+
+Owners ShortIsogenySchemes() {
+  Owners all;
+  all.push_back(MakeIsopok(1, kP434, kRounds));
+  all.push_back(MakeIsopok(1, kP751, kRounds));
+  all.push_back(MakeYoo(1, kP751, kRounds));
+  all.push_back(MakeYoo(1, kP751, kRounds, YooForm::kCompressed));
+  for (const Prime* prime : RealPrimes()) {
+    all.push_back(prime->c > 0 ? MakeSius(1, *prime, kRounds)
+                               : MakeSidhSign(1, *prime, kRounds));
+  }
+  return all;
+}
+
+void FollowIsogenySchemes(const Backend& backend) {
+  batch::Engine engine({.backend = &backend, .workers = 1});
+  for (const auto& algorithm : ShortIsogenySchemes())
+    Follow(engine, *algorithm);
+  for (const char* prime : {"p434", "p610"}) {
+    FollowExchange<Sidh>(engine, "SIDH", prime);
+    FollowExchange<CompressedSidh>(engine, "compressed SIDH", prime);
+  }
+  FollowExchange<HybridSidh>(engine, "SIDH with BigMont", "p751");
+  for (const Prime* prime : RealPrimes()) FollowWalks(backend, *prime);
+}
+
+// All the rest of the registry, so a new algorithm cannot be left out.
+void FollowOpenSslSchemes(const Backend& backend) {
+  batch::Engine engine({.backend = &backend, .workers = 1});
+  const Owners isogeny = ShortIsogenySchemes();
+  const auto hybrid = MakeHybrid(1, *isogeny.front());
+  Follow(engine, *hybrid);
+  std::set<std::string> done = {hybrid->info().name};
+  for (const auto& algorithm : isogeny) done.insert(algorithm->info().name);
+  for (const Algorithm* algorithm : Algorithms()) {
+    if (!done.contains(algorithm->info().name)) Follow(engine, *algorithm);
+  }
+}
+
+// Lone rounds take the named kernels too. valgrind runs ADX but does not admit
+// to it, so the CPU is not asked.
+Backend BackendNamed(const std::string& name) {
+  if (name == "portable") return *AvailableBackends().front();
+#if defined(__x86_64__)
+  if (name == "mulx") return {"mulx", 1, MulxKernels};
+#endif
+  if (name == "lanes") return *FindBackend("ifma").value_or(&Emulated());
+  return *FindBackend(name).value();
+}
+
+void Run(const std::string& backend_name, const std::string& what) {
+  static Backend backend = BackendNamed(backend_name);
+  backend.scalar = &backend;
+  std::printf("On the %s backend:\n", backend.name);
+  if (what == "isogeny") return FollowIsogenySchemes(backend);
+  if (what == "openssl") return FollowOpenSslSchemes(backend);
+  ISOSIGN_CHECK(what == "branch" || what == "index");
+  batch::Engine engine(
+      {.backend =
+           &Leaking(backend, what == "branch" ? Leak::kBranch : Leak::kIndex),
+       .workers = 1});
+  Follow(engine, *MakeIsopok(1, kP434, kRounds));
+}
+
+}  // namespace
+}  // namespace isosign::testing
+
+int main(int argc, char** argv) {
+  ISOSIGN_CHECK(argc == 3);
+  isosign::testing::Run(argv[1], argv[2]);
+  return 0;
+}

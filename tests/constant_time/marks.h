@@ -1,0 +1,16 @@
+// Secrets as undefined memory. Each checker's file also defines Declassify.
+
+#ifndef ISOSIGN_TESTS_CONSTANT_TIME_MARKS_H_
+#define ISOSIGN_TESTS_CONSTANT_TIME_MARKS_H_
+
+#include "core/base/bytes.h"
+
+namespace isosign::testing {
+
+void MarkSecret(ByteView bytes);
+// Whether any bit is marked. Never, if no checker is running.
+bool IsSecret(ByteView bytes);
+
+}  // namespace isosign::testing
+
+#endif  // ISOSIGN_TESTS_CONSTANT_TIME_MARKS_H_
