@@ -6,11 +6,13 @@
 #include <functional>
 #include <string>
 
+#include "absl/strings/str_cat.h"
 #include "benchmark/benchmark.h"
 #include "core/base/openssl.h"
 #include "core/curve/ladder.h"
 #include "core/curve/start.h"
 #include "core/isogeny/walk.h"
+#include "loadtest/bench/instructions.h"
 #include "loadtest/bench/signatures.h"
 
 namespace isosign {
@@ -76,6 +78,16 @@ Operation SharedSecret(const Field& field) {
   };
 }
 
+// A walk of degree 2^a for a batch of state.range(0) rounds.
+void WalkInForm(benchmark::State& state, const Prime& prime,
+                const Backend& backend, StepForm form) {
+  const Field field(prime, backend, state.range(0));
+  const Point kernel = StartBasis(field, 2).p;
+  Walk(StartCurve(field), kernel, 2, {}, form);  // Plans it.
+  for ([[maybe_unused]] auto iteration : state)
+    Walk(StartCurve(field), kernel, 2, {}, form);
+}
+
 void Register(const Prime& prime) {
   const std::pair<const char*, Operation (*)(const Field&)> kOperations[] = {
       {"product", Product},          {"square", Squaring},
@@ -84,6 +96,8 @@ void Register(const Prime& prime) {
       {"shared_b", SharedSecret<3>},
   };
   for (const Backend* backend : AvailableBackends()) {
+    const std::string prefix =
+        absl::StrCat(prime.name, "/", backend->name, "/");
     for (const auto& [name, make] : kOperations) {
       const auto run = [&prime, backend, make = make](benchmark::State& state) {
         const Operation operation =
@@ -94,9 +108,18 @@ void Register(const Prime& prime) {
             backend->lanes, benchmark::Counter::kIsIterationInvariantRate |
                                 benchmark::Counter::kInvert);
       };
+      benchmark::RegisterBenchmark((prefix + name).c_str(), run);
+    }
+    for (const auto& [name, form] :
+         {std::pair("projective", StepForm::kProjective),
+          std::pair("affine", StepForm::kAffine)}) {
       benchmark::RegisterBenchmark(
-          (prime.name + std::string("/") + backend->name + "/" + name).c_str(),
-          run);
+          (prefix + name).c_str(),
+          [&prime, backend, form = form](benchmark::State& state) {
+            WalkInForm(state, prime, *backend, form);
+          })
+          ->RangeMultiplier(2)
+          ->Range(8, 64);
     }
   }
 }
@@ -109,6 +132,7 @@ int main(int argc, char** argv) {
 #define ISOSIGN_PRIME(bits, a, b, c) isosign::Register(isosign::kP##bits);
 #include "core/field/primes.def"
 #undef ISOSIGN_PRIME
+  isosign::RegisterInstructions();
   isosign::RegisterSignatures();
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
