@@ -92,7 +92,8 @@ void CheckKey(const Batch<VerifyingKey>& batch) {
   }
 }
 
-// A subgroup in a true basis always has order 3^b, so the walk needs no check.
+// No input fails the check of order here or below: a subgroup in a true basis
+// always has the right one.
 void WalkVertical(const Batch<VerticalRound>& batch) {
   const Fp2 a =
       batch.Load([](const VerticalRound& round) { return round.domain->a; });
@@ -102,8 +103,9 @@ void WalkVertical(const Batch<VerticalRound>& batch) {
       }));
   const Point kernel =
       Generator(a, basis, 3, batch.Gather(&VerticalRound::kernel));
-  const auto [j] = batch.Divide(
-      JInvariant(Walk(Curve::WithCoefficient(a), kernel, 3).codomain));
+  const Isogeny vertical = Walk(Curve::WithCoefficient(a), kernel, 3);
+  batch.Require(vertical.valid);
+  const auto [j] = batch.Divide(JInvariant(vertical.codomain));
   batch.Store(&VerticalRound::j, j);
 }
 
@@ -118,8 +120,7 @@ void WalkBottom(const Batch<BottomRound>& batch) {
   batch.Require(found.valid);
 
   // The formulas fail for a kernel above (0, 0), as a third of these are. Only
-  // j(E3) is wanted, so those rounds walk from another model. As above, the
-  // walk then needs no check.
+  // j(E3) is wanted, so those rounds walk from another model.
   Mask above_origin(batch.field(), false);
   for (size_t i = 0; i < batch.size(); ++i) {
     above_origin.Set(i, LiesAlongQ(batch.prime(), 2, kernels[i]));
@@ -128,6 +129,7 @@ void WalkBottom(const Batch<BottomRound>& batch) {
   const Curve e2 = Curve::WithCoefficient(model.a);
   const Isogeny bottom =
       Walk(e2, model.Map(Generator(a, found.basis, 2, kernels)), 2);
+  batch.Require(bottom.valid);
 
   const auto [j2, j3] =
       batch.Divide(JInvariant(e2), JInvariant(bottom.codomain));

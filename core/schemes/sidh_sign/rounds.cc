@@ -98,7 +98,8 @@ void CheckVerticals(const Verifying& batch) {
   const Fp2 e2 = batch.Load(&VerifierRound::e2);
   // In a true basis every response has the right order, so `left` is valid.
   const Isogeny left = WalkResponse(batch, e2, RequireBasis(batch, e2, 3), 3);
-  RequireVartime(batch, HaveSameJ(left.codomain, StartCurve(field)),
+  RequireVartime(batch,
+                 left.valid & HaveSameJ(left.codomain, StartCurve(field)),
                  "a response does not lead back to the start curve");
 
   const Basis image = Basis::Load(field, batch.Gather(&VerifierRound::image));

@@ -130,7 +130,7 @@ void Reblind(const Batch<ProofRound>& batch) {
   batch.Store(OfFace(&Face::j_mc), j_mc);
 }
 
-// The basis has been checked, so the walk needs no check.
+// The basis has been checked, so no input fails the check of order.
 void FindQuotient(const Batch<QuotientRound>& batch) {
   const Fp2 a =
       batch.Load([](const QuotientRound& round) { return round.domain->a; });
@@ -140,8 +140,9 @@ void FindQuotient(const Batch<QuotientRound>& batch) {
       }));
   const Point k_c = Ladder(a, basis, batch.Gather(&QuotientRound::blinding),
                            batch.prime().ScalarBits(5));
-  const auto [j] = batch.Divide(
-      JInvariant(Walk(Curve::WithCoefficient(a), k_c, 5).codomain));
+  const Isogeny phi_c = Walk(Curve::WithCoefficient(a), k_c, 5);
+  batch.Require(phi_c.valid);
+  const auto [j] = batch.Divide(JInvariant(phi_c.codomain));
   batch.Store(&QuotientRound::j, j);
 }
 

@@ -76,6 +76,7 @@ void WalkVerticals(const Rounds& batch) {
   const Isogeny left = Walk(StartCurve(field), StartKernel(field, 2, r), 2);
   const Isogeny right =
       Walk(Curve::WithCoefficient(a), Ladder(a, image, r, field.prime().a), 2);
+  batch.Require(left.valid & right.valid);
 
   const auto [e1, j2] =
       batch.Divide(Coefficient(left.codomain), JInvariant(right.codomain));
