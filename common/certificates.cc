@@ -167,7 +167,8 @@ absl::Status Certificates::LoadIdentity(const TlsFiles& files) {
 }
 
 std::optional<TlsRejection> Certificates::CheckPeer(
-    ByteView chain, const std::optional<std::string>& host) const {
+    ByteView chain, const std::optional<std::string>& host,
+    std::vector<std::string>* intermediates) const {
   // This runs on gRPC's threads, where a stale error would fail a later read.
   const absl::Cleanup forget_errors = ERR_clear_error;
   const Chain offered = ParseChain(chain);
@@ -190,8 +191,20 @@ std::optional<TlsRejection> Certificates::CheckPeer(
          X509_VERIFY_PARAM_set1_host(rules, host->data(), host->size())))) {
     return Reject("name", "the server's address has no host name to check");
   }
-  if (X509_verify_cert(check.get()) == 1) return std::nullopt;
-  return Explain(check.get(), host);
+  // By RFC 6125, 6.4.4, the common name counts only where there is no other.
+  if (X509_get_ext_by_NID(offered.front().get(), NID_subject_alt_name, -1) >=
+      0) {
+    X509_VERIFY_PARAM_set_hostflags(rules, X509_CHECK_FLAG_NEVER_CHECK_SUBJECT);
+  }
+  if (X509_verify_cert(check.get()) != 1) return Explain(check.get(), host);
+
+  const STACK_OF(X509)* path = X509_STORE_CTX_get0_chain(check.get());
+  for (int i = 1; intermediates != nullptr && i + 1 < sk_X509_num(path); ++i) {
+    const Bio pem(BIO_new(BIO_s_mem()));
+    ISOSIGN_CHECK(PEM_write_bio_X509(pem.get(), sk_X509_value(path, i)));
+    intermediates->push_back(ToString(Contents(pem)));
+  }
+  return std::nullopt;
 }
 
 }  // namespace isosign

@@ -7,6 +7,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
@@ -29,8 +30,11 @@ class Certificates {
 
   // `chain` is PEM, the peer's own certificate first. With a `host` the peer
   // must be the server of that name or address; without, it must be a client.
+  // `intermediates` receives, as PEM, the CAs between an accepted peer and its
+  // root.
   std::optional<TlsRejection> CheckPeer(
-      ByteView chain, const std::optional<std::string>& host) const;
+      ByteView chain, const std::optional<std::string>& host,
+      std::vector<std::string>* intermediates = nullptr) const;
 
  private:
   Certificates() = default;

@@ -16,6 +16,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "common/certificates.h"
 #include "common/sleep.h"
 #include "common/text_file.h"
@@ -28,6 +29,7 @@ namespace {
 namespace tls = grpc::experimental;
 
 constexpr std::chrono::seconds kReloadPeriod{1};
+constexpr size_t kMaxIntermediates = 32;
 
 // The last sound reading of the files. gRPC can reload only from a path, and
 // takes whatever it finds there, so it is given the path of a file in memory
@@ -59,18 +61,37 @@ class LiveCertificates {
         path, path, kReloadPeriod.count());
   }
 
-  grpc::Status CheckPeer(ByteView chain,
+  // A resumed session has the peer's own certificate alone, so the intermediate
+  // CAs of earlier peers stand in for its `chain`. They are links, not roots.
+  grpc::Status CheckPeer(const std::string& own, const std::string& chain,
                          const std::optional<std::string>& host) {
     std::unique_lock lock(mutex_);
     const std::shared_ptr<const Certificates> certificates = current_;
+    const std::string links = chain.empty() && !own.empty()
+                                  ? absl::StrJoin(intermediates_, "")
+                                  : chain;
     lock.unlock();
-    const auto rejection = certificates->CheckPeer(chain, host);
-    if (!rejection) return grpc::Status::OK;
+    std::vector<std::string> used;
+    const auto rejection =
+        certificates->CheckPeer(AsBytes(own + links), host, &used);
+    if (!rejection) {
+      Remember(used);
+      return grpc::Status::OK;
+    }
     if (observer_.on_rejection) observer_.on_rejection(*rejection);
     return {grpc::StatusCode::UNAUTHENTICATED, rejection->message};
   }
 
  private:
+  void Remember(const std::vector<std::string>& used) {
+    const std::lock_guard lock(mutex_);
+    for (const std::string& link : used) {
+      std::erase(intermediates_, link);
+      intermediates_.insert(intermediates_.begin(), link);
+    }
+    intermediates_.resize(std::min(intermediates_.size(), kMaxIntermediates));
+  }
+
   Bytes HashFiles() const {
     Xof hash("tls", "files");
     for (const std::string& path : {files_.cert, files_.key, files_.ca}) {
@@ -130,6 +151,7 @@ class LiveCertificates {
   Bytes loaded_hash_;
   std::mutex mutex_;
   std::shared_ptr<const Certificates> current_;  // Guarded by mutex_.
+  std::vector<std::string> intermediates_;       // The same. Last used first.
   std::jthread watcher_;
 };
 
@@ -158,9 +180,9 @@ class PeerVerifier final : public tls::ExternalCertificateVerifier {
     std::optional<std::string> host;
     if (peer_ == Peer::kServer) host = HostOf(text(request->target_name()));
     // A client's "full" chain lacks its own certificate.
-    const std::string chain =
-        text(request->peer_cert()) + text(request->peer_cert_full_chain());
-    *now = certificates_->CheckPeer(AsBytes(chain), host);
+    *now =
+        certificates_->CheckPeer(text(request->peer_cert()),
+                                 text(request->peer_cert_full_chain()), host);
     return true;
   }
 
