@@ -22,6 +22,9 @@ void Poll(const std::stop_token& stop) {
   while (SleepUnlessStopped(stop, kRest)) {
     empty.AsyncNext(&tag, &ok, std::chrono::system_clock::now() + kLook);
   }
+  empty.Shutdown();
+  while (empty.Next(&tag, &ok)) {
+  }
 }
 
 }  // namespace

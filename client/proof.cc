@@ -186,14 +186,17 @@ absl::StatusOr<ProofResult> RequestProof(const Client& client,
   // One version settles a confirmation if it holds, and a disavowal if it does
   // not, whatever became of the others.
   const bool settled_by = claim.kind == ProofKind::kConfirm;
-  absl::Status first_error;
+  absl::Status error;
   std::vector<ProofResult> results;
   for (const TrustedKey::Version& version : key.versions()) {
     absl::StatusOr<ProofResult> result =
         VersionProof(key, version, claim, options).Run(client, key_name);
-    if (EndsEveryVersion(result.status())) return result;
+    if (EndsEveryVersion(result.status())) {
+      error = result.status();
+      break;
+    }
     if (!result.ok()) {
-      first_error.Update(result.status());
+      error.Update(result.status());
     } else if (result->holds == settled_by) {
       return result;
     } else {
@@ -205,7 +208,7 @@ absl::StatusOr<ProofResult> RequestProof(const Client& client,
   const auto wrong = std::ranges::find(results, ProofOutcome::kWrongProof,
                                        &ProofResult::outcome);
   if (wrong != results.end()) return *wrong;
-  ISOSIGN_RETURN_IF_ERROR(first_error);
+  ISOSIGN_RETURN_IF_ERROR(error);
   if (results.size() > 1) results.front().key = nullptr;
   return results.front();
 }

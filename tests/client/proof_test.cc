@@ -391,5 +391,17 @@ TEST_F(Versions, AWrongProofIsNotHiddenByAnError) {
             ProofOutcome::kWrongProof);
 }
 
+TEST_F(Versions, AWrongProofIsNotHiddenByHangingUp) {
+  signer_.script = [&](Session& session) {
+    if (session.key == &older_) return grpc::Status::CANCELLED;
+    session.SendCommitment(AsBytes("no commitment"));
+    session.receive();
+    session.SendResponse(AsBytes("no response"));
+    return grpc::Status::OK;
+  };
+  EXPECT_EQ(Ask(both_, ClaimOf(ProofKind::kConfirm)).value().outcome,
+            ProofOutcome::kWrongProof);
+}
+
 }  // namespace
 }  // namespace isosign
