@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "common/wire.h"
 #include "core/base/status_macros.h"
 
 namespace isosign {
@@ -56,7 +57,8 @@ absl::Status CheckFirstLine(const std::string& line) {
 bool ParsePage(const std::string& bytes, v1::BackupPage& page) {
   // Protobuf would log a name that is not UTF-8.
   const google::protobuf::LogSilencer quiet;
-  return page.ParseFromString(bytes) && page.keys_size() <= kMaxKeysInPage;
+  return ParseBounded(AsBytes(bytes), page).ok() &&
+         page.keys_size() <= kMaxKeysInPage;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@ add_library(isosign_common STATIC
   certificates.cc
   text_file.cc
   tls.cc
+  wire.cc
 )
 target_link_libraries(isosign_common PUBLIC
   isosign_core isosign_proto absl::time OpenSSL::SSL)

@@ -2,7 +2,7 @@ find_package(gRPC CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PostgreSQL REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
-find_package(SQLite3 REQUIRED)
+find_package(SQLite3 3.37 REQUIRED)
 
 add_library(isosign_server STATIC
   address.cc
@@ -36,9 +36,12 @@ add_library(isosign_server STATIC
   rpc/call.cc
   rpc/changes.cc
   rpc/endpoint.cc
+  rpc/inflate.cc
   rpc/keys.cc
   rpc/messages.cc
   rpc/proofs.cc
+  rpc/reactors.cc
+  rpc/services.cc
   rpc/signatures.cc
   rpc/store.cc
   server.cc
@@ -48,7 +51,8 @@ target_compile_definitions(isosign_server PRIVATE
 target_link_libraries(isosign_server
   PUBLIC isosign_common
   PRIVATE gRPC::grpc++_reflection nlohmann_json::nlohmann_json
-          PostgreSQL::PostgreSQL prometheus-cpp::pull SQLite::SQLite3)
+          PostgreSQL::PostgreSQL prometheus-cpp::pull SQLite::SQLite3
+          ${CMAKE_DL_LIBS})
 target_precompile_headers(isosign_server PRIVATE
   ${ISOSIGN_COMMON_HEADERS} <grpcpp/grpcpp.h> <google/protobuf/message.h>)
 

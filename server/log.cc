@@ -1,5 +1,8 @@
 #include "server/log.h"
 
+#include <poll.h>
+#include <unistd.h>
+
 #include <atomic>
 #include <cstdio>
 #include <mutex>
@@ -13,15 +16,31 @@ namespace isosign::server {
 namespace {
 
 constexpr int kThrottledLinesPerSecond = 20;
+constexpr int kPatienceMilliseconds = 250;
 
 std::atomic<LogLevel> threshold = LogLevel::kInfo;
 
-void Write(LogLevel level, const char* event, LogFields fields,
-           int64_t dropped) {
+std::mutex mutex;
+int64_t dropped = 0;  // Guarded by `mutex`, as are Write and HasRoom.
+
+// Calls log from gRPC's threads, which must not block. So a reader that has
+// stalled is waited for once, briefly, and then its lines are dropped.
+bool HasRoom() {
+  static bool stalled = false;
+  pollfd out = {.fd = STDERR_FILENO, .events = POLLOUT};
+  stalled = poll(&out, 1, stalled ? 0 : kPatienceMilliseconds) == 0;
+  return !stalled;
+}
+
+void Write(LogLevel level, const char* event, LogFields fields) {
+  if (!HasRoom()) {
+    ++dropped;
+    return;
+  }
   std::vector<LogField> all = {
       {"level", kLogLevelNames[static_cast<int>(level)]}, {"event", event}};
   all.insert(all.end(), fields);
-  if (dropped > 0) all.emplace_back("dropped", dropped);
+  if (dropped > 0) all.emplace_back("dropped", std::exchange(dropped, 0));
   std::fputs(JsonLine(absl::Now(), all).c_str(), stderr);
 }
 
@@ -32,15 +51,15 @@ void SetLogLevel(LogLevel level) { threshold = level; }
 bool IsLogged(LogLevel level) { return level >= threshold; }
 
 void Log(LogLevel level, const char* event, LogFields fields) {
-  if (IsLogged(level)) Write(level, event, fields, 0);
+  if (!IsLogged(level)) return;
+  const std::lock_guard lock(mutex);
+  Write(level, event, fields);
 }
 
 void LogThrottled(LogLevel level, const char* event, LogFields fields) {
   if (!IsLogged(level)) return;
-  static std::mutex mutex;
   static int64_t second = 0;
   static int written = 0;
-  static int64_t dropped = 0;
 
   const std::lock_guard lock(mutex);
   const int64_t now = absl::ToUnixSeconds(absl::Now());
@@ -50,7 +69,7 @@ void LogThrottled(LogLevel level, const char* event, LogFields fields) {
     return;
   }
   ++written;
-  Write(level, event, fields, std::exchange(dropped, 0));
+  Write(level, event, fields);
 }
 
 }  // namespace isosign::server

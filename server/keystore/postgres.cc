@@ -161,14 +161,17 @@ class Postgres final : public Database {
       names.push_back(name);
       values.push_back(value);
     }
-    link_.reset(PQconnectdbParams(names.data(), values.data(),
-                                  /*expand_dbname=*/1));
+    // Notices would go to standard error, which is the log, and some come
+    // while connecting. PQreset connects with the processor already in place,
+    // and unlike PQconnectPoll it heeds connect_timeout.
+    link_.reset(
+        PQconnectStartParams(names.data(), values.data(), /*expand_dbname=*/1));
+    PQsetNoticeProcessor(link_.get(), [](void*, const char*) {}, nullptr);
+    if (PQstatus(link_.get()) != CONNECTION_BAD) PQreset(link_.get());
     if (PQstatus(link_.get()) != CONNECTION_OK ||
         PQsetnonblocking(link_.get(), 1) != 0) {
       return Disconnect();
     }
-    // Notices would go to standard error, which is the log.
-    PQsetNoticeProcessor(link_.get(), [](void*, const char*) {}, nullptr);
     absl::Status status = Finish(PQsendQuery(link_.get(), kSettings), nullptr);
     if (!status.ok()) link_.reset();
     return status;
@@ -224,10 +227,11 @@ class Postgres final : public Database {
     if (outcome == PGRES_COMMAND_OK || outcome == PGRES_TUPLES_OK) {
       return absl::OkStatus();
     }
-    // Class 23 is a broken constraint, and XX is corruption.
+    // Class 23 is a broken constraint, and the other two are corruption.
     const char* field = PQresultErrorField(result, PG_DIAG_SQLSTATE);
     const std::string state = field ? field : "";
-    const bool damaged = state.starts_with("23") || state.starts_with("XX");
+    const bool damaged =
+        state.starts_with("23") || state == "XX001" || state == "XX002";
     return (damaged ? StoreDamaged
                     : StoreFailed)(FirstLine(PQresultErrorMessage(result)));
   }

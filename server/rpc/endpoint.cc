@@ -14,20 +14,15 @@
 #include <mutex>
 #include <thread>
 
-#include "absl/strings/ascii.h"
 #include "common/sleep.h"
-#include "core/schemes/registry.h"
 #include "grpc/health/v1/health.grpc.pb.h"
-#include "isosign/v1/key_service.grpc.pb.h"
-#include "isosign/v1/signer_service.grpc.pb.h"
-#include "isosign/v1/store_service.grpc.pb.h"
 #include "server/log.h"
-#include "server/rpc/reactors.h"
+#include "server/rpc/inflate.h"
+#include "server/rpc/messages.h"
+#include "server/rpc/services.h"
 
 namespace isosign::server {
 namespace {
-
-using Context = grpc::CallbackServerContext;
 
 // A message of 4 MiB, and room for the largest signature beside it.
 constexpr int kMaxRequestSize = 5 << 20;
@@ -38,91 +33,6 @@ constexpr batch::Seconds kKeepaliveTime{60};
 constexpr batch::Seconds kMinPingInterval{1};
 // At a stop, time for the calls that were already on their way to arrive.
 constexpr batch::Seconds kLinger{0.5};
-
-using enum Method::Form;
-using P = Permission;
-
-constexpr Method kSign{"Sign", P::kSign};
-constexpr Method kVerify{"Verify", P::kVerify};
-constexpr Method kBatchSign{"BatchSign", P::kSign, kBatch};
-constexpr Method kBatchVerify{"BatchVerify", P::kVerify, kBatch};
-constexpr Method kConfirm{"Confirm", P::kProve, kProof};
-constexpr Method kDisavow{"Disavow", P::kProve, kProof};
-constexpr Method kGetPublicKey{"GetPublicKey", P::kRead};
-constexpr Method kListAlgorithms{"ListAlgorithms"};
-constexpr Method kCreateKey{"CreateKey", P::kCreate};
-constexpr Method kGetKey{"GetKey", P::kRead};
-constexpr Method kListKeys{"ListKeys"};
-constexpr Method kRotateKey{"RotateKey", P::kRotate};
-constexpr Method kDisableKeyVersion{"DisableKeyVersion", P::kDisable};
-constexpr Method kEnableKeyVersion{"EnableKeyVersion", P::kDisable};
-constexpr Method kDestroyKeyVersion{"DestroyKeyVersion", P::kDestroy};
-constexpr Method kCancelDestruction{"CancelDestruction", P::kDestroy};
-constexpr Method kBackup{"Backup", P::kBackup};
-constexpr Method kRestore{"Restore", P::kRestore};
-constexpr Method kChangeMasterKey{"ChangeMasterKey", P::kChangeMasterKey};
-
-// The RPC `Name` is the Method `kName`, run by the handler `Name`.
-#define ISOSIGN_UNARY(Name)                                               \
-  grpc::ServerUnaryReactor* Name(Context* context,                        \
-                                 const v1::Name##Request* request,        \
-                                 v1::Name##Response* response) override { \
-    return new UnaryReactor(resources_, k##Name, *context, &server::Name, \
-                            *request, *response);                         \
-  }
-
-#define ISOSIGN_PROOF(Name)                                             \
-  grpc::ServerBidiReactor<v1::Name##Request, v1::Name##Response>* Name( \
-      Context* context) override {                                      \
-    return new ProofReactor<v1::Name##Request, v1::Name##Response>(     \
-        resources_, k##Name, *context, ProofKind::k##Name);             \
-  }
-
-class SignerService final : public v1::SignerService::CallbackService {
- public:
-  explicit SignerService(const Resources& resources) : resources_(resources) {}
-
-  ISOSIGN_UNARY(Sign)
-  ISOSIGN_UNARY(Verify)
-  ISOSIGN_UNARY(BatchSign)
-  ISOSIGN_UNARY(BatchVerify)
-  ISOSIGN_PROOF(Confirm)
-  ISOSIGN_PROOF(Disavow)
-  ISOSIGN_UNARY(GetPublicKey)
-  ISOSIGN_UNARY(ListAlgorithms)
-
- private:
-  const Resources& resources_;
-};
-
-class KeyService final : public v1::KeyService::CallbackService {
- public:
-  explicit KeyService(const Resources& resources) : resources_(resources) {}
-
-  ISOSIGN_UNARY(CreateKey)
-  ISOSIGN_UNARY(GetKey)
-  ISOSIGN_UNARY(ListKeys)
-  ISOSIGN_UNARY(RotateKey)
-  ISOSIGN_UNARY(DisableKeyVersion)
-  ISOSIGN_UNARY(EnableKeyVersion)
-  ISOSIGN_UNARY(DestroyKeyVersion)
-  ISOSIGN_UNARY(CancelDestruction)
-
- private:
-  const Resources& resources_;
-};
-
-class StoreService final : public v1::StoreService::CallbackService {
- public:
-  explicit StoreService(const Resources& resources) : resources_(resources) {}
-
-  ISOSIGN_UNARY(Backup)
-  ISOSIGN_UNARY(Restore)
-  ISOSIGN_UNARY(ChangeMasterKey)
-
- private:
-  const Resources& resources_;
-};
 
 void EnableHealthAndReflection() {
   grpc::EnableDefaultHealthCheckService(true);
@@ -156,6 +66,7 @@ void SetLimits(const Options& options, grpc::ServerBuilder& builder) {
   // Nothing reads these counters, and every call would pay for them.
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   builder.SetMaxReceiveMessageSize(kMaxRequestSize);
+  LimitInflation(kMaxRequestSize);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS,
                              kMaxStreamsPerConnection);
   builder.SetResourceQuota(
@@ -178,22 +89,18 @@ class GrpcEndpoint final : public Endpoint {
                const std::shared_ptr<grpc::ServerCredentials>& credentials)
       : options_(resources.options),
         open_calls_(resources.open_calls),
-        signer_(resources),
-        keys_(resources),
-        store_(resources) {
+        services_(MakeServices(resources)) {
     static std::once_flag once;
     std::call_once(once, EnableHealthAndReflection);
     grpc::ServerBuilder builder;
     SetLimits(options_, builder);
-    builder.RegisterService(&signer_).RegisterService(&keys_).RegisterService(
-        &store_);
+    for (const auto& [name, service] : services_)
+      builder.RegisterService(service.get());
     builder.AddListeningPort(options_.listen, credentials, &port_);
     server_ = builder.BuildAndStart();
     if (server_ == nullptr) return;
-    for (const char* service : {v1::SignerService::service_full_name(),
-                                v1::KeyService::service_full_name(),
-                                v1::StoreService::service_full_name()}) {
-      server_->GetHealthCheckService()->SetServingStatus(service, true);
+    for (const auto& [name, service] : services_) {
+      server_->GetHealthCheckService()->SetServingStatus(name, true);
     }
     tender_ = std::jthread(TendHealth, std::ref(*server_),
                            std::cref(resources.keyring));
@@ -209,7 +116,8 @@ class GrpcEndpoint final : public Endpoint {
     const std::future<void> stopped =
         std::async(std::launch::async, [&] { server_->Shutdown(deadline); });
     // gRPC would spend the whole grace on health watchers, and on idle clients
-    // that do not read their sockets.
+    // that do not read their sockets. It has no stable way to cancel them, and
+    // this one may be used only once Shutdown has begun: hence the wait first.
     while (stopped.wait_for(kLinger) == std::future_status::timeout) {
       if (open_calls_ == 0) grpc_server_cancel_all_calls(server_->c_server());
     }
@@ -220,9 +128,7 @@ class GrpcEndpoint final : public Endpoint {
  private:
   const Options& options_;
   const std::atomic<size_t>& open_calls_;
-  SignerService signer_;
-  KeyService keys_;
-  StoreService store_;
+  const Services services_;
   int port_ = 0;
   std::unique_ptr<grpc::Server> server_;
   std::jthread tender_;
@@ -230,49 +136,9 @@ class GrpcEndpoint final : public Endpoint {
 
 }  // namespace
 
-std::string CallerOf(const Context& context) {
-  if (const auto auth = context.auth_context()) {
-    const auto uris = auth->FindPropertyValues(GRPC_PEER_URI_PROPERTY_NAME);
-    if (!uris.empty()) return {uris[0].begin(), uris[0].end()};
-    const auto hosts = auth->FindPropertyValues(GRPC_PEER_DNS_PROPERTY_NAME);
-    if (!hosts.empty()) {
-      return absl::AsciiStrToLower({hosts[0].data(), hosts[0].size()});
-    }
-  }
-  // Without the port, or each connection would get a share of its own.
-  const std::string peer = context.peer();
-  return peer.substr(0, peer.rfind(':'));
-}
-
-batch::Clock::time_point DeadlineOf(const Context& context) {
-  const auto deadline = context.deadline();
-  const auto now = std::chrono::system_clock::now();
-  // Anything further off is no deadline, and might overflow the steady clock.
-  if (deadline > now + std::chrono::years(1)) {
-    return batch::Clock::time_point::max();
-  }
-  return batch::Clock::now() + (deadline - now);
-}
-
-grpc::Status ToGrpc(const absl::Status& status, Context& context) {
-  if (status.ok()) return grpc::Status::OK;
-  if (const auto refusal = FindRefusal(status)) {
-    context.AddTrailingMetadata(
-        "grpc-retry-pushback-ms",
-        absl::StrCat(Milliseconds(refusal->retry_after)));
-  }
-  // The two libraries number their codes alike.
-  return {static_cast<grpc::StatusCode>(status.code()), MessageOf(status)};
-}
-
 absl::StatusOr<std::unique_ptr<Endpoint>> Endpoint::Open(
     const Resources& resources,
     const std::shared_ptr<grpc::ServerCredentials>& credentials) {
-  for (const Algorithm* algorithm : Algorithms()) {
-    if (CheckAllowed(algorithm->info(), resources.options.allow_broken).ok()) {
-      resources.metrics.ExpectCall(kSign.name, *algorithm);
-    }
-  }
   auto endpoint = std::make_unique<GrpcEndpoint>(resources, credentials);
   if (endpoint->port() == 0) {
     return absl::UnavailableError("cannot listen on " +

@@ -4,8 +4,10 @@
 #ifndef ISOSIGN_SERVER_RPC_REACTORS_H_
 #define ISOSIGN_SERVER_RPC_REACTORS_H_
 
+#include <google/protobuf/message.h>
 #include <grpcpp/alarm.h>
 #include <grpcpp/server_context.h>
+#include <grpcpp/support/byte_buffer.h>
 #include <grpcpp/support/server_callback.h>
 
 #include <atomic>
@@ -27,6 +29,14 @@ batch::Clock::time_point DeadlineOf(const grpc::CallbackServerContext& context);
 // The one place where a status becomes gRPC's, with a refusal's retry hint.
 grpc::Status ToGrpc(const absl::Status& status,
                     grpc::CallbackServerContext& context);
+
+// Requests come as bytes, so that ParseBounded sees them before protobuf does.
+absl::StatusOr<size_t> Parse(const grpc::ByteBuffer& bytes,
+                             google::protobuf::Message& message);
+grpc::ByteBuffer Serialize(const google::protobuf::Message& message);
+
+using ByteStreamReactor =
+    grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>;
 
 template <class Base>
 class Reactor : public Base {
@@ -51,21 +61,30 @@ class Reactor : public Base {
   Call call_;
 };
 
+template <class Request, class Response>
 class UnaryReactor final : public Reactor<grpc::ServerUnaryReactor> {
  public:
-  template <class Request, class Response>
+  using Handler = Async<Done> (*)(Call&, const Request&, Response&);
+
   UnaryReactor(const Resources& resources, const Method& method,
-               grpc::CallbackServerContext& context,
-               Async<Done> (*handler)(Call&, const Request&, Response&),
-               const Request& request, Response& response)
+               grpc::CallbackServerContext& context, Handler handler,
+               const grpc::ByteBuffer& in, grpc::ByteBuffer& out)
       : Reactor(resources, method, context) {
-    Serve(Admit(request.ByteSizeLong(), handler(call_, request, response)));
+    Serve(Handle(handler, in, out));
   }
 
  private:
-  Async<Done> Admit(size_t request_size, Async<Done> handler) {
-    const Budget::Share memory = co_await call_.Admit(request_size);
-    co_return co_await std::move(handler);
+  Async<Done> Handle(Handler handler, const grpc::ByteBuffer& in,
+                     grpc::ByteBuffer& out) {
+    Request request;
+    const size_t size = co_await Parse(in, request);
+    // gRPC lends the bytes as constant, but has no more use for them.
+    const_cast<grpc::ByteBuffer&>(in).Clear();
+    const Budget::Share memory = co_await call_.Admit(size);
+    Response response;
+    co_await handler(call_, request, response);
+    out = Serialize(response);
+    co_return Done();
   }
 };
 
@@ -91,9 +110,8 @@ class Wait {
 };
 
 template <class Request, class Response>
-class ProofReactor final
-    : public Reactor<grpc::ServerBidiReactor<Request, Response>>,
-      private ProofStream {
+class ProofReactor final : public Reactor<ByteStreamReactor>,
+                           private ProofStream {
  public:
   ProofReactor(const Resources& resources, const Method& method,
                grpc::CallbackServerContext& context, ProofKind kind)
@@ -105,20 +123,20 @@ class ProofReactor final
   enum class Direction { kRead, kWrite };
 
   Async<v1::ProofClaim> ReadClaim() override {
-    co_await Transfer(Direction::kRead);
-    if (!request_.has_claim()) {
+    Request request = co_await Read();
+    if (!request.has_claim()) {
       co_return absl::InvalidArgumentError("the first move must be the claim");
     }
-    co_return std::move(*TakeRequest().mutable_claim());
+    co_return std::move(*request.mutable_claim());
   }
 
   Async<v1::ProofOpening> ReadOpening() override {
-    co_await Transfer(Direction::kRead);
-    if (!request_.has_opening()) {
+    Request request = co_await Read();
+    if (!request.has_opening()) {
       co_return absl::InvalidArgumentError(
           "the move after the signer's commitment must be the opening");
     }
-    co_return std::move(*TakeRequest().mutable_opening());
+    co_return std::move(*request.mutable_opening());
   }
 
   void SetKey(const AlgorithmInfo& algorithm, uint32_t version) override {
@@ -141,11 +159,14 @@ class ProofReactor final
     return Transfer(Direction::kWrite);
   }
 
-  // Unknown fields go too: they could hold megabytes while the verifier stalls.
-  Request TakeRequest() {
-    Request taken;
-    taken.Swap(&request_);
-    return taken;
+  // Keeps nothing but the move, as the verifier may now stall.
+  Async<Request> Read() {
+    co_await Transfer(Direction::kRead);
+    Request request;
+    co_await Parse(bytes_, request);
+    bytes_.Clear();
+    request.DiscardUnknownFields();
+    co_return request;
   }
 
   Async<Done> Transfer(Direction direction) {
@@ -153,9 +174,10 @@ class ProofReactor final
       wait_ = std::make_shared<Wait>(std::move(done));
       StartClock(direction);
       if (direction == Direction::kRead) {
-        this->StartRead(&request_);
+        this->StartRead(&bytes_);
       } else {
-        this->StartWrite(&response_);
+        bytes_ = Serialize(response_);
+        this->StartWrite(&bytes_);
       }
     });
   }
@@ -197,7 +219,7 @@ class ProofReactor final
     wait->End(this->context_.IsCancelled() ? absl::CancelledError() : failure);
   }
 
-  Request request_;
+  grpc::ByteBuffer bytes_;  // Of the move under way.
   Response response_;
   std::shared_ptr<Wait> wait_;
   std::unique_ptr<grpc::Alarm> alarm_;
