@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "common/limits.h"
 #include "common/wire.h"
 #include "core/base/status_macros.h"
 
@@ -18,9 +19,8 @@ namespace io = google::protobuf::io;
 
 constexpr std::string_view kFirstLine = "isosign-backup 1\n";
 constexpr size_t kLengthSize = 4;
-// The bounds of store_service.proto.
+// The bound of store_service.proto.
 constexpr uint32_t kMaxPageSize = 4 << 20;
-constexpr int kMaxKeysInPage = 256;
 
 absl::Status Damaged(const auto&... how) {
   return absl::DataLossError(absl::StrCat("the backup is damaged: ", how...));
@@ -58,7 +58,7 @@ bool ParsePage(const std::string& bytes, v1::BackupPage& page) {
   // Protobuf would log a name that is not UTF-8.
   const google::protobuf::LogSilencer quiet;
   return ParseBounded(AsBytes(bytes), page).ok() &&
-         page.keys_size() <= kMaxKeysInPage;
+         page.keys_size() <= kMaxBackupPageKeys;
 }
 
 }  // namespace
@@ -68,7 +68,7 @@ BackupWriter::BackupWriter(ByteSink sink) : sink_(std::move(sink)) {}
 absl::Status BackupWriter::Add(const v1::BackupPage& page) {
   const std::string bytes = page.SerializeAsString();
   if (bytes.empty() || bytes.size() > kMaxPageSize ||
-      page.keys_size() > kMaxKeysInPage) {
+      page.keys_size() > kMaxBackupPageKeys) {
     return absl::InternalError("a page of the backup is empty or too large");
   }
   return Put(AsBytes(bytes));

@@ -9,11 +9,12 @@
 
 #include "absl/status/statusor.h"
 #include "client/client.h"
+#include "common/limits.h"
 
 namespace isosign {
 
 // What one RPC carries. More than this is split over several.
-inline constexpr size_t kMaxBatchItems = 1000;
+inline constexpr size_t kMaxBatchItems = kMaxBatchSize;
 inline constexpr size_t kMaxBatchBytes = 4 << 20;
 
 // Each result is what Client::Sign or Client::Verify would give, in the order

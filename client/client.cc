@@ -10,6 +10,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "client/poller.h"
+#include "common/limits.h"
 #include "core/base/status_macros.h"
 #include "grpc/health/v1/health.grpc.pb.h"
 
@@ -19,8 +20,6 @@ namespace {
 using SignerStub = v1::SignerService::Stub;
 using KeyStub = v1::KeyService::Stub;
 using StoreStub = v1::StoreService::Stub;
-
-constexpr uint32_t kLargestPage = 1000;
 
 template <class Response>
 absl::StatusOr<v1::Key> KeyOf(absl::StatusOr<Response> response) {
@@ -202,7 +201,7 @@ absl::StatusOr<std::vector<v1::Key>> Client::ListKeys(
     const CallOptions& call) const {
   std::vector<v1::Key> keys;
   v1::ListKeysRequest request;
-  request.set_page_size(kLargestPage);
+  request.set_page_size(kMaxListPageSize);
   do {
     ISOSIGN_ASSIGN_OR_RETURN(const auto page, ListKeysPage(request, call));
     keys.insert(keys.end(), page.keys().begin(), page.keys().end());

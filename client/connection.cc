@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "common/certificates.h"
+#include "common/host_port.h"
 #include "core/base/status_macros.h"
 
 namespace isosign {
@@ -33,14 +33,8 @@ constexpr char kHealthChecked[] =
     R"({"healthCheckConfig": {"serviceName": ""}})";
 
 bool IsHostAndPort(const std::string& server) {
-  const size_t colon = server.rfind(':');
-  const std::string host = server.substr(0, colon);
-  const bool bracketed = host.starts_with('[') && host.ends_with(']');
-  int port = 0;
-  return colon != std::string::npos && !host.empty() &&
-         host.find_first_of(bracketed ? "/ " : ":/ ") == std::string::npos &&
-         absl::SimpleAtoi(server.substr(colon + 1), &port) && port >= 1 &&
-         port <= 65535;
+  const std::optional<HostPort> parts = SplitHostPort(server);
+  return parts && parts->port != 0;
 }
 
 absl::StatusOr<std::string> TargetOf(const std::string& server) {

@@ -122,12 +122,9 @@ class VersionProof {
   absl::StatusOr<Moves> Ask(const Client& client, const std::string& key_name,
                             const ProofVerifier& verifier,
                             const CallOptions& attempt) const {
-    v1::ProofClaim claim;
-    claim.set_key_name(key_name);
-    claim.set_fingerprint(ToString(Fingerprint(version_.key.encoded)));
-    SetStatement(key_.algorithm().info(), claim_.statement, claim);
-    claim.set_signature(ToString(claim_.signature));
-    claim.set_verifier_commitment(ToString(verifier.commitment()));
+    const v1::ProofClaim claim =
+        MakeProofClaim(key_name, version_.key.encoded, key_.algorithm().info(),
+                       claim_.statement, claim_.signature, verifier);
 
     CallContext call(client, attempt);
     v1::SignerService::Stub& stub = client.signer_stub();
@@ -163,6 +160,19 @@ bool EndsEveryVersion(const absl::Status& status) {
 }
 
 }  // namespace
+
+v1::ProofClaim MakeProofClaim(const std::string& key_name, ByteView public_key,
+                              const AlgorithmInfo& algorithm,
+                              const Statement& statement, ByteView signature,
+                              const ProofVerifier& verifier) {
+  v1::ProofClaim claim;
+  claim.set_key_name(key_name);
+  claim.set_fingerprint(ToString(Fingerprint(public_key)));
+  SetStatement(algorithm, statement, claim);
+  claim.set_signature(ToString(signature));
+  claim.set_verifier_commitment(ToString(verifier.commitment()));
+  return claim;
+}
 
 const char* OutcomeName(ProofOutcome outcome) {
   switch (outcome) {

@@ -12,6 +12,7 @@
 #include "client/options.h"
 #include "client/trusted_key.h"
 #include "core/schemes/undeniable.h"
+#include "isosign/v1/signer_service.pb.h"
 
 namespace isosign {
 
@@ -40,6 +41,12 @@ struct [[nodiscard]] ProofResult {
   // The version that the result is about; null if it is about all of several.
   const PublicKey* key;
 };
+
+// Move 1, for the version of the key with this encoding.
+v1::ProofClaim MakeProofClaim(const std::string& key_name, ByteView public_key,
+                              const AlgorithmInfo& algorithm,
+                              const Statement& statement, ByteView signature,
+                              const ProofVerifier& verifier);
 
 struct ProofOptions {
   // For each version's exchange, with its retries.

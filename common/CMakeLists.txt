@@ -2,6 +2,7 @@ find_package(CLI11 CONFIG REQUIRED)
 
 add_library(isosign_common STATIC
   certificates.cc
+  host_port.cc
   text_file.cc
   tls.cc
   wire.cc

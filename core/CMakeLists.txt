@@ -31,7 +31,6 @@ add_library(isosign_core STATIC
   schemes/algorithm.cc
   schemes/chaum/chaum.cc
   schemes/chaum/hash_to_curve.cc
-  schemes/cost.cc
   schemes/envelope.cc
   schemes/info.cc
   schemes/isopok/hybrid.cc
@@ -39,6 +38,7 @@ add_library(isosign_core STATIC
   schemes/isopok/scheme.cc
   schemes/isopok/signer.cc
   schemes/isopok/verifier.cc
+  schemes/private_key.cc
   schemes/registry.cc
   schemes/sidh/compressed.cc
   schemes/sidh/hybrid.cc

@@ -11,7 +11,7 @@ namespace isosign::load {
 // bisects until the two rates are within 10%.
 class RateSearch {
  public:
-  // No rate outside [lowest, highest] is tried.
+  // After the first, no rate outside [lowest, highest] is tried.
   RateSearch(double first, double lowest, double highest)
       : next_(first), lowest_(lowest), highest_(highest) {}
 

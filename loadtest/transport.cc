@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "client/client.h"
+#include "client/proof.h"
 #include "core/base/status_macros.h"
 
 namespace isosign::load {
@@ -112,12 +113,9 @@ class ProofExchange final : public Exchange {
   void Start(Stub& stub, Prepare prepare, const Statement& statement,
              grpc::CompletionQueue& queue) {
     const Target& target = *call_.target;
-    v1::ProofClaim& claim = *request_.mutable_claim();
-    claim.set_key_name(target.key().key_name);
-    claim.set_fingerprint(ToString(Fingerprint(target.key().encoded)));
-    claim.set_signature(ToString(target.signature));
-    claim.set_verifier_commitment(ToString(call_.proof->commitment()));
-    SetStatement(target.algorithm(), statement, claim);
+    *request_.mutable_claim() = MakeProofClaim(
+        target.key().key_name, target.key().encoded, target.algorithm(),
+        statement, target.signature, *call_.proof);
     // The headers then leave with move 1, and StartCall needs no tag.
     context_.get()->set_initial_metadata_corked(true);
     stream_ = (stub.*prepare)(context_.get(), &queue);

@@ -6,6 +6,7 @@ find_package(SQLite3 3.37 REQUIRED)
 
 add_library(isosign_server STATIC
   address.cc
+  async/budget.cc
   async/pause.cc
   async/refusal.cc
   async/scope.cc
@@ -30,6 +31,7 @@ add_library(isosign_server STATIC
   keystore/store_keys.cc
   keystore/vault.cc
   keystore/watch.cc
+  library_logs.cc
   log.cc
   metrics/metrics.cc
   rpc/batches.cc

@@ -8,8 +8,8 @@
 #include <cerrno>
 #include <cstdint>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "common/host_port.h"
 #include "core/base/openssl.h"
 #include "server/descriptor.h"
 
@@ -43,27 +43,22 @@ absl::StatusOr<ListenAddress> CheckListenAddress(const char* flag,
                                                  const std::string& text) {
   const std::string failure =
       absl::StrCat("cannot listen on ", text, " (", flag, ")");
-  const size_t colon = text.rfind(':');
-  ListenAddress address{.host = text.substr(0, colon)};
-  std::string name = address.host;
-  const bool bracketed = name.starts_with('[') && name.ends_with(']');
-  if (bracketed) name = name.substr(1, name.size() - 2);
-  uint32_t port = 0;
-  if (colon == std::string::npos || name.empty() ||
-      (!bracketed && name.find(':') != std::string::npos) ||
-      !absl::SimpleAtoi(text.substr(colon + 1), &port) || port > UINT16_MAX) {
+  const std::optional<HostPort> parts = SplitHostPort(text);
+  if (!parts) {
     return absl::InvalidArgumentError(
         failure + ": write HOST:PORT, such as 127.0.0.1:50051 or [::1]:50051");
   }
 
   const addrinfo hints = {.ai_socktype = SOCK_STREAM};
   addrinfo* entries = nullptr;
-  if (const int code = getaddrinfo(name.c_str(), absl::StrCat(port).c_str(),
-                                   &hints, &entries)) {
+  if (const int code =
+          getaddrinfo(parts->host.c_str(), absl::StrCat(parts->port).c_str(),
+                      &hints, &entries)) {
     return absl::InvalidArgumentError(
         absl::StrCat(failure, ": ", gai_strerror(code)));
   }
   const Owned<addrinfo, freeaddrinfo> owner(entries);
+  ListenAddress address{.host = text.substr(0, text.rfind(':'))};
   // "localhost" may also name ::1 on a machine without IPv6.
   bool any_bound = false;
   int error = 0;

@@ -13,8 +13,8 @@
 
 #include "absl/synchronization/mutex.h"
 #include "common/flags.h"
+#include "server/library_logs.h"
 #include "server/log.h"
-#include "server/rpc/endpoint.h"
 #include "server/server.h"
 
 namespace isosign::server {

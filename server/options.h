@@ -39,8 +39,7 @@ struct Options {
   int audit_log_files = 10;
 
   std::string backend = "auto";
-  // The server fills in `calibrate` and `on_batch`, and `backend` if it is
-  // null.
+  // The server fills in `backend`, `calibrate` and `on_batch`.
   batch::EngineOptions engine;
 
   size_t request_memory_mib = 128;

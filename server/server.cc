@@ -135,11 +135,9 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
   auto parts = std::make_unique<Parts>(std::move(given));
   Options& options = parts->options;
 
-  // Whatever is wrong with the settings is found before a file is made.
-  if (options.engine.backend == nullptr) {
-    ISOSIGN_ASSIGN_OR_RETURN(options.engine.backend,
-                             FindBackend(options.backend));
-  }
+  // All but the store's settings are checked before a file is made.
+  ISOSIGN_ASSIGN_OR_RETURN(options.engine.backend,
+                           FindBackend(options.backend));
   ISOSIGN_ASSIGN_OR_RETURN(const ListenAddress listen,
                            CheckListenAddress("--listen", options.listen));
   const bool exposed = !listen.loopback && options.tls.empty();

@@ -25,9 +25,9 @@ class Server {
 
   // HOST:PORT, with the port that was bound.
   const std::string& address() const;
-  // As Prometheus would read them.
+  // For tests: as Prometheus would read them.
   std::string MetricsText() const;
-  // Not a metric: a proof stays open only if its claim is true.
+  // For tests, and not a metric: a proof stays open only if its claim is true.
   size_t open_proofs() const;
 
  private:

@@ -19,13 +19,13 @@
 #include "client/cli/files.h"
 #include "client/cli/help.h"
 #include "common/flags.h"
+#include "common/limits.h"
 #include "core/base/status_macros.h"
 
 namespace isosign::cli {
 namespace {
 
 constexpr int kMostWorkers = 1024;
-constexpr int kLargestPage = 1000;
 
 // Someone who waits at a terminal is told why, once.
 void ShowRetry(const absl::Status& status) {
@@ -227,7 +227,7 @@ class CommandLine {
     CLI::App& list =
         Add(key, "list", "List the keys", help::kKeyList, ListKeys);
     list.add_option("--page-size", args_.page_size, "Give one page of so many")
-        ->check(CLI::Range(1, kLargestPage).description(""))
+        ->check(CLI::Range(1, kMaxListPageSize).description(""))
         ->type_name("N");
     AddText(list, "--page-token", args_.page_token, "TOKEN",
             "Give the page that the last one pointed to");

@@ -112,17 +112,17 @@ class Table {
       .fp_add = FpAdd,
       .fp_subtract = FpSubtract,
       .fp_multiply = FpMultiply,
+      .fp_square = FpSquare,
       .fp_canonical = FpCanonical,
       .fp_swap = FpSwap,
       .fp2_multiply = Fp2Multiply,
       .fp2_square = Fp2Square,
       .ladder_step = Step,
       .fixed_ladder_step = FixedStep,
+      .mixed_ladder_step = MixedStep,
       .degree = {Degree<Isogeny2<L>>::kKernels, Degree<Isogeny3<L>>::kKernels,
                  Degree<Isogeny4<L>>::kKernels, Degree5()},
-      .fp_square = FpSquare,
       .affine_four = Degree<AffineIsogeny4<L>>::kKernels,
-      .mixed_ladder_step = MixedStep,
   };
 };
 

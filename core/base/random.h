@@ -1,5 +1,6 @@
 // The one source of randomness. Schemes never call it: they are handed
-// entropy, so a test can fix every byte that they produce.
+// entropy, so a test can fix every byte that they produce. ECDSA and ML-DSA
+// are the exceptions: OpenSSL draws their nonces.
 
 #ifndef ISOSIGN_CORE_BASE_RANDOM_H_
 #define ISOSIGN_CORE_BASE_RANDOM_H_

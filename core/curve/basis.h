@@ -18,6 +18,12 @@ struct StoredBasis {
   Element difference;
 };
 
+// A basis that has been checked, with the curve that it lies on.
+struct CurveWithBasis {
+  Element a;
+  StoredBasis basis;
+};
+
 // SIKE's layout of a public key: the three elements in turn.
 Secret Encode(const Prime& prime, const StoredBasis& basis);
 std::optional<StoredBasis> ReadBasis(const Prime& prime, ByteReader& reader);

@@ -50,6 +50,12 @@ Mask IsSmooth(const Curve& curve) {
   return ~(curve.plus * (curve.plus - curve.c4) * curve.c4).IsZero();
 }
 
+Mask HaveSameJ(const Curve& left, const Curve& right) {
+  const Fraction j = JInvariant(left);
+  const Fraction k = JInvariant(right);
+  return IsEqual(j.numerator * k.denominator, k.numerator * j.denominator);
+}
+
 Mask IsIdentity(const Point& point) {
   return point.z.IsZero() & ~point.x.IsZero();
 }

@@ -49,6 +49,8 @@ Fraction JInvariant(const Curve& curve);
 Fp2 YSquared(const Fp2& a, const Fp2& x);
 
 Mask IsSmooth(const Curve& curve);
+// For smooth curves.
+Mask HaveSameJ(const Curve& left, const Curve& right);
 Mask IsIdentity(const Point& point);
 // Whether two points are equal up to sign.
 Mask HaveSameX(const Point& p, const Point& q);

@@ -82,7 +82,6 @@ class Mask {
   Mask operator&(const Mask& other) const;
   Mask operator|(const Mask& other) const { return ~(~*this & ~other); }
   Mask& operator&=(const Mask& other) { return *this = *this & other; }
-  Mask& operator|=(const Mask& other) { return *this = *this | other; }
 
  private:
   size_t size_;

@@ -40,6 +40,7 @@ struct Kernels {
   Binary fp_add;
   Binary fp_subtract;
   Binary fp_multiply;
+  Unary fp_square;
   Unary fp_canonical;  // Into [0, p).
   // Swaps the lanes whose bit is set.
   void (*fp_swap)(Limb* a, Limb* b, unsigned lanes);
@@ -49,6 +50,9 @@ struct Kernels {
   // See core/curve/formulas.h. `mu` is one lane of Fp², for all of them.
   void (*ladder_step)(Limb* points, const Limb* a24, unsigned swap);
   void (*fixed_ladder_step)(Limb* points, const Limb* mu, unsigned swap);
+  // As fixed_ladder_step, with `other_mu` in the lanes whose bit is set.
+  void (*mixed_ladder_step)(Limb* points, const Limb* mu, const Limb* other_mu,
+                            unsigned others, unsigned swap);
 
   constexpr const DegreeKernels& OfDegree(int ell) const {
     return degree[ell - 2];
@@ -56,13 +60,8 @@ struct Kernels {
 
   // For the degrees 2, 3, 4 and, where it divides p + 1, 5.
   DegreeKernels degree[4];
-
-  Unary fp_square;
   // For a curve with 4C = 1 and a kernel with Z = 1.
   DegreeKernels affine_four;
-  // As fixed_ladder_step, with `other_mu` in the lanes whose bit is set.
-  void (*mixed_ladder_step)(Limb* points, const Limb* mu, const Limb* other_mu,
-                            unsigned others, unsigned swap);
 };
 
 }  // namespace isosign

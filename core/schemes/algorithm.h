@@ -81,7 +81,7 @@ class Algorithm {
   virtual ~Algorithm() = default;
 
   virtual const AlgorithmInfo& info() const = 0;
-  // For batch::JobOptions. Loading a key costs no more than generating one.
+  // For batch::JobOptions. Loading a key costs about as much as generating one.
   virtual batch::Work Cost(Operation operation) const = 0;
 
   virtual Task<KeyPair> Generate(Secret entropy) const = 0;

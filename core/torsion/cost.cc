@@ -1,10 +1,25 @@
 #include "core/torsion/cost.h"
 
-#include "core/schemes/cost.h"
+#include "core/isogeny/plan.h"
 #include "core/torsion/logarithm.h"
 
 namespace isosign {
 namespace {
+
+// A square is about three quarters of a product, and the sums add a tenth.
+constexpr double Products(int products, int squares) {
+  return 1.1 * (products + 0.75 * squares);
+}
+
+struct StepCost {
+  double multiply, codomain, evaluate;
+};
+
+constexpr StepCost CostOfStep(int ell) {
+  if (ell == 2) return {Products(8, 4), Products(0, 4), Products(6, 2)};
+  if (ell == 3) return {Products(7, 5), Products(2, 3), Products(4, 2)};
+  return {Products(12, 6), Products(10, 8), Products(8, 2)};
+}
 
 // A power in Fp, as a test for squares takes; a square root takes two.
 batch::Work PowerCost(const Prime& prime) { return {&prime, 0.4 * prime.bits}; }
@@ -12,6 +27,25 @@ batch::Work PowerCost(const Prime& prime) { return {&prime, 0.4 * prime.bits}; }
 batch::Work LiftCost(const Prime& prime) { return 2 * PowerCost(prime); }
 
 }  // namespace
+
+batch::Work WalkCost(const Prime& prime, int ell, int carried) {
+  const StepCost step = CostOfStep(ell);
+  const int steps = WalkSteps(prime, ell);
+  return {&prime, OptimalStrategy(steps, step.multiply, step.evaluate).cost +
+                      steps * (step.codomain + carried * step.evaluate)};
+}
+
+batch::Work LadderCost(const Prime& prime, int ell) {
+  return {&prime, prime.ScalarBits(ell) * Products(7, 4)};
+}
+
+batch::Work StartLadderCost(const Prime& prime, int ell) {
+  return {&prime, prime.ScalarBits(ell) * Products(3, 2)};
+}
+
+batch::Work MultiplyCost(const Prime& prime, int ell) {
+  return {&prime, WalkSteps(prime, ell) * CostOfStep(ell).multiply};
+}
 
 batch::Work FindBasisCost(const Prime& prime, int ell) {
   const batch::Work two = MultiplyCost(prime, 2);
@@ -35,11 +69,6 @@ batch::Work LogarithmCost(const Prime& prime, int ell) {
 batch::Work DecomposeKernelCost(const Prime& prime, int ell) {
   return 2 * (LiftCost(prime) + LogarithmCost(prime, ell)) +
          PairingCost(prime, ell, 2);
-}
-
-batch::Work DecomposePointCost(const Prime& prime, int ell) {
-  return DecomposeKernelCost(prime, ell) + PairingCost(prime, ell, 1) +
-         LogarithmCost(prime, ell);
 }
 
 batch::Work DecomposeImageCost(const Prime& prime, int ell) {

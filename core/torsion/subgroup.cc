@@ -15,14 +15,6 @@ Integer DivideExactly(const Integer& x, int ell) {
   return x * (third + 1);
 }
 
-Mask AlongQ(const Field& field, int ell, std::span<const Subgroup> subgroups) {
-  Mask mask(field, false);
-  for (size_t i = 0; i < subgroups.size(); ++i) {
-    mask.Set(i, LiesAlongQ(field.prime(), ell, subgroups[i]));
-  }
-  return mask;
-}
-
 // s for (1 : s) and ℓs for (ℓs : 1).
 SecretVector<Integer> Multipliers(const Prime& prime, int ell,
                                   std::span<const Subgroup> subgroups) {
@@ -61,6 +53,15 @@ uint64_t LiesAlongQ(const Prime& prime, int ell, const Subgroup& subgroup) {
   return 1 - IsLess(subgroup.index, prime.Order(ell));
 }
 
+Mask LieAlongQ(const Field& field, int ell,
+               std::span<const Subgroup> subgroups) {
+  Mask mask(field, false);
+  for (size_t i = 0; i < subgroups.size(); ++i) {
+    mask.Set(i, LiesAlongQ(field.prime(), ell, subgroups[i]));
+  }
+  return mask;
+}
+
 Subgroup SampleSubgroup(const Prime& prime, int ell, ByteView random) {
   return {SampleBelow(SubgroupCount(prime, ell), random)};
 }
@@ -85,7 +86,7 @@ std::optional<Subgroup> ReadSubgroup(const Prime& prime, int ell,
 
 Point Generator(const Fp2& a, const Basis& basis, int ell,
                 std::span<const Subgroup> subgroups) {
-  const Mask along_q = AlongQ(a.field(), ell, subgroups);
+  const Mask along_q = LieAlongQ(a.field(), ell, subgroups);
   // x(P - Q) is also x(Q - P).
   const Basis ordered = {Select(along_q, basis.q, basis.p),
                          Select(along_q, basis.p, basis.q), basis.difference};
@@ -96,12 +97,12 @@ Point Generator(const Fp2& a, const Basis& basis, int ell,
 Point StartGenerator(const Field& field, int ell,
                      std::span<const Subgroup> subgroups) {
   return StartKernel(field, ell, Multipliers(field.prime(), ell, subgroups),
-                     AlongQ(field, ell, subgroups));
+                     LieAlongQ(field, ell, subgroups));
 }
 
 Point DualKernelPreimage(const Basis& basis, int ell,
                          std::span<const Subgroup> subgroups) {
-  return Select(AlongQ(basis.p.x.field(), ell, subgroups), basis.p, basis.q);
+  return Select(LieAlongQ(basis.p.x.field(), ell, subgroups), basis.p, basis.q);
 }
 
 }  // namespace isosign

@@ -31,8 +31,10 @@ Subgroup SubgroupOf(const Prime& prime, int ell, const Coordinates& point);
 Coordinates CoordinatesOf(const Prime& prime, int ell,
                           const Subgroup& subgroup);
 // 1 for (ℓs : 1) and 0 for (1 : s). For ℓ = 2 in a basis from StartBasis or
-// FindBasis, the former are the subgroups that lie above (0, 0).
+// FindBasisVartime, the former are the subgroups that lie above (0, 0).
 uint64_t LiesAlongQ(const Prime& prime, int ell, const Subgroup& subgroup);
+Mask LieAlongQ(const Field& field, int ell,
+               std::span<const Subgroup> subgroups);
 
 // Within 2^-128 of uniform over all subgroups, from kSampleSize random bytes.
 Subgroup SampleSubgroup(const Prime& prime, int ell, ByteView random);

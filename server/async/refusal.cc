@@ -1,7 +1,6 @@
 #include "server/async/refusal.h"
 
 #include "absl/strings/cord.h"
-#include "core/batch/fair_queue.h"
 
 namespace isosign::server {
 namespace {
@@ -32,25 +31,6 @@ std::optional<Refusal> FindRefusal(const absl::Status& status) {
                    refusal->retry_after};
   }
   return std::nullopt;
-}
-
-absl::StatusOr<Budget::Share> Budget::Take(const std::string& caller,
-                                           size_t amount) {
-  const std::lock_guard lock(mutex_);
-  const auto loan = loans_.find(caller);
-  const size_t own = loan == loans_.end() ? 0 : loan->second;
-  const size_t left = limit_ - lent_;
-  if (amount > left || !batch::WithinFairShare(own, left)) return refusal_;
-  loans_[caller] += amount;
-  lent_ += amount;
-  return Share(this, {caller, amount});
-}
-
-void Budget::GiveBack::operator()(Budget* budget) const {
-  const std::lock_guard lock(budget->mutex_);
-  budget->lent_ -= amount;
-  budget->loans_[caller] -= amount;
-  if (budget->loans_[caller] == 0) budget->loans_.erase(caller);
 }
 
 }  // namespace isosign::server

@@ -6,19 +6,19 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "common/limits.h"
 
 namespace isosign::server {
 namespace {
 
-constexpr size_t kMaxPageKeys = 256;
 // A page ends with the key that takes it past this. The largest key has 3.1 MB.
 constexpr size_t kPageSize = 512 << 10;
 
 absl::Status CheckPage(const BackupPage& page) {
-  if (page.keys.size() > kMaxPageKeys) {
+  if (page.keys.size() > kMaxBackupPageKeys) {
     return absl::InvalidArgumentError(
         absl::StrCat("the page has ", page.keys.size(), " keys; the limit is ",
-                     kMaxPageKeys));
+                     kMaxBackupPageKeys));
   }
   for (const StoredKeyWithVersions& key : page.keys) {
     ISOSIGN_RETURN_IF_ERROR(CheckKeyName(key.name));
@@ -107,14 +107,14 @@ class Merger {
 
 absl::StatusOr<BackedUp> BackUpPage(Vault& vault, const std::string& after) {
   return vault.store().Read([&](Tables& tables) -> absl::StatusOr<BackedUp> {
-    ISOSIGN_ASSIGN_OR_RETURN(
-        const std::vector<StoredKey> names,
-        tables.ListKeys(NameRange::WithPrefix(""), after, kMaxPageKeys + 1));
+    ISOSIGN_ASSIGN_OR_RETURN(const std::vector<StoredKey> names,
+                             tables.ListKeys(NameRange::WithPrefix(""), after,
+                                             kMaxBackupPageKeys + 1));
     BackedUp result;
     std::vector<StoredKeyWithVersions> keys;
     size_t size = 0;
     for (const StoredKey& entry : names) {
-      if (keys.size() == kMaxPageKeys || size > kPageSize) {
+      if (keys.size() == kMaxBackupPageKeys || size > kPageSize) {
         result.next = keys.back().name;
         break;
       }

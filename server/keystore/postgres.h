@@ -11,8 +11,9 @@
 namespace isosign::server {
 
 // Connects when it is first used, and again after a failure, but never in the
-// middle of a transaction. A call takes 5 s at most, beside finding the host's
-// address. No error repeats `connection_string`, which may hold a password.
+// middle of a transaction. A call waits 3 s at most for its answer. To connect
+// takes 2 s for each address and 3 s for the settings, beside finding the host.
+// No error repeats `connection_string`, which may hold a password.
 absl::StatusOr<std::unique_ptr<Database>> OpenPostgres(
     const std::string& connection_string);
 

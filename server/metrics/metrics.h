@@ -11,6 +11,7 @@
 #include "absl/time/time.h"
 #include "core/batch/engine.h"
 #include "core/schemes/algorithm.h"
+#include "server/async/budget.h"
 #include "server/async/refusal.h"
 #include "server/keystore/keyring.h"
 

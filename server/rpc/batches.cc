@@ -5,13 +5,13 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "common/limits.h"
 #include "server/rpc/handlers.h"
 #include "server/rpc/messages.h"
 
 namespace isosign::server {
 namespace {
 
-constexpr int kMaxItems = 1000;
 // Enough to fill the engine's largest batch with jobs of one round.
 constexpr int kItemsAtOnce = 64;
 // What a gRPC client takes by default.
@@ -20,9 +20,9 @@ constexpr size_t kMaxReplySize = 4 << 20;
 constexpr size_t kResultOverhead = 64;
 
 absl::Status CheckCount(int items) {
-  if (items <= kMaxItems) return absl::OkStatus();
+  if (items <= kMaxBatchSize) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrCat(
-      "the batch has ", items, " items; the limit is ", kMaxItems));
+      "the batch has ", items, " items; the limit is ", kMaxBatchSize));
 }
 
 // Leaves `size` alone if the item will fail.

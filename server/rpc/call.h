@@ -1,5 +1,6 @@
 // What every call goes through: it is identified, admitted, authorized, run by
-// its handler, audited and counted. Handlers reach keys only through it.
+// its handler, audited and counted. A handler must pass a key through NameKey
+// or FindKey, and through Use, before it asks the keyring to work with it.
 
 #ifndef ISOSIGN_SERVER_RPC_CALL_H_
 #define ISOSIGN_SERVER_RPC_CALL_H_
@@ -9,6 +10,7 @@
 #include <optional>
 #include <string>
 
+#include "server/async/budget.h"
 #include "server/async/combine.h"
 #include "server/async/refusal.h"
 #include "server/async/scope.h"

@@ -1,8 +1,6 @@
 #include "server/rpc/endpoint.h"
 
-#include <google/protobuf/stubs/logging.h>
 #include <grpc/grpc.h>
-#include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/resource_quota.h>
@@ -16,7 +14,6 @@
 
 #include "common/sleep.h"
 #include "grpc/health/v1/health.grpc.pb.h"
-#include "server/log.h"
 #include "server/rpc/inflate.h"
 #include "server/rpc/messages.h"
 #include "server/rpc/services.h"
@@ -145,18 +142,6 @@ absl::StatusOr<std::unique_ptr<Endpoint>> Endpoint::Open(
                                   resources.options.listen);
   }
   return endpoint;
-}
-
-void CaptureLibraryLogs() {
-  gpr_set_log_function([](gpr_log_func_args* entry) {
-    LogThrottled(entry->severity == GPR_LOG_SEVERITY_ERROR ? LogLevel::kWarning
-                                                           : LogLevel::kDebug,
-                 "grpc", {{"message", entry->message}});
-  });
-  google::protobuf::SetLogHandler([](google::protobuf::LogLevel, const char*,
-                                     int, const std::string& message) {
-    LogThrottled(LogLevel::kWarning, "protobuf", {{"message", message}});
-  });
 }
 
 }  // namespace isosign::server

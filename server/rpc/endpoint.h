@@ -25,9 +25,6 @@ class Endpoint {
   virtual int port() const = 0;
 };
 
-// Sends what gRPC and protobuf have to say to the log, in its format.
-void CaptureLibraryLogs();
-
 }  // namespace isosign::server
 
 #endif  // ISOSIGN_SERVER_RPC_ENDPOINT_H_

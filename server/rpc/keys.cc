@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "common/limits.h"
 #include "core/schemes/registry.h"
 #include "server/rpc/handlers.h"
 #include "server/rpc/messages.h"
@@ -12,7 +13,6 @@ namespace isosign::server {
 namespace {
 
 constexpr uint32_t kDefaultPageSize = 100;
-constexpr uint32_t kMaxPageSize = 1000;
 
 void AddPublicKey(const KeyVersion& version, v1::GetPublicKeyResponse& out) {
   v1::PublicKey& entry = *out.add_public_keys();
@@ -84,9 +84,10 @@ Async<Done> ListKeys(Call& call, const v1::ListKeysRequest& request,
                      v1::ListKeysResponse& response) {
   const std::vector<NameRange> names = co_await call.grants().Readable();
   co_await CheckPageToken(request.page_token());
-  const size_t size = request.page_size() == 0
-                          ? kDefaultPageSize
-                          : std::min(request.page_size(), kMaxPageSize);
+  const size_t size =
+      request.page_size() == 0
+          ? kDefaultPageSize
+          : std::min<uint32_t>(request.page_size(), kMaxListPageSize);
   const auto list = [&](Vault& vault) {
     return vault.List(names, request.page_token(), size + 1);
   };

@@ -7,7 +7,6 @@
 #include "core/curve/start.h"
 #include "core/curve/supersingular.h"
 #include "core/isogeny/walk.h"
-#include "core/schemes/cost.h"
 #include "core/torsion/cost.h"
 #include "core/torsion/decompose.h"
 #include "core/torsion/find_basis.h"
@@ -121,10 +120,7 @@ void WalkBottom(const Batch<BottomRound>& batch) {
 
   // The formulas fail for a kernel above (0, 0), as a third of these are. Only
   // j(E3) is wanted, so those rounds walk from another model.
-  Mask above_origin(batch.field(), false);
-  for (size_t i = 0; i < batch.size(); ++i) {
-    above_origin.Set(i, LiesAlongQ(batch.prime(), 2, kernels[i]));
-  }
+  const Mask above_origin = LieAlongQ(batch.field(), 2, kernels);
   const Model model = Select(above_origin, models.moved(), models.given());
   const Curve e2 = Curve::WithCoefficient(model.a);
   const Isogeny bottom =

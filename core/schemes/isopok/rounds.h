@@ -4,7 +4,7 @@
 #define ISOSIGN_CORE_SCHEMES_ISOPOK_ROUNDS_H_
 
 #include "core/batch/step.h"
-#include "core/schemes/sidh/keys.h"
+#include "core/curve/basis.h"
 #include "core/torsion/scalars.h"
 #include "core/torsion/subgroup.h"
 

@@ -5,6 +5,7 @@
 
 #include "core/base/declassify.h"
 #include "core/schemes/isopok/scheme.h"
+#include "core/schemes/private_key.h"
 
 namespace isosign::isopok {
 namespace {

@@ -8,7 +8,6 @@
 #include "core/base/memo.h"
 #include "core/base/status_macros.h"
 #include "core/isogeny/walk.h"
-#include "core/schemes/cost.h"
 #include "core/schemes/sidh/fault.h"
 #include "core/schemes/sidh/keys.h"
 #include "core/torsion/cost.h"

@@ -5,29 +5,13 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "core/base/hash.h"
 #include "core/base/memo.h"
 #include "core/curve/start.h"
 #include "core/isogeny/walk.h"
-#include "core/schemes/cost.h"
+#include "core/schemes/private_key.h"
+#include "core/torsion/cost.h"
 
 namespace isosign {
-
-Integer SamplePrivateKey(const EnvelopedAlgorithm& algorithm,
-                         const Prime& prime, int ell, const Secret& entropy) {
-  const Secret random =
-      Xof(algorithm.info().name, "key").Add(entropy).FinishSecret(kSampleSize);
-  return SampleBelow(prime.Order(ell), random.Expose());
-}
-
-absl::StatusOr<Integer> ReadPrivateKey(const EnvelopedAlgorithm& algorithm,
-                                       const Prime& prime, int ell,
-                                       const Secret& private_key) {
-  ByteReader reader(private_key.Expose());
-  const std::optional<Integer> secret = ReadScalar(prime, ell, reader);
-  if (!secret || reader.remaining() != 0) return algorithm.BadPrivateKey();
-  return *secret;
-}
 
 const SidhKeys& SidhKeys::Of(const Prime& prime, int secret_ell) {
   static auto& memo =

@@ -12,20 +12,6 @@
 
 namespace isosign {
 
-// A basis that has been checked, with the curve that it lies on.
-struct CurveWithBasis {
-  Element a;
-  StoredBasis basis;
-};
-
-// The k of a signature scheme's kernel P + [k]Q: uniform below ℓ^e, and stored
-// as EncodeScalar has it.
-Integer SamplePrivateKey(const EnvelopedAlgorithm& algorithm,
-                         const Prime& prime, int ell, const Secret& entropy);
-absl::StatusOr<Integer> ReadPrivateKey(const EnvelopedAlgorithm& algorithm,
-                                       const Prime& prime, int ell,
-                                       const Secret& private_key);
-
 // Its tasks need it alive.
 class SidhKeys {
  public:
@@ -37,7 +23,6 @@ class SidhKeys {
   SidhKeys(const Prime& prime, int secret_ell, int image_ell);
 
   batch::Work image_cost() const { return image_.work(); }
-  batch::Work check_cost() const { return check_.work(); }
 
   // x(P + [k]Q).
   Task<Element> Kernel(Integer secret) const;

@@ -9,9 +9,9 @@
 #include "core/base/memo.h"
 #include "core/curve/ladder.h"
 #include "core/isogeny/walk.h"
-#include "core/schemes/cost.h"
 #include "core/schemes/sidh/keys.h"
 #include "core/schemes/sidh/validator.h"
+#include "core/torsion/cost.h"
 
 namespace isosign {
 namespace {

@@ -5,8 +5,8 @@
 #include "absl/strings/str_cat.h"
 #include "core/curve/supersingular.h"
 #include "core/field/roots.h"
-#include "core/schemes/cost.h"
 #include "core/schemes/sidh/fault.h"
+#include "core/torsion/cost.h"
 
 namespace isosign {
 namespace {

@@ -5,7 +5,6 @@
 #include "core/base/memo.h"
 #include "core/curve/start.h"
 #include "core/isogeny/walk.h"
-#include "core/schemes/cost.h"
 #include "core/schemes/sidh/fault.h"
 #include "core/schemes/sidh/keys.h"
 #include "core/torsion/cost.h"
@@ -83,13 +82,6 @@ Isogeny WalkResponse(const Verifying& batch, const Fp2& a, const Basis& basis,
   return Walk(Curve::WithCoefficient(a),
               Generator(a, basis, ell, batch.Gather(&VerifierRound::response)),
               ell, std::move(carried));
-}
-
-// For smooth curves.
-Mask HaveSameJ(const Curve& left, const Curve& right) {
-  const Fraction j = JInvariant(left);
-  const Fraction k = JInvariant(right);
-  return IsEqual(j.numerator * k.denominator, k.numerator * j.denominator);
 }
 
 // Figure 3 for a challenge of 0.

@@ -8,7 +8,7 @@
 
 #include "core/batch/step.h"
 #include "core/curve/basis.h"
-#include "core/torsion/find_basis.h"
+#include "core/torsion/search_budget.h"
 #include "core/torsion/subgroup.h"
 
 namespace isosign::sidh_sign {

@@ -6,7 +6,7 @@
 #include "core/curve/ladder.h"
 #include "core/curve/start.h"
 #include "core/isogeny/walk.h"
-#include "core/schemes/cost.h"
+#include "core/torsion/cost.h"
 
 namespace isosign::sius {
 namespace {
@@ -63,21 +63,13 @@ void Sign(const Batch<SignRound>& batch) {
               Normalize(batch, Basis::FromPoints(phi.images)));
 }
 
-void FindMessageKernel(const Batch<KernelRound>& batch) {
-  const auto [x] = batch.Divide(
-      X(StartKernel(batch.field(), 3, batch.Gather(&KernelRound::message))));
-  batch.Store(&KernelRound::kernel, x);
-}
-
 void RequireSameCurve(const Batch<ComparisonRound>& batch) {
-  const auto j_of = [&](StoredBasis ComparisonRound::* which) {
-    return JInvariant(Curve::WithCoefficient(
-        CoefficientThrough(Basis::Load(batch.field(), batch.Gather(which)))));
+  const auto curve_of = [&](StoredBasis ComparisonRound::* which) {
+    return Curve::WithCoefficient(
+        CoefficientThrough(Basis::Load(batch.field(), batch.Gather(which))));
   };
-  const Fraction first = j_of(&ComparisonRound::first);
-  const Fraction second = j_of(&ComparisonRound::second);
-  batch.Require(IsEqual(first.numerator * second.denominator,
-                        second.numerator * first.denominator));
+  batch.Require(HaveSameJ(curve_of(&ComparisonRound::first),
+                          curve_of(&ComparisonRound::second)));
 }
 
 // Every c gives a kernel of order 5^c, so the walk needs no check.
@@ -151,7 +143,6 @@ void FindQuotient(const Batch<QuotientRound>& batch) {
 Steps::Steps(const Prime& p)
     : expand_key(StartLadderCost(p, 2) + WalkCost(p, 2, 6), ExpandKey),
       sign(LadderCost(p, 3) + WalkCost(p, 3, 3), Sign),
-      message_kernel(StartLadderCost(p, 3), FindMessageKernel),
       same_curve({&p, 40}, RequireSameCurve),
       blind(StartLadderCost(p, 5) + WalkCost(p, 5, 2), Blind),
       complete_face(2 * WalkCost(p, 2) + WalkCost(p, 3, 1), CompleteFace),

@@ -32,11 +32,6 @@ struct SignRound {
   StoredBasis signature;  // Found.
 };
 
-struct KernelRound {
-  Integer message;
-  Element kernel;  // x(K_M), found.
-};
-
 // What a round commits to.
 struct Face {
   Element a;               // Of E_C.
@@ -73,7 +68,6 @@ struct Steps {
   // Fills in a key from its secret.
   batch::Step<SigningKey> expand_key;
   batch::Step<SignRound> sign;
-  batch::Step<KernelRound> message_kernel;
   // Fails unless the j-invariants are equal.
   batch::Step<ComparisonRound> same_curve;
   // The signer's φ_C: finds face.a, face.message_kernel and key_kernel.

@@ -60,9 +60,7 @@ Integer Scheme::MessageScalar(ByteView public_key,
 }
 
 Task<Element> Scheme::MessageKernel(Integer scalar) const {
-  KernelRound round{.message = scalar};
-  co_await steps.message_kernel.Surely(round);
-  co_return round.kernel;
+  return SidhKeys::Of(prime, 3).Kernel(scalar);
 }
 
 Integer Scheme::BlindingScalar(ByteView seed, size_t round,

@@ -6,7 +6,6 @@
 #include "core/curve/ladder.h"
 #include "core/curve/start.h"
 #include "core/isogeny/walk.h"
-#include "core/schemes/cost.h"
 #include "core/torsion/cost.h"
 #include "core/torsion/decompose.h"
 #include "core/torsion/find_basis.h"

@@ -11,7 +11,7 @@
 #include "core/batch/step.h"
 #include "core/schemes/sidh/keys.h"
 #include "core/schemes/yoo/yoo.h"
-#include "core/torsion/find_basis.h"
+#include "core/torsion/search_budget.h"
 #include "core/torsion/subgroup.h"
 
 namespace isosign::yoo {

@@ -45,7 +45,8 @@ class Yoo final : public SidhSignature {
         .Fill(round.hashes[side]);
   }
 
-  // J. Bit i of `order` is the side whose hash comes first in round i.
+  // J. Bit i of `order`, the thesis's ch_{i,0}, is the side whose hash comes
+  // first in round i.
   Bytes Challenge(ByteView public_key, const Statement& statement,
                   ByteView order, std::span<const Round* const> rounds) const {
     Xof hash(info().name, "challenge");
@@ -79,6 +80,7 @@ class Yoo final : public SidhSignature {
   RoundSteps steps_;
 };
 
+// The thesis's Algorithm 6.
 Task<Bytes> Yoo::Prove(ByteView public_key, const Element& kernel,
                        const Statement& statement, const Secret& seed) const {
   // It is sent in the signature, so it may steer an address.
@@ -116,6 +118,7 @@ Task<Bytes> Yoo::Prove(ByteView public_key, const Element& kernel,
   co_return proof;
 }
 
+// Algorithm 8.
 Task<Verdict> Yoo::CheckProof(ByteView public_key, const CurveWithBasis& image,
                               const Statement& statement,
                               ByteView proof) const {

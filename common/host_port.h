@@ -1,0 +1,21 @@
+// HOST:PORT, with an IPv6 address in brackets.
+
+#ifndef ISOSIGN_COMMON_HOST_PORT_H_
+#define ISOSIGN_COMMON_HOST_PORT_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace isosign {
+
+struct HostPort {
+  std::string host;  // Not empty, and without brackets.
+  uint16_t port;
+};
+
+std::optional<HostPort> SplitHostPort(const std::string& text);
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_COMMON_HOST_PORT_H_
