@@ -1,5 +1,6 @@
 // isosignd: its flags, and its life as a process.
 
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
@@ -164,6 +165,13 @@ int Serve(const Options& options) {
   sigaddset(&stop_signals, SIGTERM);
   sigaddset(&stop_signals, SIGINT);
   pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+
+  // A thread that wakes then waits its turn, and finds several calls to serve.
+  // Otherwise each call interrupts a busy worker some eight times.
+  const sched_param no_priority = {};
+  if (sched_getscheduler(0) == SCHED_OTHER) {
+    sched_setscheduler(0, SCHED_BATCH, &no_priority);
+  }
 
   // Debian's Abseil does this debugging for gRPC's locks in every build.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
