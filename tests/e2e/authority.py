@@ -21,17 +21,25 @@ def uri(caller):
     return x509.UniformResourceIdentifier(DOMAIN + caller)
 
 
-class Authority:
-    """Every one has the same name, so only its signature tells it from another."""
+def tls_flags(folder, name):
+    """For the files that scripts/dev-certs made."""
+    files = {"cert": f"{name}.crt", "key": f"{name}.key", "ca": "ca.crt"}
+    return [f"--tls-{flag}={folder / file}" for flag, file in files.items()]
 
-    def __init__(self):
+
+class Authority:
+    """Every root has the same name, so only its signature tells it from another."""
+
+    def __init__(self, parent=None):
         self.key = ec.generate_private_key(ec.SECP256R1())
-        self.pem = self.certify("ca", self.key, [x509.BasicConstraints(True, None)])
+        self.name = "intermediate" if parent else "ca"
+        extensions = [x509.BasicConstraints(True, None)]
+        self.pem = (parent or self).certify(self.name, self.key, extensions)
 
     def certify(self, subject, key, extensions, days=2):
         now = datetime.datetime.now(datetime.timezone.utc)
         builder = x509.CertificateBuilder(
-            issuer_name=named("ca"),
+            issuer_name=named(self.name),
             subject_name=named(subject),
             public_key=key.public_key(),
             serial_number=x509.random_serial_number(),
@@ -42,14 +50,14 @@ class Authority:
             builder = builder.add_extension(extension, critical=False)
         return builder.sign(self.key, hashes.SHA256()).public_bytes(PEM)
 
-    def issue(self, *names, days=2):
+    def issue(self, *names, days=2, subject="leaf"):
         """A private key and its certificate, with these alternative names."""
         key = ec.generate_private_key(ec.SECP256R1())
         extensions = [x509.SubjectAlternativeName(names)] if names else []
         private = key.private_bytes(
             PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
         )
-        return private, self.certify("leaf", key, extensions, days)
+        return private, self.certify(subject, key, extensions, days)
 
     def credentials(self, *names, days=2):
         return grpc.ssl_channel_credentials(self.pem, *self.issue(*names, days=days))

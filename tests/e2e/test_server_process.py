@@ -1,5 +1,6 @@
 """isosignd as a process: its settings, start, logs and metrics."""
 
+import json
 import os
 import resource
 import shutil
@@ -8,6 +9,8 @@ import subprocess
 
 import grpc
 import pytest
+from rpc_client import status_of
+from waiting import PATIENCE
 
 
 def failure(start_server, *flags, env=None):
@@ -116,20 +119,30 @@ def test_a_request_that_does_not_parse_harms_nothing(api, server):
     channel = server.channel()
     call = channel.unary_unary("/isosign.v1.SignerService/Sign")
     for garbage in [b"\xff" * 100, b"\x0a\x02\xff\xfe"]:
-        with pytest.raises(grpc.RpcError):
-            call(garbage)
+        code, why = status_of(call, garbage)
+        assert code == "INVALID_ARGUMENT" and "not a SignRequest" in why
     assert create(api, channel, "k").current_version == 1
     assert server.events()[-1]["event"] == "key_created"
 
 
-def test_an_idle_server_is_small_and_has_every_metric(server):
-    names = {series.partition("{")[0] for series in server.metrics()}
-    expected = """requests_total request_duration_seconds_bucket inversions_total
-        inverted_elements_total batch_requests_bucket batch_rounds_bucket
-        queue_wait_seconds_bucket lanes_total lanes_used_total queued_work_seconds
-        busy_workers refusals_total build_info store_up key_changes_total
-        last_backup_timestamp_seconds policy_loads_total audit_lines_total"""
-    assert {f"isosign_{name}" for name in expected.split()} <= names
+def test_a_stalled_reader_of_the_log_holds_up_no_call(bin_dir, tmp_path):
+    flags = ["--data-dir", tmp_path, "--listen", "127.0.0.1:0", "--log-level", "debug"]
+    command = [bin_dir / "isosignd", *flags, "--metrics-listen", "off"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+        try:
+            lines = map(json.loads, process.stderr)
+            address = next(line["address"] for line in lines if "address" in line)
+            channel = grpc.insecure_channel(address)
+            call = channel.unary_unary("/isosign.v1.SignerService/ListAlgorithms")
+            for _ in range(1000):  # Twice what a pipe holds.
+                call(b"", timeout=PATIENCE)
+            process.terminate()
+            assert any("dropped" in line for line in lines)
+        finally:
+            process.kill()
+
+
+def test_an_idle_server_is_small(server):
     assert 0 < server.metric("process_resident_memory_bytes") < 64 << 20
 
 

@@ -168,3 +168,10 @@ def test_the_connection_string_is_never_logged(store, start_server, form):
     wait_for(lambda: server.events("listening") or server.events("start_failed"))
     assert bool(server.events("listening")) == form.endswith("password=swordfish")
     assert "swordfish" not in server.log_path.read_text()
+
+
+def test_notices_from_the_database_stay_out_of_the_log(store, start_server):
+    chatty = "options=-cclient_min_messages=debug5"
+    value = f"{store.cluster.address(store.database)} {chatty}"
+    server = start_server("--database", value)
+    assert "DEBUG" not in server.log_path.read_text()
