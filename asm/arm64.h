@@ -1,6 +1,6 @@
-// Multi-word arithmetic for AArch64, for words.h. Each function has a twin in
-// portable.h, which describes it. Products, squares and reductions come from
-// arm64.py.
+// Multi-word arithmetic for AArch64, for words.h. Each function but Square
+// has a twin in portable.h, which describes it. Products, squares and
+// reductions come from arm64.py.
 
 #ifndef ISOSIGN_ASM_ARM64_H_
 #define ISOSIGN_ASM_ARM64_H_

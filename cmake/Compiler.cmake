@@ -30,6 +30,11 @@ if(ISOSIGN_SANITIZE)
   add_link_options(-fsanitize=${ISOSIGN_SANITIZE})
 endif()
 
+# The fuzzers need speed, and learn nothing from code that has no branches.
+if(ISOSIGN_SANITIZE MATCHES "fuzzer")
+  set(ISOSIGN_HOT_OPTIONS -O1 -fno-sanitize=fuzzer-no-link)
+endif()
+
 # MemorySanitizer is here to follow secrets, so nothing else is undefined to it,
 # and passing a secret is no fault. It does not see through fortified copies.
 if(ISOSIGN_SANITIZE STREQUAL "memory")

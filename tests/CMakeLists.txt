@@ -40,8 +40,8 @@ isosign_test(batch_test
   SOURCES batch/admission_test.cc batch/engine_test.cc batch/fair_queue_test.cc
   LIBRARIES isosign_test_support)
 isosign_test(arithmetic_test
-  SOURCES curve/curve_test.cc field/backend_test.cc field/field_test.cc
-          isogeny/walk_test.cc
+  SOURCES curve/curve_test.cc field/backend_test.cc field/differential_test.cc
+          field/field_test.cc isogeny/walk_test.cc
   LIBRARIES isosign_test_support)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_test(NAME no_avx_leak
@@ -64,4 +64,5 @@ if(ISOSIGN_BUILD_SERVICE)
   add_subdirectory(e2e)
   add_subdirectory(server)
   add_subdirectory(loadtest)
+  add_subdirectory(fuzz)
 endif()

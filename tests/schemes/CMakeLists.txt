@@ -14,6 +14,7 @@ isosign_test(compressed_sidh_test
   SOURCES compressed_sidh_test.cc LIBRARIES isosign_test_support)
 isosign_test(sike_vectors_test
   SOURCES sike_vectors_test.cc LIBRARIES isosign_test_support)
+isosign_test(batching_test SOURCES batching_test.cc LIBRARIES isosign_test_support)
 isosign_test(sius_test SOURCES sius_test.cc LIBRARIES isosign_test_support)
 isosign_test(yoo_test SOURCES yoo_test.cc LIBRARIES isosign_test_support)
 

@@ -8,6 +8,7 @@
 #include "core/curve/start.h"
 #include "core/isogeny/walk.h"
 #include "core/torsion/find_basis.h"
+#include "core/torsion/search_budget.h"
 #include "tests/support/backends.h"
 #include "tests/support/values.h"
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "server/async/budget.h"
 #include "server/async/cache.h"
 #include "server/async/combine.h"
 #include "server/async/refusal.h"
