@@ -10,7 +10,6 @@
 #include <cstdio>
 #include <functional>
 #include <future>
-#include <random>
 #include <string>
 #include <vector>
 
@@ -21,6 +20,7 @@
 #include "core/schemes/registry.h"
 #include "core/schemes/sidh/sidh.h"
 #include "tests/constant_time/planted.h"
+#include "tests/support/values.h"
 
 namespace isosign::testing {
 namespace {
@@ -88,7 +88,7 @@ bool Differ(const char* name, const Backend& backend, Setting setting,
                         .workers = 1,
                         .batch_size = alone ? 0 : kBatch,
                         .batch_wait = batch::Seconds(alone ? 0 : 10)});
-  std::mt19937 coin(1);
+  Random coin;
   std::vector<Sample> samples(count);
   for (auto& [fixed, seconds] : samples) {
     fixed = coin() % 2 == 0;

@@ -35,8 +35,8 @@ std::set<const EVP_MD_CTX*> secret_hashes;
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 
-void __sanitizer_malloc_hook(const volatile void* data, size_t size) {
-  __msan_unpoison(data, size);
+void __sanitizer_malloc_hook(const volatile void* ptr, size_t size) {
+  __msan_unpoison(ptr, size);
 }
 
 decltype(EVP_DigestUpdate) __real_EVP_DigestUpdate;

@@ -5,6 +5,7 @@
 
 #include <mutex>
 
+#include "absl/strings/str_cat.h"
 #include "client/proof.h"
 #include "tests/client/mock_server.h"
 #include "tests/fuzz/fuzzer.h"
@@ -147,7 +148,9 @@ std::vector<Bytes> Seeds() {
        {std::string(), honest.requests[0].SerializeAsString(),
         honest.replies[0].SerializeAsString()}) {
     for (const int tag : {0, 1}) {
-      seeds.push_back(Tagged(tag, AsBytes('\0' + merged + end + '\1' + end)));
+      seeds.push_back(Tagged(
+          tag,
+          AsBytes(absl::StrCat(std::string(1, 0), merged, end, "\1", end))));
     }
   }
   return seeds;

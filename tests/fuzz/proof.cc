@@ -72,10 +72,9 @@ Bytes Exchange(size_t tag, std::optional<ByteView> bytes) {
 }  // namespace
 
 std::vector<Bytes> Seeds() {
-  std::vector<Bytes> seeds;
-  for (size_t tag = 0; tag < 2 * kMoves * Subjects(Kind::kUndeniable).size();
-       ++tag) {
-    seeds.push_back(Tagged(tag, Exchange(tag, std::nullopt)));
+  std::vector<Bytes> seeds(2 * kMoves * Subjects(Kind::kUndeniable).size());
+  for (size_t tag = 0; tag < seeds.size(); ++tag) {
+    seeds[tag] = Tagged(tag, Exchange(tag, std::nullopt));
   }
   return seeds;
 }

@@ -1,6 +1,7 @@
 // Any bytes as the request of any unary RPC. None is the server's fault.
 
 #include <grpcpp/generic/generic_stub.h>
+#include <grpcpp/grpcpp.h>
 
 #include <future>
 

@@ -188,7 +188,7 @@ def test_soak(start_server, connect, bin_dir, tmp_path):
         user.result()
 
     size = len(samples) // 4
-    quarters = [samples[i * size :][:size] for i in range(4)]
+    quarters = [samples[start:][:size] for start in range(0, 4 * size, size)]
     medians = [list(map(statistics.median, zip(*quarter))) for quarter in quarters]
     print(dict(soak.counts), "MiB, files and threads by quarter:", medians)
     print("calls:", soak.server.metric("isosign_requests_total"))
