@@ -1,5 +1,6 @@
 // Any bytes as the request of any unary RPC. None is the server's fault.
 
+#include <google/protobuf/stubs/logging.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/grpcpp.h>
 
@@ -62,6 +63,7 @@ std::vector<Bytes> Seeds() {
 }
 
 void Check(ByteView input) {
+  const google::protobuf::LogSilencer quiet;
   static const std::vector<const MethodDescriptor*> methods = Methods();
   static grpc::GenericStub stub(grpc::CreateChannel(
       Served::Get().server.address(), grpc::InsecureChannelCredentials()));
