@@ -1,5 +1,8 @@
 add_subdirectory(backends)
 
+# A scheme is a folder, and a line in schemes/registry.cc.
+file(GLOB schemes CONFIGURE_DEPENDS schemes/*/*.cc)
+
 add_library(isosign_core STATIC
   backends/dispatch.cc
   backends/self_test.cc
@@ -29,40 +32,12 @@ add_library(isosign_core STATIC
   isogeny/strategy.cc
   isogeny/walk.cc
   schemes/algorithm.cc
-  schemes/chaum/chaum.cc
-  schemes/chaum/hash_to_curve.cc
   schemes/envelope.cc
   schemes/info.cc
-  schemes/isopok/hybrid.cc
-  schemes/isopok/rounds.cc
-  schemes/isopok/scheme.cc
-  schemes/isopok/signer.cc
-  schemes/isopok/verifier.cc
   schemes/private_key.cc
   schemes/registry.cc
-  schemes/sidh/compressed.cc
-  schemes/sidh/hybrid.cc
-  schemes/sidh/keys.cc
-  schemes/sidh/sidh.cc
-  schemes/sidh/signature.cc
-  schemes/sidh/validator.cc
-  schemes/sidh_sign/rounds.cc
-  schemes/sidh_sign/sidh_sign.cc
-  schemes/sidh_sign/transcript.cc
-  schemes/sius/encoding.cc
-  schemes/sius/rounds.cc
-  schemes/sius/scheme.cc
-  schemes/sius/signer.cc
-  schemes/sius/verifier.cc
-  schemes/standard/ecdsa.cc
-  schemes/standard/ed25519.cc
-  schemes/standard/evp_algorithm.cc
-  schemes/standard/ml_dsa.cc
-  schemes/standard/p256.cc
   schemes/statement.cc
   schemes/undeniable.cc
-  schemes/yoo/rounds.cc
-  schemes/yoo/yoo.cc
   torsion/cost.cc
   torsion/decompose.cc
   torsion/find_basis.cc
@@ -70,6 +45,7 @@ add_library(isosign_core STATIC
   torsion/pairing.cc
   torsion/scalars.cc
   torsion/subgroup.cc
+  ${schemes}
   $<TARGET_OBJECTS:isosign_kernels>
 )
 target_include_directories(isosign_core PUBLIC
