@@ -1,5 +1,6 @@
 """isosignd as a process: its settings, start, logs and metrics."""
 
+import itertools
 import json
 import os
 import resource
@@ -136,8 +137,11 @@ def test_a_stalled_reader_of_the_log_holds_up_no_call(bin_dir, tmp_path):
             call = channel.unary_unary("/isosign.v1.SignerService/ListAlgorithms")
             for _ in range(1000):  # Twice what a pipe holds.
                 call(b"", timeout=PATIENCE)
-            process.terminate()
-            assert any("dropped" in line for line in lines)
+            for line in itertools.islice(lines, 1000):
+                if "dropped" in line:
+                    break
+                call(b"", timeout=PATIENCE)
+            assert line["dropped"] > 0
         finally:
             process.kill()
 
