@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include "absl/strings/escaping.h"
 #include "client/pem.h"
 #include "common/flags.h"
 #include "core/schemes/registry.h"
@@ -18,13 +19,14 @@ std::string Save(ByteView bytes) {
   return folder / "file";
 }
 
-// What is read can be written, and then reads the same.
+// What is read can be written, and then reads the same but for escapes.
 void CheckPem(ByteView text) {
-  const auto keys = ParsePem(text);
+  auto keys = ParsePem(text);
   ISOSIGN_CHECK(keys.ok() ? !keys->empty()
                           : absl::IsInvalidArgument(keys.status()));
   if (!keys.ok()) return;
   const absl::StatusOr<std::string> written = FormatPem(*keys);
+  for (PublicKey& key : *keys) key.key_name = absl::CHexEscape(key.key_name);
   ISOSIGN_CHECK(!written.ok() || ParsePem(AsBytes(*written)).value() == *keys);
 }
 
