@@ -21,10 +21,13 @@ def uri(caller):
     return x509.UniformResourceIdentifier(DOMAIN + caller)
 
 
-def tls_flags(folder, name):
+def tls_flags(folder, name, ca_folder=None):
     """For the files that scripts/dev-certs made."""
-    files = {"cert": f"{name}.crt", "key": f"{name}.key", "ca": "ca.crt"}
-    return [f"--tls-{flag}={folder / file}" for flag, file in files.items()]
+    return [
+        f"--tls-cert={folder}/{name}.crt",
+        f"--tls-key={folder}/{name}.key",
+        f"--tls-ca={ca_folder or folder}/ca.crt",
+    ]
 
 
 class Authority:

@@ -1,6 +1,7 @@
 """A server with mutual TLS and a policy, for the examples to call."""
 
 import pytest
+from authority import tls_flags
 from cli_runner import Cli
 
 POLICY = "spiffe://isosign.test/alice create,rotate,sign,verify,prove shop/*\n"
@@ -11,12 +12,7 @@ class Site:
 
     def __init__(self, server, certs, offline):
         self.server, self.certs = server, certs
-        self.flags = [
-            f"--server={server.address}",
-            f"--tls-cert={certs}/alice.crt",
-            f"--tls-key={certs}/alice.key",
-            f"--tls-ca={certs}/ca.crt",
-        ]
+        self.flags = [f"--server={server.address}", *tls_flags(certs, "alice")]
         self.cli = self.program(*offline.command)
 
     def program(self, first, *more):
@@ -43,10 +39,6 @@ class Site:
 @pytest.fixture(name="site")
 def site_fixture(start_server, certs, offline, tmp_path):
     (tmp_path / "policy.txt").write_text(POLICY)
-    server = start_server(
-        f"--policy={tmp_path}/policy.txt",
-        f"--tls-cert={certs}/server.crt",
-        f"--tls-key={certs}/server.key",
-        f"--tls-ca={certs}/ca.crt",
-    )
+    policy = f"--policy={tmp_path}/policy.txt"
+    server = start_server(policy, *tls_flags(certs, "server"))
     return Site(server, certs, offline)

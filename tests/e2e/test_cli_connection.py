@@ -6,20 +6,16 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from authority import tls_flags
 from cli_runner import offline_fixture, openssl  # noqa: F401
 
 DEV_CERTS = Path(__file__).resolve().parents[2] / "scripts/dev-certs"
 
 
-def tls_flags(folder, name, ca_folder=None):
-    own = f"--tls-cert {folder}/{name}.crt --tls-key {folder}/{name}.key"
-    return f"{own} --tls-ca {ca_folder or folder}/ca.crt"
-
-
 @pytest.fixture
 def health(start_server, certs):
     """The health command, for a server with mutual TLS."""
-    server = start_server(*tls_flags(certs, "server").split())
+    server = start_server(*tls_flags(certs, "server"))
     return f"health --server {server.address}"
 
 
@@ -40,22 +36,22 @@ def test_the_server_never_answers(offline):
 
 
 def test_mutual_tls_works(offline, health, certs):
-    assert offline(f"{health} {tls_flags(certs, 'alice')}").startswith("SERVING")
+    assert offline(health, *tls_flags(certs, "alice")).startswith("SERVING")
 
 
 def test_only_one_side_uses_tls(offline, health, certs, start_server):
     assert "--tls-cert" in offline.fails(health)
     assert "--tls-cert" in offline.fails(f"{health} --tls-ca {certs}/ca.crt")
     plain = start_server("--data-dir", "plain").address
-    error = offline.fails(f"health --server {plain} {tls_flags(certs, 'alice')}")
+    error = offline.fails(f"health --server {plain}", *tls_flags(certs, "alice"))
     assert "does the server use TLS" in error
 
 
 def test_trust_fails_on_either_side(offline, health, certs):
     subprocess.run([DEV_CERTS, "foreign", "bob"], check=True)
-    error = offline.fails(f"{health} {tls_flags(certs, 'alice', 'foreign')}")
+    error = offline.fails(health, *tls_flags(certs, "alice", "foreign"))
     assert "TLS trust: the certificate" in error and "of the server" in error
-    error = offline.fails(f"{health} {tls_flags('foreign', 'bob', certs)}")
+    error = offline.fails(health, *tls_flags("foreign", "bob", certs))
     assert "TLS trust" in error and "foreign/bob.crt" in error
 
 
@@ -65,8 +61,8 @@ def test_the_name_is_wrong(offline, start_server, certs):
         f"-CA {certs}/ca.crt -CAkey {certs}/ca.key -subj /CN=elsewhere "
         "-addext subjectAltName=DNS:elsewhere.test"
     )
-    address = start_server(*tls_flags(certs, "server").split()).address
-    error = offline.fails(f"health --server {address} {tls_flags(certs, 'alice')}")
+    address = start_server(*tls_flags(certs, "server")).address
+    error = offline.fails(f"health --server {address}", *tls_flags(certs, "alice"))
     assert "TLS name:" in error and "127.0.0.1" in error
 
 
@@ -80,8 +76,8 @@ def test_a_certificate_has_expired(offline, health, certs):
         )
 
     expire("alice")
-    error = offline.fails(f"{health} {tls_flags('old', 'alice', certs)}")
+    error = offline.fails(health, *tls_flags("old", "alice", certs))
     assert "expiry: the certificate in old/alice.crt" in error
     expire("ca")
-    error = offline.fails(f"{health} {tls_flags(certs, 'alice', 'old')}")
+    error = offline.fails(health, *tls_flags(certs, "alice", "old"))
     assert "TLS expiry:" in error
