@@ -22,7 +22,7 @@ endfunction()
 function(isosign_install_headers)
   install(DIRECTORY ${ARGN} DESTINATION "${include_dir}" COMPONENT libraries
     FILES_MATCHING PATTERN "*.h" PATTERN "*.def"
-    PATTERN cli EXCLUDE PATTERN flags.h EXCLUDE)
+    PATTERN cli EXCLUDE PATTERN descriptor.h EXCLUDE PATTERN flags.h EXCLUDE)
 endfunction()
 
 isosign_install_libraries(core core)

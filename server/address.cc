@@ -9,9 +9,9 @@
 #include <cstdint>
 
 #include "absl/strings/str_cat.h"
+#include "common/descriptor.h"
 #include "common/host_port.h"
 #include "core/base/openssl.h"
-#include "server/descriptor.h"
 
 namespace isosign::server {
 namespace {

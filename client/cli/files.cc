@@ -14,6 +14,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "client/cli/progress.h"
+#include "common/descriptor.h"
 #include "core/base/hash.h"
 #include "core/base/random.h"
 #include "core/base/status_macros.h"
@@ -46,14 +47,13 @@ absl::Status CannotWrite(const std::string& path, int error = errno) {
 // which stdio's would not be.
 absl::Status ReadPieces(const std::string& path, uint64_t limit,
                         const std::function<void(ByteView)>& consume) {
-  const int file = path == kStandardStream ? dup(STDIN_FILENO)
-                                           : open(path.c_str(), O_RDONLY);
-  if (file < 0) return CannotRead(path);
-  const absl::Cleanup closer = [file] { close(file); };
+  const Descriptor file(path == kStandardStream ? dup(STDIN_FILENO)
+                                                : open(path.c_str(), O_RDONLY));
+  if (!file) return CannotRead(path);
   SecretVector<uint8_t> piece(std::min<uint64_t>(limit, kPieceSize));
   while (limit > 0) {
     const ssize_t size = TEMP_FAILURE_RETRY(
-        read(file, piece.data(), std::min<uint64_t>(limit, piece.size())));
+        read(*file, piece.data(), std::min<uint64_t>(limit, piece.size())));
     if (size < 0) return CannotRead(path);
     if (size == 0) break;
     consume(ByteView(piece).first(size));
@@ -78,15 +78,9 @@ absl::StatusOr<Bytes> DigestFile(DigestKind kind, const std::string& path) {
   return digester.Finish();
 }
 
-Sink SinkTo(int file, const std::string& path) {
-  return [file, &path](ByteView bytes) {
-    while (!bytes.empty()) {
-      const ssize_t size =
-          TEMP_FAILURE_RETRY(write(file, bytes.data(), bytes.size()));
-      if (size < 0) return CannotWrite(path);
-      bytes = bytes.subspan(size);
-    }
-    return absl::OkStatus();
+Sink SinkTo(const Descriptor& file, const std::string& path) {
+  return [&file, &path](ByteView bytes) {
+    return WriteAll(file, bytes) ? absl::OkStatus() : CannotWrite(path);
   };
 }
 
@@ -115,25 +109,15 @@ struct WriteOptions {
 
 absl::Status WriteStream(const std::string& path, const Producer& produce,
                          const WriteOptions& options) {
-  const int file = path == kStandardStream ? dup(STDOUT_FILENO)
-                                           : open(path.c_str(), O_WRONLY);
-  if (file < 0) return CannotWrite(path);
-  const absl::Cleanup closer = [file] { close(file); };
-  if (options.binary && isatty(file) == 1) {
+  const Descriptor file(path == kStandardStream ? dup(STDOUT_FILENO)
+                                                : open(path.c_str(), O_WRONLY));
+  if (!file) return CannotWrite(path);
+  if (options.binary && isatty(*file) == 1) {
     return absl::InvalidArgumentError(
         "the output is binary and would garble the terminal; redirect it, or "
         "give --out a file");
   }
   return produce(SinkTo(file, path));
-}
-
-// Lets a new name survive a power cut. The file is in place whatever happens
-// here, and a folder that may be written need not be readable.
-void SyncFolder(const fs::path& path) {
-  const int folder = open(path.c_str(), O_RDONLY | O_DIRECTORY);
-  if (folder < 0) return;
-  fsync(folder);
-  close(folder);
 }
 
 absl::Status Write(const std::string& path, const Producer& produce,
@@ -142,15 +126,12 @@ absl::Status Write(const std::string& path, const Producer& produce,
   const fs::path destination = Destination(path);
   const fs::path draft =
       destination.parent_path() / (".isosign-" + Hex(FreshEntropy(8).Expose()));
-  const int file =
-      open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL, options.mode);
-  if (file < 0) return CannotWrite(path);
-  const absl::Cleanup remover = [&] {
-    close(file);
-    unlink(draft.c_str());
-  };
+  const Descriptor file(
+      open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL, options.mode));
+  if (!file) return CannotWrite(path);
+  const absl::Cleanup remover = [&] { unlink(draft.c_str()); };
   ISOSIGN_RETURN_IF_ERROR(produce(SinkTo(file, path)));
-  if (fsync(file) != 0) return CannotWrite(path);
+  if (fsync(*file) != 0) return CannotWrite(path);
   // Unlike rename, link fails if the name is taken.
   const auto publish = options.replace ? rename : link;
   if (publish(draft.c_str(), destination.c_str()) != 0) {
@@ -158,7 +139,7 @@ absl::Status Write(const std::string& path, const Producer& produce,
     return absl::AlreadyExistsError(
         absl::StrCat(path, " exists already; --force replaces it"));
   }
-  SyncFolder(destination.parent_path());
+  Sync(destination.parent_path());  // If not, the file is in place still.
   return absl::OkStatus();
 }
 

@@ -6,17 +6,15 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <string_view>
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
-#include "server/descriptor.h"
+#include "common/descriptor.h"
 
 namespace isosign::server {
 namespace {
 
-// These give false, and leave the cause in errno.
-
+// Gives false, and leaves the cause in errno.
 bool MoveAside(const AuditFile& file) {
   const auto name = [&](int age) {
     return age == 0 ? file.path : absl::StrCat(file.path, ".", age);
@@ -28,15 +26,6 @@ bool MoveAside(const AuditFile& file) {
     if (std::rename(name(age - 1).c_str(), name(age).c_str()) != 0) {
       return false;
     }
-  }
-  return true;
-}
-
-bool WriteAll(int file, std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = write(file, text.data(), text.size());
-    if (written < 0) return false;
-    text.remove_prefix(written);
   }
   return true;
 }
@@ -59,7 +48,8 @@ absl::Status AuditFile::Append(const std::string& lines, bool sync) const {
       before.st_size + lines.size() > max_size) {
     return MoveAside(*this) ? Append(lines, sync) : failure();
   }
-  if (WriteAll(*file, lines) && (!sync || !regular || fdatasync(*file) == 0)) {
+  if (WriteAll(file, AsBytes(lines)) &&
+      (!sync || !regular || fdatasync(*file) == 0)) {
     return absl::OkStatus();
   }
   absl::Status status = failure();

@@ -12,12 +12,12 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "common/descriptor.h"
 #include "common/text_file.h"
 #include "core/base/check.h"
 #include "core/base/hash.h"
 #include "core/base/random.h"
 #include "core/base/status_macros.h"
-#include "server/descriptor.h"
 #include "server/keystore/seal.h"
 
 namespace isosign::server {
@@ -61,19 +61,9 @@ absl::Status CreateKeyFile(const std::string& path) {
   const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));  // Mode 0600.
   if (!file) return absl::ErrnoToStatus(errno, failure);
   const absl::Cleanup remove_draft = [&] { unlink(draft.c_str()); };
-  if (std::cmp_not_equal(write(*file, Characters(text), text.size()),
-                         text.size()) ||
-      fsync(*file) != 0 || link(draft.c_str(), path.c_str()) != 0) {
+  if (!WriteAll(file, text.Expose()) || fsync(*file) != 0 ||
+      link(draft.c_str(), path.c_str()) != 0) {
     return absl::ErrnoToStatus(errno, failure);
-  }
-  return absl::OkStatus();
-}
-
-// A mounted secret may have nothing to sync, or be in a folder closed to us.
-absl::Status Sync(const std::string& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (file && fsync(*file) != 0 && errno != EINVAL && errno != EROFS) {
-    return absl::ErrnoToStatus(errno, "cannot sync " + path);
   }
   return absl::OkStatus();
 }
@@ -110,9 +100,9 @@ absl::StatusOr<MasterKey> TakeFirstMasterKey(const std::string& path,
     ISOSIGN_RETURN_IF_ERROR(CreateKeyFile(path));
   }
   ISOSIGN_ASSIGN_OR_RETURN(std::vector<MasterKey> keys, ReadMasterKeys(path));
-  ISOSIGN_RETURN_IF_ERROR(Sync(path));
-  ISOSIGN_RETURN_IF_ERROR(
-      Sync(std::filesystem::path(path).parent_path() / "."));
+  if (!Sync(path) || !Sync(std::filesystem::path(path).parent_path() / ".")) {
+    return absl::ErrnoToStatus(errno, "cannot sync " + path);
+  }
   return std::move(keys.front());
 }
 

@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "common/descriptor.h"
 #include "core/base/openssl.h"
 #include "core/base/status_macros.h"
-#include "server/descriptor.h"
 
 namespace isosign::server {
 namespace {

@@ -63,7 +63,7 @@ def test_freeze_the_interface(start_server, certs, bin_dir):
     write_lines("flags.txt", flags(bin_dir))
     headers = [ROOT.glob(f"{folder}/**/*.h") for folder in ("core", "client", "common")]
     paths = [str(path.relative_to(ROOT)) for found in headers for path in found]
-    private = ("client/cli/", "common/flags.h")
+    private = ("client/cli/", "common/descriptor.h", "common/flags.h")
     write_lines("headers.txt", [p for p in paths if not p.startswith(private)])
     buf = [ROOT / "build/tools/buf", "build", ROOT / "proto", "--exclude-source-info"]
     subprocess.run([*buf, "--output", FOLDER / "api.binpb"], check=True)
