@@ -1,6 +1,7 @@
 #include "server/server.h"
 
 #include <atomic>
+#include <filesystem>
 #include <optional>
 #include <utility>
 
@@ -9,6 +10,7 @@
 #include "core/base/status_macros.h"
 #include "core/schemes/registry.h"
 #include "server/address.h"
+#include "server/folder.h"
 #include "server/keystore/open.h"
 #include "server/keystore/reaper.h"
 #include "server/log.h"
@@ -73,6 +75,10 @@ struct Server::Parts {
 
   absl::Status OpenAuditLog() {
     if (options.audit_log.empty()) return absl::OkStatus();
+    const auto folder = std::filesystem::path(options.audit_log).parent_path();
+    if (!folder.empty()) {
+      ISOSIGN_RETURN_IF_ERROR(MakePrivateFolder(folder, "--audit-log"));
+    }
     const AuditFile file{options.audit_log, options.audit_log_mib << 20,
                          options.audit_log_files};
     ISOSIGN_RETURN_IF_ERROR(file.Append("", /*sync=*/false));

@@ -1,27 +1,16 @@
 #include "server/keystore/open.h"
 
-#include <filesystem>
 #include <string>
-#include <system_error>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "server/folder.h"
 #include "server/keystore/postgres.h"
 #include "server/keystore/sqlite.h"
 
 namespace isosign::server {
 namespace {
-
-absl::Status MakePrivateFolder(const std::string& path) {
-  namespace fs = std::filesystem;
-  std::error_code error;
-  if (fs::create_directories(path, error)) {
-    fs::permissions(path, fs::perms::owner_all, error);
-  }
-  return absl::ErrnoToStatus(
-      error.value(), "cannot make the folder " + path + " (--data-dir)");
-}
 
 std::string SqlitePath(const Options& options) {
   return options.data_dir + "/keys.db";
@@ -55,7 +44,7 @@ absl::StatusOr<std::unique_ptr<Vault>> OpenVault(const Options& options) {
   const bool local = options.database.empty();
   const bool own_key = options.master_key_file.empty();
   if (local || own_key) {
-    ISOSIGN_RETURN_IF_ERROR(MakePrivateFolder(options.data_dir));
+    ISOSIGN_RETURN_IF_ERROR(MakePrivateFolder(options.data_dir, "--data-dir"));
   }
   absl::StatusOr<std::unique_ptr<Vault>> vault =
       Connect(options, own_key ? options.data_dir + "/master.key"

@@ -75,6 +75,15 @@ def test_a_signature_and_a_verdict_are_logged_by_their_digest(client, audit):
     assert audit.path.stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.parametrize("path", ["audit.log", "data/audit.log", "new/logs/audit.log"])
+def test_a_first_start_makes_the_folder(start_server, connect, tmp_path, path):
+    connect(start_server("--audit-log", path)).ListAlgorithms()
+    assert [each["operation"] for each in read_lines(tmp_path / path)] == [
+        "ListAlgorithms"
+    ]
+    assert (tmp_path / path).parent.stat().st_mode & 0o777 == 0o700
+
+
 def test_the_time_is_in_utc(start_server, connect, audit):
     client = connect(start_server(*audit.flags, env={"TZ": "EAST-9"}))
     began = time.time()
@@ -213,6 +222,7 @@ def test_the_log_survives_a_kill_and_may_be_moved_away(client, audit, store):
 
 
 def test_a_log_that_cannot_be_written_stops_the_start(start_server, tmp_path):
-    server = start_server("--audit-log", tmp_path / "absent/audit.log", wait=False)
+    (tmp_path / "a-folder").mkdir()
+    server = start_server("--audit-log", tmp_path / "a-folder", wait=False)
     assert server.process.wait(PATIENCE) == 1
-    assert "absent/audit.log" in server.events("start_failed")[0]["message"]
+    assert "a-folder: Is a directory" in server.events("start_failed")[0]["message"]

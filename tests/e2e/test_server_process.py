@@ -84,6 +84,7 @@ def test_a_bad_config_file_is_named(start_server, tmp_path, text, cause):
         ("--listen=0.0.0.0:0", 1, "--insecure"),
         ("--tls-cert=server.crt", 1, "--tls-key"),
         ("--data-dir=/dev/null/data", 1, "--data-dir"),
+        ("--audit-log=/dev/null/logs/audit.log", 1, "--audit-log"),
     ],
 )
 def test_a_bad_flag_is_named(start_server, tmp_path, flags, code, cause):
