@@ -3,6 +3,7 @@
 #ifndef ISOSIGN_CLIENT_CLI_COMMANDS_H_
 #define ISOSIGN_CLIENT_CLI_COMMANDS_H_
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -29,6 +30,7 @@ struct Arguments {
   std::string context;
   uint32_t page_size = 0;
   std::string page_token;
+  std::chrono::duration<double> wait{0};
 
   std::string prime;
   std::string side;

@@ -22,8 +22,9 @@ inline constexpr char kGlobalFlags[] =
 inline constexpr char kAlgorithms[] = R"(Example:
   isosign algorithms --server signer.example.com:50051)";
 
-inline constexpr char kHealth[] = R"(Example:
+inline constexpr char kHealth[] = R"(Examples:
   isosign health --timeout 2s
+  isosignd & isosign health --wait 10s
 
 Exit 0: serving. Exit 1: not serving. Exit 2: not reached.)";
 

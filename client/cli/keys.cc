@@ -2,6 +2,8 @@
 
 #include <google/protobuf/util/time_util.h>
 
+#include <chrono>
+#include <thread>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -80,9 +82,10 @@ absl::StatusOr<Report> Describe(const std::string& heading,
   Report report{.lines = Table(rows),
                 .json = Summary(*key).Add("versions", versions),
                 .warnings = warnings};
-  report.lines.insert(report.lines.begin(),
-                      absl::StrCat(heading, " ", key->name(), ", at version ",
-                                   key->current_version()));
+  report.lines.insert(
+      report.lines.begin(),
+      absl::StrCat(heading, " ", key->name(), "; its current version is ",
+                   key->current_version()));
   return About({.name = key->algorithm(),
                 .security = ToSecurity(key->security_status())},
                std::move(report));
@@ -126,6 +129,21 @@ std::vector<std::string> WarningsAbout(const v1::GetPublicKeyResponse& reply) {
   return {absl::StrCat("version ", key.key_version(), " is out of use (",
                        StateText(key.state()),
                        "), but still verifies offline against this file")};
+}
+
+// The first yes, or else the last answer within --wait.
+absl::StatusOr<bool> AwaitServing(const Arguments& args) {
+  constexpr std::chrono::milliseconds kPause{100};
+  const auto end = std::chrono::steady_clock::now() + args.wait;
+  while (true) {
+    // A new client connects at once, where an old one would back off.
+    ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+    absl::StatusOr<bool> serving = client->IsServing();
+    if (serving.value_or(false) || std::chrono::steady_clock::now() >= end) {
+      return serving;
+    }
+    std::this_thread::sleep_for(kPause);
+  }
 }
 
 }  // namespace
@@ -180,8 +198,7 @@ absl::StatusOr<Report> ListAlgorithms(const Arguments& args) {
 }
 
 absl::StatusOr<Report> CheckHealth(const Arguments& args) {
-  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
-  ISOSIGN_ASSIGN_OR_RETURN(const bool serving, client->IsServing());
+  ISOSIGN_ASSIGN_OR_RETURN(const bool serving, AwaitServing(args));
   return Report{.lines = {absl::StrCat(serving ? "SERVING: " : "NOT_SERVING: ",
                                        args.client.server)},
                 .json = Json::Object(

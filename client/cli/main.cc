@@ -74,8 +74,7 @@ class CommandLine {
     AddGlobalFlags();
     Add(app_, "algorithms", "List the server's algorithms and their status",
         help::kAlgorithms, ListAlgorithms);
-    Add(app_, "health", "Ask whether the server is serving", help::kHealth,
-        CheckHealth);
+    AddHealth();
     AddKey();
     AddStore();
     AddSign();
@@ -211,6 +210,13 @@ class CommandLine {
     CLI::App& change = Add(key, name, summary, examples, command);
     AddName(change);
     AddVersion(change, "The version's number", "VERSION")->required();
+  }
+
+  void AddHealth() {
+    CLI::App& app = Add(app_, "health", "Ask whether the server is serving",
+                        help::kHealth, CheckHealth);
+    AddDuration(app, "--wait", args_.wait,
+                "For how long to ask again until it is");
   }
 
   void AddKey() {

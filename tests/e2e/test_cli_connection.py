@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from authority import tls_flags
 from cli_runner import offline_fixture, openssl  # noqa: F401
+from waiting import PATIENCE
 
 DEV_CERTS = Path(__file__).resolve().parents[2] / "scripts/dev-certs"
 
@@ -33,6 +34,26 @@ def test_the_server_never_answers(offline):
         command = "health --server 127.0.0.1:%d" % silent.getsockname()[1]
         assert "does not answer" in offline.fails(command)
         assert "deadline" in offline.fails(f"{command} --timeout 50ms")
+
+
+def test_health_waits_for_a_server_to_start(offline, start_server):
+    with socket.create_server(("127.0.0.1", 0)) as early:
+        address = "127.0.0.1:%d" % early.getsockname()[1]
+        words = ["health", "--server", address, "--wait", f"{PATIENCE}s"]
+        waiting = subprocess.Popen([*offline.command, *words], stdout=subprocess.PIPE)
+        early.settimeout(PATIENCE)
+        early.accept()[0].close()  # Its first try has failed.
+    start_server("--listen", address)
+    assert waiting.communicate()[0].startswith(b"SERVING")
+    assert waiting.returncode == 0
+
+
+def test_a_wait_ends_with_the_last_cause(offline):
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        command = "health --server 127.0.0.1:%d" % reserved.getsockname()[1]
+        assert "connection refused" in offline.fails(f"{command} --wait 300ms")
+    assert "HOST:PORT" in offline.fails("health --server nowhere --wait 1h")
 
 
 def test_mutual_tls_works(offline, health, certs):

@@ -30,7 +30,7 @@ AlgorithmInfo Describe(const Prime& prime, int security_bits) {
   return {
       .name = absl::StrCat("isopok-", prime.name),
       .security = Security::kExperimental,
-      .security_note = "no known attack, but not standardised or reviewed",
+      .security_note = "no known attack, but no standard and no review",
       .digest = DigestKind::kSha512,
       .binds_context = true,
       .max_public_key_size = kKeyHeaderSize + prime.fp2_size(),
