@@ -72,9 +72,9 @@ absl::StatusOr<KeyPtr> Key::Check(StoredKeyWithVersions stored,
   }
   const auto algorithm = FindAlgorithm(stored.algorithm);
   if (!algorithm.ok()) {
-    return absl::UnimplementedError(
-        absl::StrCat("the key '", stored.name, "' is of ", stored.algorithm,
-                     ", which this build of the server does not have"));
+    return absl::UnimplementedError(absl::StrCat(
+        "the key '", stored.name, "' is of ", stored.algorithm,
+        ", which this server cannot run: ", algorithm.status().message()));
   }
   auto key = std::make_shared<Key>();
   key->record_ = static_cast<const StoredKey&>(stored);

@@ -21,12 +21,12 @@ def test_there_is_a_release():
     assert RELEASES
 
 
-def signed_by(release, client):
-    """The algorithms with a frozen signature, of those that this build has."""
-    known = {algorithm.name for algorithm in client.ListAlgorithms().algorithms}
-    frozen = {path.stem for path in release.glob("keys/*.sig")}
-    assert frozen - known <= {"ml-dsa-65"}, "an algorithm has gone"
-    return sorted(frozen & known)
+def frozen_in(release):
+    return {path.stem for path in release.glob("keys/*.sig")}
+
+
+def known_to(client):
+    return {algorithm.name for algorithm in client.ListAlgorithms().algorithms}
 
 
 def opened(release, store, how):
@@ -62,7 +62,7 @@ def test_a_store_opens_whole(release, new_store, offline, kind, how):
         assert client.verifies("versions", client.sign("versions", version), version)
     # A backup leaves out any key whose seal does not open.
     assert not any(reply.skipped for reply in client.pages("Backup"))
-    for name in signed_by(release, client):
+    for name in frozen_in(release) & known_to(client):
         offline(f"key public {name} --out key.pem")
         frozen = (release / f"keys/{name}.pem").read_text()
         assert (
@@ -73,20 +73,22 @@ def test_a_store_opens_whole(release, new_store, offline, kind, how):
 def test_old_signatures_hold_and_old_keys_sign(release, new_store, offline):
     client = opened(release, new_store("sqlite"), "file")
     offline.command += ["--server", client.server.address, "--allow-broken"]
-    for name in signed_by(release, client):
+    for name in frozen_in(release):
         check = f"confirm {name}" if name.startswith(UNDENIABLE) else "verify"
-        key = ["--public-key", release / f"keys/{name}.pem"]
-        offline(check, release / "message", release / f"keys/{name}.sig", *key)
+        files = [release / "message", release / f"keys/{name}.sig"]
+        files += ["--public-key", release / f"keys/{name}.pem"]
         # Loading a private key checks that it gives the public one.
-        offline(f"sign {name} message --out new.sig")
+        sign = f"sign {name} message --out new.sig"
+        if name == "ml-dsa-65" and name not in known_to(client):
+            assert "OpenSSL 3.5" in offline.fails(check, *files)
+            assert "OpenSSL 3.5" in offline.fails(sign)
+        else:
+            offline(check, *files)
+            offline(sign)
 
 
 def test_every_algorithm_has_been_frozen(server, connect):
-    frozen = {path.stem for folder in RELEASES for path in folder.glob("keys/*.sig")}
-    known = {
-        algorithm.name for algorithm in connect(server).ListAlgorithms().algorithms
-    }
-    assert known - {"ml-dsa-65"} <= frozen
+    assert known_to(connect(server)) <= set().union(*map(frozen_in, RELEASES))
 
 
 def promised(release, name):
@@ -107,7 +109,8 @@ def test_no_public_header_has_gone(release):
     ] == []
 
 
-def test_exit_codes(release, bin_dir, start_server, offline):
+def test_exit_codes(bin_dir, start_server, offline):
+    release = RELEASES[0]
     server = start_server()
     at = f"--server {server.address}"
     old = f"{release}/message {release}/keys/ed25519.sig"
