@@ -19,6 +19,7 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "absl/time/time.h"
 #include "common/text_file.h"
@@ -81,9 +82,11 @@ inline void ApplyConfigFile(CLI::App& app, const std::string& path) {
     if (option == nullptr || !option->get_configurable()) {
       throw CLI::ValidationError(path, "unknown key '" + key + "'");
     }
-    // CLI11 cuts a line at '#' even between quotes, and leaves the first quote.
+    // CLI11 2.1 cuts a line at '#' even between quotes, and leaves the first
+    // quote. Later ones keep the '#', but a file must mean the same to all.
     if (item.inputs.size() != 1 || item.inputs[0].starts_with('"') ||
-        item.inputs[0].starts_with('\'') || !seen.insert(option).second) {
+        item.inputs[0].starts_with('\'') ||
+        absl::StrContains(item.inputs[0], '#') || !seen.insert(option).second) {
       throw CLI::ValidationError(
           path, "'" + key +
                     "' takes one value, once, with no '#', and in quotes if "
