@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 PEM = serialization.Encoding.PEM
 DAY = datetime.timedelta(days=1)
 DOMAIN = "spiffe://isosign.test/"
+IS_A_CA = [x509.BasicConstraints(True, None)]
 
 
 def named(text):
@@ -36,8 +37,7 @@ class Authority:
     def __init__(self, parent=None):
         self.key = ec.generate_private_key(ec.SECP256R1())
         self.name = "intermediate" if parent else "ca"
-        extensions = [x509.BasicConstraints(True, None)]
-        self.pem = (parent or self).certify(self.name, self.key, extensions)
+        self.pem = (parent or self).certify(self.name, self.key, IS_A_CA)
 
     def certify(self, subject, key, extensions, days=2):
         now = datetime.datetime.now(datetime.timezone.utc)

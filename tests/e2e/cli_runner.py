@@ -15,10 +15,12 @@ class Cli:
     def __init__(self, program):
         self.command = [program]
 
-    def run(self, words, *more, stdin=b"", **options):
+    def run(self, words, *more, stdin=b"", under="", **options):
+        """`under` is a wrapper, such as prlimit. It stands in for preexec_fn, which
+        would fork: in Debian 13 that hangs once gRPC has started its threads."""
         options.setdefault("stdout", subprocess.PIPE)
         options.setdefault("stderr", subprocess.PIPE)
-        command = [*self.command, *words.split(), *more]
+        command = [*under.split(), *self.command, *words.split(), *more]
         return subprocess.run(command, input=stdin, timeout=PATIENCE, **options)
 
     def __call__(self, words, *more, exits=0, **options):

@@ -22,20 +22,21 @@ class Cluster:
     def __init__(self, folder):
         self.folder, self.programs, self.databases = folder, find_programs(), 0
         self.options = {"cwd": folder, "env": {"PGDATA": str(folder / "data")}}
-        if os.geteuid() == 0:  # PostgreSQL will not run as root.
-            nobody = pwd.getpwnam("nobody")
-            self.options.update(
-                user=nobody.pw_uid, group=nobody.pw_gid, extra_groups=[]
-            )
+        # The cluster ends with the tests, however they end.
+        self.under, self.user = ["setpriv", "--pdeathsig=QUIT"], -1
+        # PostgreSQL will not run as root. Popen's `user` would fork: see Cli.run.
+        if os.geteuid() == 0:
+            self.user, group = pwd.getpwnam("nobody")[2:4]
+            self.under += [f"--reuid={self.user}", f"--regid={group}", "--clear-groups"]
         self.own(folder)
         # English collation, as most databases have, is not the order of bytes.
         flags = """--username=isosign --auth=trust --no-sync --encoding=UTF8
             --locale=C.UTF-8 --locale-provider=icu --icu-locale=en"""
-        command = [self.programs / "initdb", *flags.split()]
+        command = [*self.under, self.programs / "initdb", *flags.split()]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL, **self.options)
 
     def own(self, folder):
-        os.chown(folder, self.options.get("user", -1), -1)
+        os.chown(folder, self.user, -1)
 
     def address(self, database):
         return f"host={self.folder} port=5432 user=isosign dbname={database}"
@@ -53,9 +54,8 @@ class Cluster:
         return f"store{self.databases}"
 
     def start(self):
-        # It ends with the tests, however they end. No test cuts the power, so it
-        # need not sync.
-        command = ["setpriv", "--pdeathsig=QUIT", self.programs / "postgres"]
+        # No test cuts the power, so it need not sync.
+        command = [*self.under, self.programs / "postgres"]
         command += ["-F", "-h", "", "-k", self.folder, "-p", "5432"]
         self.process = subprocess.Popen(command, **self.options)
         wait_for(self.answers)

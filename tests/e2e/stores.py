@@ -49,7 +49,7 @@ class Store:
 class SqliteStore(Store):
     def sql(self, statement, *values):
         path = self.folder / "keys.db"
-        with contextlib.closing(sqlite3.connect(path, PATIENCE)) as connection:
+        with contextlib.closing(sqlite3.connect(path, timeout=PATIENCE)) as connection:
             with connection:
                 return connection.execute(statement, values).fetchall()
 

@@ -1,12 +1,11 @@
 """A failure to connect names its cause."""
 
-import shutil
 import socket
 import subprocess
 from pathlib import Path
 
 import pytest
-from authority import tls_flags
+from authority import IS_A_CA, Authority, tls_flags, uri
 from cli_runner import offline_fixture, openssl  # noqa: F401
 from waiting import PATIENCE
 
@@ -87,18 +86,17 @@ def test_the_name_is_wrong(offline, start_server, certs):
     assert "TLS name:" in error and "127.0.0.1" in error
 
 
-def test_a_certificate_has_expired(offline, health, certs):
-    def expire(name):
-        Path("old").mkdir(exist_ok=True)
-        shutil.copy(certs / f"{name}.key", "old")
-        openssl(
-            f"x509 -in {certs}/{name}.crt -days -1 -out old/{name}.crt "
-            f"-key {certs}/{name}.key"
-        )
+def test_a_certificate_has_expired(offline, start_server, tmp_path):
+    authority = Authority()
+    server = start_server(*authority.server_flags(tmp_path))
 
-    expire("alice")
-    error = offline.fails(health, *tls_flags("old", "alice", certs))
-    assert "expiry: the certificate in old/alice.crt" in error
-    expire("ca")
-    error = offline.fails(health, *tls_flags(certs, "alice", "old"))
-    assert "TLS expiry:" in error
+    def error(own_days, ca_days):
+        key, cert = authority.issue(uri("alice"), days=own_days)
+        ca = authority.certify("ca", authority.key, IS_A_CA, ca_days)
+        for name, pem in {"alice.key": key, "alice.crt": cert, "ca.crt": ca}.items():
+            Path(name).write_bytes(pem)
+        flags = tls_flags(".", "alice")
+        return offline.fails(f"health --server {server.address}", *flags)
+
+    assert "expiry: the certificate in ./alice.crt" in error(own_days=-1, ca_days=2)
+    assert "TLS expiry:" in error(own_days=2, ca_days=-1)

@@ -2,8 +2,6 @@
 
 import json
 import os
-import resource
-import signal
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -98,12 +96,9 @@ def test_the_limit_on_a_message_is_exact(cli):
 
 
 def test_a_failed_write_keeps_the_old_file(cli):
-    def allow_ten_bytes():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))
-
+    ten_bytes = "env --ignore-signal=XFSZ prlimit --fsize=10"
     cli("key create k --algorithm ed25519")
-    error = cli.fails("sign k message --out other", preexec_fn=allow_ten_bytes)
+    error = cli.fails("sign k message --out other", under=ten_bytes)
     assert "cannot write other" in error
     assert Path("other").read_bytes() == b"pay 99\n"
     assert sorted(os.listdir()) == ["message", "other"]

@@ -1,6 +1,6 @@
 """Far past each limit, under a cap on memory and CPU time: a clear refusal."""
 
-import resource
+import subprocess
 from pathlib import Path
 
 import grpc
@@ -11,11 +11,7 @@ from waiting import PATIENCE
 
 MIB = 1 << 20
 SIGNER, STORE = "/isosign.v1.SignerService/", "/isosign.v1.StoreService/"
-
-
-def cap(pid=0):
-    resource.prlimit(pid, resource.RLIMIT_DATA, (512 * MIB,) * 2)
-    resource.prlimit(pid, resource.RLIMIT_CPU, (20, 20))
+CAP = f"prlimit --data={512 * MIB} --cpu=20"
 
 
 def peak(server):
@@ -29,7 +25,7 @@ def client(server, connect):
     client = connect(server)
     client.create("k")
     client.create("context", "chaum-p256")
-    cap(server.process.pid)
+    subprocess.run([*CAP.split(), f"--pid={server.process.pid}"], check=True)
     yield client
     assert peak(server) < 100 * MIB
     assert client.verifies("k", client.sign("k"))
@@ -113,9 +109,9 @@ def test_an_endless_file_is_refused(cli):
         (f"{sidh} /dev/zero --out no", "/dev/zero"),
         (f"health {tls}", "1 MiB"),
     ]:
-        assert cause in cli.fails(words, preexec_fn=cap), words
+        assert cause in cli.fails(words, under=CAP), words
     for words in ["verify k", "verify --public-key k.pem"]:
-        assert "INVALID" in cli(f"{words} message /dev/zero", exits=1, preexec_fn=cap)
+        assert "INVALID" in cli(f"{words} message /dev/zero", exits=1, under=CAP)
     assert not Path("no").exists()
 
 
