@@ -1,13 +1,10 @@
 #!/usr/bin/env bash
-# Tests ML-DSA where OpenSSL has it: .ci/deep runs this in the build stage of
-# deploy/Dockerfile. A skipped test is a failure here.
+# Tests ML-DSA where OpenSSL has it: .ci/deep runs this on Debian 13, after
+# scripts/test. A skipped test is a failure here.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 PATH=$PWD/build/bin:$PATH
 
-scripts/install-packages test
-cmake --preset test --log-level=WARNING
-cmake --build --preset test --target standard_test
 build/tests/bin/standard_test | tee build/standard_test.log
 grep -q ' OK .*/MlDsa ' build/standard_test.log
 if grep SKIPPED build/standard_test.log; then exit 1; fi
