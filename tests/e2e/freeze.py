@@ -54,7 +54,9 @@ def test_freeze_the_store(new_store, offline):
     dump = Cli(other.cluster.programs / "pg_dump")(
         "--inserts --no-owner", other.cluster.address(other.database)
     )
-    lines = [line for line in dump.splitlines() if not line.startswith(("--", "\\"))]
+    # The dump must load into Debian 12's PostgreSQL 15 too.
+    dropped = ("--", "\\", "SET transaction_timeout")
+    lines = [line for line in dump.splitlines() if not line.startswith(dropped)]
     (FOLDER / "postgres.sql").write_text("\n".join(filter(None, lines)) + "\n")
 
 
