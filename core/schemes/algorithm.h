@@ -100,6 +100,10 @@ class Algorithm {
   virtual std::optional<ByteView> KeyHint(ByteView /*signature*/) const {
     return std::nullopt;
   }
+
+  // Whether every signature carries such a hint. If not, a verifier that holds
+  // several versions of a key must try each of them.
+  virtual bool SignaturesNameKey() const { return false; }
 };
 
 }  // namespace isosign

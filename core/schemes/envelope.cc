@@ -14,8 +14,13 @@ constexpr uint8_t kFormat = 1;
 
 }  // namespace
 
-EnvelopedAlgorithm::EnvelopedAlgorithm(uint8_t id, AlgorithmInfo info)
-    : id_(id), info_(std::move(info)) {}
+EnvelopedAlgorithm::EnvelopedAlgorithm(uint8_t id, AlgorithmInfo info,
+                                       SignatureForm form)
+    : id_(id), info_(std::move(info)), form_(form) {}
+
+bool EnvelopedAlgorithm::SignaturesNameKey() const {
+  return form_ == SignatureForm::kWithHeader && info_.kind != Kind::kUndeniable;
+}
 
 bool EnvelopedAlgorithm::Recognizes(ByteView public_key) const {
   return public_key.size() >= kKeyHeaderSize && public_key[0] == kFormat &&
@@ -24,8 +29,8 @@ bool EnvelopedAlgorithm::Recognizes(ByteView public_key) const {
 
 std::optional<ByteView> EnvelopedAlgorithm::KeyHint(ByteView signature) const {
   // A signature's header starts as a key's does.
-  if (info_.kind == Kind::kUndeniable ||
-      signature.size() < kSignatureHeaderSize || !Recognizes(signature)) {
+  if (!SignaturesNameKey() || signature.size() < kSignatureHeaderSize ||
+      !Recognizes(signature)) {
     return std::nullopt;
   }
   return signature.subspan(kKeyHeaderSize, kKeyHintSize);

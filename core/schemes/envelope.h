@@ -4,7 +4,8 @@
 //   signature:   format (1) || algorithm id (1) || key hint (16) || the rest
 //
 // The key hint is the start of the key's fingerprint. An undeniable signature
-// has no header, since it must not name a key. DER starts with 0x30, so no
+// has no header, since it must not name a key. Nor has a SQIsign signature,
+// which other implementations must be able to read. DER starts with 0x30, so no
 // format number may be that.
 
 #ifndef ISOSIGN_CORE_SCHEMES_ENVELOPE_H_
@@ -30,6 +31,7 @@ class EnvelopedAlgorithm : public Algorithm {
   const AlgorithmInfo& info() const final { return info_; }
   bool Recognizes(ByteView public_key) const final;
   std::optional<ByteView> KeyHint(ByteView signature) const final;
+  bool SignaturesNameKey() const final;
 
   Bytes WrapKey(ByteView body) const;
   // Checks the header, and that the key has info().max_public_key_size bytes.
@@ -47,11 +49,15 @@ class EnvelopedAlgorithm : public Algorithm {
   absl::Status BadPrivateKey() const;
 
  protected:
-  EnvelopedAlgorithm(uint8_t id, AlgorithmInfo info);
+  enum class SignatureForm { kWithHeader, kBare };
+
+  EnvelopedAlgorithm(uint8_t id, AlgorithmInfo info,
+                     SignatureForm form = SignatureForm::kWithHeader);
 
  private:
   uint8_t id_;
   AlgorithmInfo info_;
+  SignatureForm form_;
 };
 
 }  // namespace isosign

@@ -78,9 +78,9 @@ absl::StatusOr<const KeyVersion*> NamedVersion(
 
 // The versions to try, newest first, when none is named.
 std::vector<const KeyVersion*> Candidates(const Key& key) {
-  // Only a standard signature is bare. Any other has just failed to name a
-  // version, and one verifier is enough to say what is wrong with it.
-  const bool bare = key.algorithm().info().security == Security::kStandard;
+  // A signature that should name a version has just failed to, and one verifier
+  // is enough to say what is wrong with it.
+  const bool bare = !key.algorithm().SignaturesNameKey();
   std::vector<const KeyVersion*> candidates;
   for (size_t i = key.versions().size(); i > 0; --i) {
     candidates.push_back(&key.versions()[i - 1]);
