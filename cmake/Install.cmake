@@ -3,6 +3,7 @@
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
+include(cmake/PublicHeaders.cmake)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/isosign")
 set(include_dir "${CMAKE_INSTALL_INCLUDEDIR}/isosign")
@@ -19,15 +20,17 @@ function(isosign_install_libraries component)
     DESTINATION "${package_dir}" COMPONENT libraries)
 endfunction()
 
+# Installs each header under the path that it has in the source.
 function(isosign_install_headers)
-  install(DIRECTORY ${ARGN} DESTINATION "${include_dir}" COMPONENT libraries
-    FILES_MATCHING PATTERN "*.h" PATTERN "*.def"
-    PATTERN cli EXCLUDE PATTERN descriptor.h EXCLUDE PATTERN flags.h EXCLUDE)
+  foreach(header IN LISTS ARGN)
+    cmake_path(GET header PARENT_PATH folder)
+    install(FILES ${header} DESTINATION "${include_dir}/${folder}"
+      COMPONENT libraries)
+  endforeach()
 endfunction()
 
 isosign_install_libraries(core core)
-isosign_install_headers(core)
-install(FILES asm/opaque.h DESTINATION "${include_dir}/asm" COMPONENT libraries)
+isosign_install_headers(${ISOSIGN_CORE_HEADERS} ${ISOSIGN_CORE_INCLUDES})
 
 write_basic_package_version_file(isosignConfigVersion.cmake
   COMPATIBILITY AnyNewerVersion)
@@ -37,7 +40,10 @@ install(FILES cmake/isosignConfig.cmake
 
 if(ISOSIGN_BUILD_SERVICE)
   isosign_install_libraries(client client common proto)
-  isosign_install_headers(client common "${PROJECT_BINARY_DIR}/proto/generated/")
+  isosign_install_headers(${ISOSIGN_CLIENT_HEADERS})
+  install(DIRECTORY "${PROJECT_BINARY_DIR}/proto/generated/"
+    DESTINATION "${include_dir}" COMPONENT libraries
+    FILES_MATCHING PATTERN "*.h")
 
   install(TARGETS isosign isosignd isosign-load COMPONENT programs)
   install(DIRECTORY proto/isosign COMPONENT programs

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from cli_runner import Cli, offline_fixture  # noqa: F401
-from released_interface import flags, metrics
+from released_interface import flags, headers, metrics
 from stores import new_master_key
 from waiting import wait_for
 
@@ -60,12 +60,10 @@ def test_freeze_the_store(new_store, offline):
     (FOLDER / "postgres.sql").write_text("\n".join(filter(None, lines)) + "\n")
 
 
-def test_freeze_the_interface(start_server, certs, bin_dir):
+def test_freeze_the_interface(start_server, certs, bin_dir, tmp_path):
     write_lines("metrics.txt", metrics(start_server, certs))
     write_lines("flags.txt", flags(bin_dir))
-    headers = [ROOT.glob(f"{folder}/**/*.h") for folder in ("core", "client", "common")]
-    paths = [str(path.relative_to(ROOT)) for found in headers for path in found]
-    private = ("client/cli/", "common/descriptor.h", "common/flags.h")
-    write_lines("headers.txt", [p for p in paths if not p.startswith(private)])
+    Cli("cmake")("--install", bin_dir.parent, "--prefix", tmp_path / "installed")
+    write_lines("headers.txt", headers(tmp_path / "installed"))
     buf = [ROOT / "build/tools/buf", "build", ROOT / "proto", "--exclude-source-info"]
     subprocess.run([*buf, "--output", FOLDER / "api.binpb"], check=True)

@@ -23,6 +23,15 @@ def flags(bin_dir, command=()):
     return lines
 
 
+def headers(prefix):
+    """The public headers under an installation's prefix, such as "client/pem.h"."""
+    folder = prefix / "include/isosign"
+    paths = {str(path.relative_to(folder)) for path in folder.rglob("*.h")}
+    # The API's generated headers follow the .proto files, and asm/opaque.h is
+    # there only because others include it.
+    return {path for path in paths if not path.endswith((".pb.h", "asm/opaque.h"))}
+
+
 def metrics(start_server, certs):
     """Such as "isosign_jobs gauge", and "isosign_refusals_total reason=deadline"."""
     server = start_server(*tls_flags(certs, "server"))

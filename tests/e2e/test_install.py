@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from cli_runner import Cli, offline_fixture  # noqa: F401
 from example_site import site_fixture  # noqa: F401
+from released_interface import headers
 
 ROOT = Path(__file__).resolve().parents[2]
 VERDICTS = "order 1: valid\norder 9: invalid\n"
@@ -38,6 +39,18 @@ def test_the_examples_build_against_the_cmake_package(prefix, site):
     site.program(prefix / "bin/isosign")("key create shop/orders")
     files = [site.certs / name for name in ["alice.crt", "alice.key", "ca.crt"]]
     assert Cli("out/backend")(f"{site.server.address} shop/orders", *files) == VERDICTS
+
+
+def test_exactly_the_released_headers_are_installed(prefix):
+    lists = ROOT.glob("tests/released/*/headers.txt")
+    released = {line for path in lists for line in path.read_text().splitlines()}
+    assert headers(prefix) == released
+
+
+def test_the_installed_headers_need_no_internal_one(prefix, offline):
+    includes = [f'#include "{header}"\n' for header in sorted(headers(prefix))]
+    Path("all.cc").write_text("".join(includes))
+    Cli("c++")("-std=c++20 -fsyntax-only all.cc -I", prefix / "include/isosign")
 
 
 @pytest.mark.deep

@@ -103,12 +103,6 @@ def test_no_command_flag_or_variable_has_gone(release, bin_dir):
     assert promised(release, "flags.txt") <= flags(bin_dir)
 
 
-def test_no_public_header_has_gone(release):
-    assert [
-        h for h in promised(release, "headers.txt") if not (ROOT / h).exists()
-    ] == []
-
-
 def test_exit_codes(bin_dir, start_server, offline):
     release = RELEASES[0]
     server = start_server()

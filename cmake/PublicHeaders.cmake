@@ -1,0 +1,121 @@
+# The headers that are installed. Every other header is internal, and none of
+# these may include one. A header that is listed here must keep working in every
+# later release.
+
+set(ISOSIGN_CORE_HEADERS
+  core/backends/backends.h
+  core/backends/self_test.h
+  core/backends/table.h
+  core/base/bytes.h
+  core/base/check.h
+  core/base/constant_time.h
+  core/base/declassify.h
+  core/base/hash.h
+  core/base/memo.h
+  core/base/openssl.h
+  core/base/random.h
+  core/base/secret.h
+  core/base/status_macros.h
+  core/batch/admission.h
+  core/batch/engine.h
+  core/batch/fair_queue.h
+  core/batch/job.h
+  core/batch/machine.h
+  core/batch/round_queue.h
+  core/batch/scheduler.h
+  core/batch/step.h
+  core/batch/task.h
+  core/batch/work.h
+  core/curve/basis.h
+  core/curve/curve.h
+  core/curve/formulas.h
+  core/curve/ladder.h
+  core/curve/model.h
+  core/curve/start.h
+  core/curve/supersingular.h
+  core/field/backend.h
+  core/field/divsteps.h
+  core/field/element.h
+  core/field/field.h
+  core/field/integer.h
+  core/field/inverter.h
+  core/field/kernels.h
+  core/field/lazy.h
+  core/field/limb_buffer.h
+  core/field/modulus.h
+  core/field/prime.h
+  core/field/roots.h
+  core/field/timing.h
+  core/isogeny/formulas.h
+  core/isogeny/plan.h
+  core/isogeny/strategy.h
+  core/isogeny/walk.h
+  core/isogeny/workspace.h
+  core/schemes/algorithm.h
+  core/schemes/chaum/chaum.h
+  core/schemes/chaum/hash_to_curve.h
+  core/schemes/envelope.h
+  core/schemes/info.h
+  core/schemes/isopok/isopok.h
+  core/schemes/isopok/rounds.h
+  core/schemes/isopok/scheme.h
+  core/schemes/private_key.h
+  core/schemes/registry.h
+  core/schemes/sidh/compressed.h
+  core/schemes/sidh/fault.h
+  core/schemes/sidh/hybrid.h
+  core/schemes/sidh/keys.h
+  core/schemes/sidh/sidh.h
+  core/schemes/sidh/signature.h
+  core/schemes/sidh/validator.h
+  core/schemes/sidh_sign/rounds.h
+  core/schemes/sidh_sign/sidh_sign.h
+  core/schemes/sidh_sign/transcript.h
+  core/schemes/sius/encoding.h
+  core/schemes/sius/rounds.h
+  core/schemes/sius/scheme.h
+  core/schemes/sius/sius.h
+  core/schemes/standard/error_scope.h
+  core/schemes/standard/evp_algorithm.h
+  core/schemes/standard/p256.h
+  core/schemes/standard/standard.h
+  core/schemes/statement.h
+  core/schemes/undeniable.h
+  core/schemes/yoo/rounds.h
+  core/schemes/yoo/yoo.h
+  core/torsion/cost.h
+  core/torsion/decompose.h
+  core/torsion/find_basis.h
+  core/torsion/logarithm.h
+  core/torsion/pairing.h
+  core/torsion/scalars.h
+  core/torsion/search_budget.h
+  core/torsion/subgroup.h
+)
+
+# These are installed only because the core's headers include them.
+set(ISOSIGN_CORE_INCLUDES
+  asm/opaque.h
+  core/field/primes.def
+)
+
+set(ISOSIGN_CLIENT_HEADERS
+  client/backup.h
+  client/backup_file.h
+  client/batch.h
+  client/client.h
+  client/connection.h
+  client/options.h
+  client/pem.h
+  client/poller.h
+  client/proof.h
+  client/retry.h
+  client/trusted_key.h
+  common/certificates.h
+  common/host_port.h
+  common/limits.h
+  common/sleep.h
+  common/text_file.h
+  common/tls.h
+  common/wire.h
+)
