@@ -134,7 +134,7 @@ def reduce(m: Modulus) -> list[str]:
     code += move("ld", factors, "x2", 0) + body + move("ld", factors, "x1", n + zeros)
     for j, (register, addend) in enumerate(zip(high, factors)):
         code += [f"{'adcs' if j else 'adds'} {register}, {register}, {addend}"]
-    low = factors[:zeros]
+    low = [r for r in FREE if r not in high][:zeros]
     return code + move("ld", low, "x1", n) + move("st", low + high, "x0", 0)
 
 

@@ -1,7 +1,7 @@
 """What the assembly generators share: the primes, and the frame of their output.
 
-Each is run as `GENERATOR PRIMES.def OUT.S`. Their code is straight-line, and every
-address is a fixed offset from an argument or from the stack pointer.
+Each is run as `GENERATOR PRIMES.def... OUT.S`. Their code is straight-line, and
+every address is a fixed offset from an argument or from the stack pointer.
 """
 
 import re
@@ -13,12 +13,11 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Modulus:
-    """p = 2^a * 3^b * 5^c - 1 in words of 64 bits, as in core/field/modulus.h."""
+    """p = odd * 2^a - 1 in words of 64 bits, as in core/field/modulus.h."""
 
     bits: int
     a: int
-    b: int
-    c: int
+    odd: int
 
     @property
     def words(self) -> int:
@@ -39,7 +38,7 @@ class Modulus:
         return f".Lplus_one_{self.bits}"
 
     def constant(self) -> list[str]:
-        plus_one = 2**self.a * 3**self.b * 5**self.c
+        plus_one = self.odd << self.a
         words = [plus_one >> 64 * i & 2**64 - 1 for i in range(self.zeros, self.words)]
         code = [".section .rodata", ".p2align 6", f"{self.label}:"]
         return code + [f".quad {word:#x}" for word in words]
@@ -57,12 +56,22 @@ def function(name: str, body: list[str]) -> list[str]:
     return code + body + ["ret", ".cfi_endproc", f".size {name}, . - {name}"]
 
 
+def moduli(table: str) -> list[Modulus]:
+    """The primes in the text of primes.def and theta_primes.def."""
+
+    def rows(macro: str) -> list[list[int]]:
+        lines = re.findall(rf"^{macro}\((.*)\)", table, re.MULTILINE)
+        return [[int(field) for field in line.split(",")] for line in lines]
+
+    sidh = [Modulus(bits, a, 3**b * 5**c) for bits, a, b, c in rows("ISOSIGN_PRIME")]
+    theta = [Modulus(bits, f, odd) for bits, odd, f in rows("ISOSIGN_THETA_PRIME")]
+    return sidh + theta
+
+
 def write(preamble: list[str], routines: Callable[[Modulus], list[str]]) -> None:
-    primes, out = map(Path, sys.argv[1:])
+    *tables, out = map(Path, sys.argv[1:])
     code = list(preamble)
-    table = primes.read_text("utf-8")
-    for fields in re.findall(r"^ISOSIGN_PRIME\((.*)\)", table, re.MULTILINE):
-        modulus = Modulus(*map(int, fields.split(",")))
+    for modulus in moduli("".join(table.read_text("utf-8") for table in tables)):
         code += modulus.constant() + routines(modulus)
     code += ['.section .note.GNU-stack, "", %progbits']
     out.write_text("\n".join(code) + "\n")

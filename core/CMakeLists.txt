@@ -11,6 +11,7 @@ add_library(isosign_core STATIC
   base/hash.cc
   base/random.cc
   base/secret.cc
+  base/shake.cc
   batch/admission.cc
   batch/engine.cc
   batch/machine.cc
@@ -20,6 +21,7 @@ add_library(isosign_core STATIC
   curve/curve.cc
   curve/ladder.cc
   curve/model.cc
+  curve/multiples.cc
   curve/start.cc
   curve/supersingular.cc
   field/divsteps.cc
@@ -38,6 +40,9 @@ add_library(isosign_core STATIC
   schemes/registry.cc
   schemes/statement.cc
   schemes/undeniable.cc
+  theta/chain.cc
+  theta/gluing.cc
+  theta/splitting.cc
   torsion/cost.cc
   torsion/decompose.cc
   torsion/find_basis.cc

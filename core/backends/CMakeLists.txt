@@ -11,11 +11,12 @@ target_compile_options(isosign_kernels PRIVATE ${ISOSIGN_HOT_OPTIONS}
 function(isosign_assembly_backend name)
   find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
   set(generator "${PROJECT_SOURCE_DIR}/asm/${name}.py")
-  set(primes "${PROJECT_SOURCE_DIR}/core/field/primes.def")
+  set(primes "${PROJECT_SOURCE_DIR}/core/field/primes.def"
+             "${PROJECT_SOURCE_DIR}/core/field/theta_primes.def")
   add_custom_command(
     OUTPUT ${name}_routines.S
-    COMMAND Python3::Interpreter -B "${generator}" "${primes}" ${name}_routines.S
-    DEPENDS "${generator}" "${PROJECT_SOURCE_DIR}/asm/generator.py" "${primes}"
+    COMMAND Python3::Interpreter -B "${generator}" ${primes} ${name}_routines.S
+    DEPENDS "${generator}" "${PROJECT_SOURCE_DIR}/asm/generator.py" ${primes}
     VERBATIM)
   target_sources(isosign_kernels PRIVATE ${name}.cc ${name}_routines.S)
 endfunction()

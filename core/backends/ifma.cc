@@ -4,7 +4,7 @@
 
 #include "asm/lanes.h"
 #include "core/backends/backends.h"
-#include "core/backends/table.h"
+#include "core/backends/theta_table.h"
 #include "core/field/modulus.h"
 
 namespace isosign {
@@ -13,7 +13,7 @@ template <const Prime& kP>
 using IfmaArithmetic = LaneArithmetic<Ifma, Modulus<kP, 52>>;
 
 const Kernels* IfmaKernels(const Prime& prime) {
-  return kernel::FindTable<IfmaArithmetic>(prime);
+  return kernel::FindAnyTable<IfmaArithmetic>(prime);
 }
 
 }  // namespace isosign

@@ -2,7 +2,7 @@
 
 #include "asm/words.h"
 #include "core/backends/backends.h"
-#include "core/backends/table.h"
+#include "core/backends/theta_table.h"
 #include "core/field/modulus.h"
 
 namespace isosign {
@@ -11,7 +11,7 @@ template <const Prime& kP>
 using PortableArithmetic = WordArithmetic<PortableWords, Modulus<kP, 64>>;
 
 const Kernels* PortableKernels(const Prime& prime) {
-  return kernel::FindTable<PortableArithmetic>(prime);
+  return kernel::FindAnyTable<PortableArithmetic>(prime);
 }
 
 }  // namespace isosign

@@ -6,6 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/curve/ladder.h"
+#include "core/curve/multiples.h"
+#include "core/theta/chain.h"
 
 namespace isosign {
 namespace {
@@ -42,6 +44,24 @@ Point Step(const DegreeKernels& kernels, Curve& curve, const Point& kernel,
   return point;
 }
 
+// A point on which the kernels that only the theta family has have had an
+// effect. The chain is long enough to double on a surface.
+Point ExerciseChain(const Fp2& a, const Point& point,
+                    std::span<const Integer> scalars) {
+  constexpr int kLength = 6;
+  Inverter inverter;
+  Mask ignored(a.field(), true);
+  const Basis basis = {point, Point::Affine(a + 1), Point::Affine(a + 2)};
+  const std::vector<Integer> reversed(scalars.rbegin(), scalars.rend());
+  const Point sum = Combiner(inverter, a, basis, ignored)
+                        .Combine(scalars, reversed, kScalarBits);
+  const theta::Chain chain = theta::WalkChain(
+      inverter, {{{a, sum, basis.q}, {a + 3, basis.difference, point}}},
+      kLength, {&point, 1});
+  const theta::Factor& factor = chain.factors[0];
+  return {factor.images[0].a + factor.null.a, factor.images[0].b};
+}
+
 // A value for each round, on which every kernel has had an effect.
 std::optional<SecretVector<Element>> Exercise(const Field& field) {
   std::vector<Element> seeds;
@@ -62,10 +82,14 @@ std::optional<SecretVector<Element>> Exercise(const Field& field) {
       scalars, kScalarBits);
   Point point = fixed.RunEither(field, scalars, other, odd);
   Curve curve = Curve::WithCoefficient(x);
-  for (int degree = 2; degree <= (field.prime().c > 0 ? 5 : 4); ++degree) {
+  for (int degree = 2; degree <= 5; ++degree) {
+    if (!field.prime().HasDegree(degree)) continue;
     point = Step(field.kernels().OfDegree(degree), curve, kernel, point);
   }
   point = Step(field.kernels().affine_four, curve, kernel, point);
+  if (field.prime().family == Prime::Family::kTheta) {
+    point = ExerciseChain(x, point, scalars);
+  }
 
   Mask sound(field, true);
   const auto [affine, a] =

@@ -1,4 +1,5 @@
-// Fills in the table of kernels for one prime and backend.
+// Fills in the table of kernels for one prime and backend: the field's, and of
+// the Montgomery curves' formulas those that the prime uses.
 
 #ifndef ISOSIGN_CORE_BACKENDS_TABLE_H_
 #define ISOSIGN_CORE_BACKENDS_TABLE_H_
@@ -13,26 +14,20 @@
 
 namespace isosign::kernel {
 
-// Gives the typed formulas the untyped signatures of kernels.h.
+// The tables give the typed formulas the untyped signatures of kernels.h.
+template <class T>
+T& As(Limb* limbs) {
+  return *reinterpret_cast<T*>(limbs);
+}
+template <class T>
+const T& As(const Limb* limbs) {
+  return *reinterpret_cast<const T*>(limbs);
+}
+
+// The arithmetic of Fp and Fp², which every prime has.
 template <class L>
-class Table {
+class FieldTable {
   using Fp = typename L::Fp;
-
-  template <class T>
-  static T& As(Limb* limbs) {
-    return *reinterpret_cast<T*>(limbs);
-  }
-  template <class T>
-  static const T& As(const Limb* limbs) {
-    return *reinterpret_cast<const T*>(limbs);
-  }
-
-  static Lazy<L> Broadcast(const Limb* lane) {
-    Lazy<L> out;
-    L::Broadcast(out.part[0], lane);
-    L::Broadcast(out.part[1], lane + L::Modulus::kLimbs);
-    return out;
-  }
 
   static void FpAdd(Limb* out, const Limb* a, const Limb* b) {
     L::template Add<1>(&As<Fp>(out), &As<Fp>(a), &As<Fp>(b));
@@ -60,6 +55,32 @@ class Table {
   }
   static void Fp2Square(Limb* out, const Limb* a) {
     SetSquare(As<Lazy<L>>(out), As<Lazy<L>>(a));
+  }
+
+ public:
+  static consteval void Fill(Kernels& kernels) {
+    kernels.lanes = L::kLanes;
+    kernels.limbs = L::Modulus::kLimbs;
+    kernels.radix = L::Modulus::kRadix;
+    kernels.fp_add = FpAdd;
+    kernels.fp_subtract = FpSubtract;
+    kernels.fp_multiply = FpMultiply;
+    kernels.fp_square = FpSquare;
+    kernels.fp_canonical = FpCanonical;
+    kernels.fp_swap = FpSwap;
+    kernels.fp2_multiply = Fp2Multiply;
+    kernels.fp2_square = Fp2Square;
+  }
+};
+
+// The three-point ladders, and the isogenies of the degrees that the prime has.
+template <class L>
+class MontgomeryTable {
+  static Lazy<L> Broadcast(const Limb* lane) {
+    Lazy<L> out;
+    L::Broadcast(out.part[0], lane);
+    L::Broadcast(out.part[1], lane + L::Modulus::kLimbs);
+    return out;
   }
 
   static void Step(Limb* points, const Limb* a24, unsigned swap) {
@@ -96,34 +117,39 @@ class Table {
     static constexpr DegreeKernels kKernels = {Multiply, Codomain, Evaluate};
   };
 
-  static consteval DegreeKernels Degree5() {
-    if constexpr (L::Modulus::kPrime.c > 0) {
-      return Degree<Isogeny5<L>>::kKernels;
-    } else {
-      return {};
+  template <int kDegree, template <class> class Isogeny>
+  static consteval void FillDegree(Kernels& kernels) {
+    if constexpr (L::Modulus::kPrime.HasDegree(kDegree)) {
+      kernels.degree[kDegree - 2] = Degree<Isogeny<L>>::kKernels;
     }
   }
 
  public:
-  static constexpr Kernels kKernels = {
-      .lanes = L::kLanes,
-      .limbs = L::Modulus::kLimbs,
-      .radix = L::Modulus::kRadix,
-      .fp_add = FpAdd,
-      .fp_subtract = FpSubtract,
-      .fp_multiply = FpMultiply,
-      .fp_square = FpSquare,
-      .fp_canonical = FpCanonical,
-      .fp_swap = FpSwap,
-      .fp2_multiply = Fp2Multiply,
-      .fp2_square = Fp2Square,
-      .ladder_step = Step,
-      .fixed_ladder_step = FixedStep,
-      .mixed_ladder_step = MixedStep,
-      .degree = {Degree<Isogeny2<L>>::kKernels, Degree<Isogeny3<L>>::kKernels,
-                 Degree<Isogeny4<L>>::kKernels, Degree5()},
-      .affine_four = Degree<AffineIsogeny4<L>>::kKernels,
-  };
+  static consteval void Fill(Kernels& kernels) {
+    kernels.ladder_step = Step;
+    kernels.fixed_ladder_step = FixedStep;
+    kernels.mixed_ladder_step = MixedStep;
+    FillDegree<2, Isogeny2>(kernels);
+    FillDegree<3, Isogeny3>(kernels);
+    FillDegree<4, Isogeny4>(kernels);
+    FillDegree<5, Isogeny5>(kernels);
+    kernels.affine_four = Degree<AffineIsogeny4<L>>::kKernels;
+  }
+};
+
+// The kernels that the given tables fill in. The rest stay null.
+template <class... Tables>
+consteval Kernels JoinTables() {
+  Kernels kernels = {};
+  (Tables::Fill(kernels), ...);
+  return kernels;
+}
+
+// All the kernels of a prime of the SIDH family.
+template <class L>
+struct Table {
+  static constexpr Kernels kKernels =
+      JoinTables<FieldTable<L>, MontgomeryTable<L>>();
 };
 
 // The table for `prime` if it is one of primes.def, or else null.

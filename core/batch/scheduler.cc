@@ -16,8 +16,6 @@ constexpr Seconds kBatchTime{0.025};
 // Fewer rounds would share little, and more would not stay in the cache.
 constexpr size_t kSmallestBatch = 4;
 constexpr size_t kLargestBatch = 64;
-// Up to this many rounds run faster one by one than in mostly idle lanes.
-constexpr size_t kLoneRounds = 2;
 
 constexpr char kClosing[] = "the engine is shutting down";
 
@@ -202,7 +200,9 @@ size_t Engine::Scheduler::BatchLimit(const Queue& queue) const {
   // come back to a few stragglers, and run them in half-empty lanes.
   const size_t waiting = queue.rounds.size();
   size_t share = RoundUp(waiting, options_.workers) / options_.workers;
-  if (waiting > kLoneRounds) share = WholeGroups(share, *options_.backend);
+  if (waiting > queue.step->lone_rounds()) {
+    share = WholeGroups(share, *options_.backend);
+  }
   return std::min(queue.batch_size, share);
 }
 
@@ -251,8 +251,9 @@ void Engine::Scheduler::Serve(std::list<Queue>::iterator queue, Lock& lock) {
 
 Mask Engine::Scheduler::RunBatch(const AnyStep& step, const Deal& deal) const {
   const size_t size = deal.rounds.size();
-  const Backend& backend =
-      size <= kLoneRounds ? *options_.backend->scalar : *options_.backend;
+  const Backend& backend = size <= step.lone_rounds()
+                               ? *options_.backend->scalar
+                               : *options_.backend;
   Inverter inverter(options_.batching == Batching::kOff
                         ? Inverter::Sharing::kAlone
                         : Inverter::Sharing::kShared);

@@ -79,12 +79,17 @@ class Batch {
 // the jobs that use it.
 class AnyStep {
  public:
-  explicit AnyStep(Work work) : work_(work) {}
+  static constexpr size_t kUsualLoneRounds = 2;
+
+  // Up to `lone_rounds` rounds run faster one by one than in mostly idle lanes.
+  explicit AnyStep(Work work, size_t lone_rounds = kUsualLoneRounds)
+      : work_(work), lone_rounds_(lone_rounds) {}
   AnyStep(const AnyStep&) = delete;
   virtual ~AnyStep() = default;
 
   // For one round.
   Work work() const { return work_; }
+  size_t lone_rounds() const { return lone_rounds_; }
 
   // Returns the rounds that passed.
   virtual Mask Run(const Field& field, Inverter& inverter,
@@ -92,13 +97,15 @@ class AnyStep {
 
  private:
   Work work_;
+  size_t lone_rounds_;
 };
 
 template <class Round>
 class Step final : public AnyStep {
  public:
-  Step(Work work, std::function<void(const Batch<Round>&)> run)
-      : AnyStep(work), run_(std::move(run)) {}
+  Step(Work work, std::function<void(const Batch<Round>&)> run,
+       size_t lone_rounds = kUsualLoneRounds)
+      : AnyStep(work, lone_rounds), run_(std::move(run)) {}
 
   // For co_await. The rounds must stay where they are until it returns.
   Stages On(std::span<Round> rounds) const {

@@ -69,6 +69,8 @@ Fp2 GreaterOfSumAndDifference(Inverter& inverter, const Fp2& a, const Fp2& p,
 // Whether the curve is smooth and P and Q generate its ℓ^e-torsion. For ℓ = 2,
 // Q must also lie above (0, 0), so that no P + [k]Q does.
 Mask IsTorsionBasis(const Curve& curve, const Basis& basis, int ell);
+// The same for a smaller power of ℓ.
+Mask IsTorsionBasis(const Curve& curve, const Basis& basis, PrimePower order);
 
 }  // namespace isosign
 

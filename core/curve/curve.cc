@@ -1,5 +1,8 @@
 #include "core/curve/curve.h"
 
+#include "core/base/check.h"
+#include "core/curve/multiples.h"
+
 namespace isosign {
 
 void Point::ReadGroup(size_t index, Limb* out) const {
@@ -84,18 +87,32 @@ Point MultiplyByPower(const Curve& curve, Point point, int ell, int times) {
   return point;
 }
 
-Point ClearCofactor(const Curve& curve, Point point, int ell) {
-  for (const int other : {5, 3, 2}) {
-    if (other == ell) continue;
-    point = MultiplyByPower(curve, std::move(point), other,
-                            curve.field().prime().Exponent(other));
+Point ClearCofactor(const Curve& curve, Point point, PrimePower order) {
+  const Prime& prime = curve.field().prime();
+  ISOSIGN_CHECK(prime.HasTorsion(order));
+  if (prime.cofactor > 1) {
+    point = MultiplyByConstant(curve, point, prime.cofactor);
+  }
+  for (const int ell : {5, 3, 2}) {
+    const int kept = ell == order.ell ? order.exponent : 0;
+    point = MultiplyByPower(curve, std::move(point), ell,
+                            prime.Exponent(ell) - kept);
   }
   return point;
 }
 
+Point Base(const Curve& curve, const Point& point, PrimePower order) {
+  ISOSIGN_CHECK(curve.field().prime().HasTorsion(order));
+  return MultiplyByPower(curve, point, order.ell, order.exponent - 1);
+}
+
+Point ClearCofactor(const Curve& curve, Point point, int ell) {
+  return ClearCofactor(curve, std::move(point),
+                       curve.field().prime().FullPower(ell));
+}
+
 Point Base(const Curve& curve, const Point& point, int ell) {
-  return MultiplyByPower(curve, point, ell,
-                         curve.field().prime().Exponent(ell) - 1);
+  return Base(curve, point, curve.field().prime().FullPower(ell));
 }
 
 Mask HasPrimeOrder(const Curve& curve, const Point& point, int ell) {

@@ -1,6 +1,6 @@
 #include "core/curve/ladder.h"
 
-#include <algorithm>
+#include "core/curve/multiples.h"
 
 namespace isosign {
 namespace {
@@ -20,7 +20,7 @@ Point Climb(const Fp2& a, const Basis& basis, std::span<const Integer> scalars,
             int bits, const Tables& tables) {
   const Field& field = a.field();
   const Kernels& kernels = field.kernels();
-  const Fp2 a24 = (a + 2) * Fp::Broadcast(field, (field.prime().p + 1) >> 2);
+  const Fp2 a24 = A24(a);
   const size_t point_limbs = 4 * field.fp_limbs();
   const size_t entry_limbs = 2 * kernels.limbs;
 
@@ -32,15 +32,10 @@ Point Climb(const Fp2& a, const Basis& basis, std::span<const Integer> scalars,
     u.ReadGroup(g, state.data());
     v.ReadGroup(g, state.data() + point_limbs);
     basis.q.ReadGroup(g, state.data() + 2 * point_limbs);
-    const size_t first = g * field.lanes();
-    const size_t count = std::min(field.lanes(), field.size() - first);
 
     unsigned previous = 0xff;  // u starts as R, as after a bit of 1.
     for (int i = 0; i < bits; ++i) {
-      unsigned current = 0;
-      for (size_t lane = 0; lane < count; ++lane) {
-        current |= (scalars[first + lane].word[i / 64] >> (i % 64) & 1) << lane;
-      }
+      const unsigned current = BitOfLanes(field, scalars, g, i);
       const unsigned swap = current ^ previous;
       const size_t at = i * entry_limbs;
       if (at >= tables.first.size()) {

@@ -20,7 +20,7 @@ Fp2 Quotient(const Fraction& fraction) {
 
 Fp2 FindGenerator(const Field& field, int ell, bool is_q) {
   const Curve curve = StartCurve(field);
-  const Fp2 a = Fp2::Constant(field, kStartCoefficient);
+  const Fp2 a = Fp2::Constant(field, field.prime().StartCoefficient());
   for (uint64_t k = 0;; ++k) {
     ISOSIGN_CHECK(IsLess(k, field.prime().p));
     const Fp2 x = Fp2::Broadcast(field, {k, ell == 2 ? 1U : 0U});
@@ -43,7 +43,8 @@ Fp2 FindGenerator(const Field& field, int ell, bool is_q) {
 }
 
 StoredBasis FindBasis(const Field& field, int ell) {
-  const Fp2 a = Fp2::Constant(field, kStartCoefficient);
+  ISOSIGN_CHECK(field.prime().HasTorsion({ell, 1}));
+  const Fp2 a = Fp2::Constant(field, field.prime().StartCoefficient());
   const Fp2 p = FindGenerator(field, ell, false);
   const Fp2 q = FindGenerator(field, ell, true);
   Inverter inverter;
@@ -57,15 +58,17 @@ const FixedLadder& StartLadder(const Field& field, int ell, bool exchanged) {
   return memo.Get({&field.kernels(), ell, exchanged}, [&] {
     StoredBasis basis = StoredStartBasis(field, ell);
     if (exchanged) std::swap(basis.p, basis.q);  // x(P - Q) is also x(Q - P).
-    return FixedLadder(field, {kStartCoefficient}, basis,
-                       field.prime().ScalarBits(ell));
+    return FixedLadder(
+        field, {static_cast<uint64_t>(field.prime().StartCoefficient())}, basis,
+        field.prime().ScalarBits(ell));
   });
 }
 
 }  // namespace
 
 Curve StartCurve(const Field& field) {
-  return Curve::WithCoefficient(Fp2::Constant(field, kStartCoefficient));
+  return Curve::WithCoefficient(
+      Fp2::Constant(field, field.prime().StartCoefficient()));
 }
 
 const StoredBasis& StoredStartBasis(const Field& field, int ell) {

@@ -1,4 +1,5 @@
-// The start curve E0: y² = x³ + 6x² + x, and its public bases.
+// The start curve E0, and its public bases. Its A is the prime's
+// StartCoefficient(): 6 in the SIDH family, and 0 in the other.
 
 #ifndef ISOSIGN_CORE_CURVE_START_H_
 #define ISOSIGN_CORE_CURVE_START_H_
@@ -9,6 +10,7 @@
 
 namespace isosign {
 
+// That of the SIDH family.
 inline constexpr int kStartCoefficient = 6;
 
 Curve StartCurve(const Field& field);

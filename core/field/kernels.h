@@ -13,9 +13,15 @@
 
 #include <cstdint>
 
+#include "core/base/check.h"
+
 namespace isosign {
 
 using Limb = uint64_t;
+
+// These two tables are internal to the library.
+struct LadderKernels;
+struct ThetaKernels;
 
 // The formulas for one degree of isogeny.
 struct DegreeKernels {
@@ -55,13 +61,20 @@ struct Kernels {
                             unsigned others, unsigned swap);
 
   constexpr const DegreeKernels& OfDegree(int ell) const {
+    const bool prime_has_this_degree =
+        ell >= 2 && ell <= 5 && degree[ell - 2].multiply != nullptr;
+    ISOSIGN_CHECK(prime_has_this_degree);
     return degree[ell - 2];
   }
 
-  // For the degrees 2, 3, 4 and, where it divides p + 1, 5.
+  // For the degrees 2 to 5. Those that the prime lacks are null.
   DegreeKernels degree[4];
   // For a curve with 4C = 1 and a kernel with Z = 1.
   DegreeKernels affine_four;
+
+  // Null unless the prime is of the family kTheta.
+  const LadderKernels* ladders = nullptr;
+  const ThetaKernels* theta = nullptr;
 };
 
 }  // namespace isosign

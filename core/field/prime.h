@@ -1,4 +1,5 @@
-// The primes p = 2^a · 3^b · 5^c - 1. Each is 3 mod 4, so Fp² = Fp(i).
+// The primes p = cofactor · 2^a · 3^b · 5^c - 1. Each is 3 mod 4, so
+// Fp² = Fp(i). No isogeny's degree divides the cofactor.
 
 #ifndef ISOSIGN_CORE_FIELD_PRIME_H_
 #define ISOSIGN_CORE_FIELD_PRIME_H_
@@ -9,23 +10,54 @@
 
 namespace isosign {
 
+// ℓ^exponent: the order of a point, or the degree of an isogeny.
+struct PrimePower {
+  int ell;
+  int exponent;
+};
+
 // A prime's address is its identity.
 struct Prime {
+  // What the prime is used for, which decides the formulas that are compiled
+  // for it.
+  enum class Family {
+    // Walks of degree 2^a, 3^b and 5^c, from the curve with A = 6.
+    kSidh,
+    // Walks of degree 2^a and chains of (2,2)-isogenies, from A = 0.
+    kTheta,
+  };
+
+  // 2^a · 3^b · 5^c - 1, of the family kSidh.
   constexpr Prime(const char* name, int a, int b, int c)
-      : name(name),
-        a(a),
-        b(b),
-        c(c),
-        p((TimesPower(TimesPower(1, 3, b), 5, c) << a) - 1),
-        bits(p.BitLengthVartime()) {}
+      : Prime(name, Family::kSidh, 1, a, b, c) {}
+  // cofactor · 2^f - 1 for an odd cofactor, of the family kTheta.
+  static constexpr Prime ForTheta(const char* name, uint64_t cofactor, int f) {
+    return {name, Family::kTheta, cofactor, f, 0, 0};
+  }
   Prime(const Prime&) = delete;
 
-  // For ℓ = 2, 3 or 5: the power of ℓ in p + 1, as e and as ℓ^e.
+  // Whether there are formulas for isogenies of this degree.
+  constexpr bool HasDegree(int degree) const {
+    return degree == 2 || degree == 4 || (degree == 3 && b > 0) ||
+           (degree == 5 && c > 0);
+  }
+  // The A of the start curve E0.
+  constexpr int StartCoefficient() const {
+    return family == Family::kSidh ? 6 : 0;
+  }
+
+  // For ℓ = 2, 3 or 5: a, b or c, as e and as ℓ^e.
   constexpr int Exponent(int ell) const {
     return ell == 2 ? a : ell == 3 ? b : c;
   }
   constexpr Integer Order(int ell) const {
     return TimesPower(1, ell, Exponent(ell));
+  }
+  constexpr PrimePower FullPower(int ell) const { return {ell, Exponent(ell)}; }
+  // Whether `order` is a power of 2, 3 or 5 that divides the full one.
+  constexpr bool HasTorsion(PrimePower order) const {
+    return (order.ell == 2 || order.ell == 3 || order.ell == 5) &&
+           order.exponent >= 1 && order.exponent <= Exponent(order.ell);
   }
   // The length of a scalar below ℓ^e.
   constexpr int ScalarBits(int ell) const {
@@ -42,6 +74,20 @@ struct Prime {
   int c;
   Integer p;
   int bits;
+  uint64_t cofactor;
+  Family family;
+
+ private:
+  constexpr Prime(const char* name, Family family, uint64_t cofactor, int a,
+                  int b, int c)
+      : name(name),
+        a(a),
+        b(b),
+        c(c),
+        p((TimesPower(TimesPower(cofactor, 3, b), 5, c) << a) - 1),
+        bits(p.BitLengthVartime()),
+        cofactor(cofactor),
+        family(family) {}
 };
 
 // kP377, kP434 and so on.

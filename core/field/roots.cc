@@ -14,7 +14,8 @@ Fp Power(const Fp& base, const Integer& exponent) {
   while (position > 0) {
     position -= kWindow;
     for (int i = 0; i < kWindow; ++i) result.SquareInPlace();
-    result *= powers[exponent.Bits(position, kWindow)];
+    const uint64_t window = exponent.Bits(position, kWindow);
+    if (window != 0) result *= powers[window];
   }
   return result;
 }
@@ -28,7 +29,7 @@ Mask IsSquare(const Fp2& a) { return IsSquare(Norm(a)); }
 // If (u + vi)² = x + yi and δ² = x² + y², then t = (x + δ)/2 is u² or -v². One
 // power of t gives its root, or that of -t, and the inverse of that root; and
 // 2uv = y gives the other part.
-Fp2 SquareRoot(const Fp2& a) {
+Fp2 SquareRoot(const Fp2& a, RootSign sign) {
   const Integer& p = a.field().prime().p;
   const Fp half = Fp::Broadcast(a.field(), (p + 1) >> 1);
   const Fp x = Real(a);
@@ -40,8 +41,11 @@ Fp2 SquareRoot(const Fp2& a) {
   const Fp inverse_root = Power(t, p >> 2);  // t^((p - 3)/4)
   const Fp root = inverse_root * t;
   const Fp other = y * half * inverse_root;
-  return Select(IsEqual(Square(root), t), Complex(root, other),
-                Complex(-other, root));
+  return Select(
+      IsEqual(Square(root), t), Complex(root, other),
+      sign == RootSign::kPlusI ? Complex(-other, root) : Complex(other, -root));
 }
+
+Fp2 SquareRoot(const Fp2& a) { return SquareRoot(a, RootSign::kPlusI); }
 
 }  // namespace isosign

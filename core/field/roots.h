@@ -18,6 +18,12 @@ Mask IsSquare(const Fp2& a);
 // the two roots depends on `a` alone.
 Fp2 SquareRoot(const Fp2& a);
 
+// The two roots come from one formula with two cases. Formats that fix a root
+// agree on the first case, and differ in the sign of the second.
+enum class RootSign { kPlusI, kMinusI };
+// SquareRoot(a) is SquareRoot(a, RootSign::kPlusI).
+Fp2 SquareRoot(const Fp2& a, RootSign sign);
+
 }  // namespace isosign
 
 #endif  // ISOSIGN_CORE_FIELD_ROOTS_H_

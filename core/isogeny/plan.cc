@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/base/check.h"
 #include "core/base/memo.h"
 #include "core/field/inverter.h"
 #include "core/field/timing.h"
@@ -13,10 +14,12 @@
 namespace isosign {
 namespace {
 
-const WalkPlan& PlanOf(const Field& field, int ell, bool affine) {
+const WalkPlan& PlanOf(const Field& field, PrimePower degree, bool affine) {
+  const int ell = degree.ell;
+  const int steps = WalkSteps(degree);
   static auto& memo =
-      *new Memo<std::tuple<const Kernels*, int, bool>, WalkPlan>;
-  return memo.Get({&field.kernels(), ell, affine}, [&] {
+      *new Memo<std::tuple<const Kernels*, int, int, bool>, WalkPlan>;
+  return memo.Get({&field.kernels(), ell, steps, affine}, [&] {
     const DegreeKernels& step =
         affine ? field.kernels().affine_four
                : field.kernels().OfDegree(ell == 2 ? 4 : ell);
@@ -29,10 +32,8 @@ const WalkPlan& PlanOf(const Field& field, int ell, bool affine) {
         TimeKernel([&] { step.codomain(w.curve(), w.map(), w.point(0)); });
     const double evaluate =
         TimeKernel([&] { step.evaluate(w.point(0), w.map()); });
-    return WalkPlan{
-        affine, &step,
-        OptimalStrategy(WalkSteps(field.prime(), ell), multiply, evaluate),
-        codomain, evaluate};
+    return WalkPlan{affine, &step, OptimalStrategy(steps, multiply, evaluate),
+                    codomain, evaluate};
   });
 }
 
@@ -61,15 +62,21 @@ double NormalizeCost(const Field& field) {
 
 const WalkPlan& PlanWalk(const Field& field, int ell, size_t carried,
                          StepForm form) {
-  if (ell != 2) return PlanOf(field, ell, false);
+  return PlanWalk(field, field.prime().FullPower(ell), carried, form);
+}
+
+const WalkPlan& PlanWalk(const Field& field, PrimePower degree, size_t carried,
+                         StepForm form) {
+  ISOSIGN_CHECK(field.prime().HasTorsion(degree) && WalkSteps(degree) >= 1);
+  if (degree.ell != 2) return PlanOf(field, degree, false);
   if (form != StepForm::kCheaper) {
-    return PlanOf(field, ell, form == StepForm::kAffine);
+    return PlanOf(field, degree, form == StepForm::kAffine);
   }
-  const WalkPlan& projective = PlanOf(field, ell, false);
+  const WalkPlan& projective = PlanOf(field, degree, false);
   if (field.groups() == 1) return projective;
-  const WalkPlan& affine = PlanOf(field, ell, true);
+  const WalkPlan& affine = PlanOf(field, degree, true);
   const auto per_step = [&](const WalkPlan& plan) {
-    return plan.strategy.cost / WalkSteps(field.prime(), ell) + plan.step_cost +
+    return plan.strategy.cost / WalkSteps(degree) + plan.step_cost +
            carried * plan.evaluate_cost;
   };
   return per_step(affine) + NormalizeCost(field) < per_step(projective)

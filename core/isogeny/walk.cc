@@ -28,7 +28,7 @@ void Normalize(const Field& field, std::span<Workspace> groups, Pair pair) {
 // Walks some groups side by side: all of them if the steps are affine. A row of
 // points starts with `carried` points and then the kernel, and multiples of the
 // kernel are stacked after it.
-void WalkGroups(const Field& field, int ell, const WalkPlan& plan,
+void WalkGroups(const Field& field, PrimePower degree, const WalkPlan& plan,
                 size_t carried, std::span<Workspace> groups) {
   // Divides by point(top), and maps the points under it.
   const auto take = [](const DegreeKernels& isogeny, Workspace& w, size_t top) {
@@ -39,9 +39,9 @@ void WalkGroups(const Field& field, int ell, const WalkPlan& plan,
   // of 2 the top has order 8: the step of degree 2 waits until here, so that it
   // shares the descent with the first of degree 4.
   const auto begin = [&](Workspace& w, size_t top) {
-    if (ell != 2) return w.SetBase(w.point(top));
+    if (degree.ell != 2) return w.SetBase(w.point(top));
     const DegreeKernels& two = field.kernels().OfDegree(2);
-    const int odd = field.prime().a % 2;
+    const int odd = degree.exponent % 2;
     two.multiply(w.point(top + 1), w.point(top), w.domain(), 1 + odd);
     w.SetBase(w.point(top + 1));
     if (odd) take(two, w, top + 1);
@@ -49,7 +49,7 @@ void WalkGroups(const Field& field, int ell, const WalkPlan& plan,
 
   if (plan.affine) Normalize(field, groups, std::mem_fn(&Workspace::curve));
   // How many steps each stacked multiple still has to go.
-  std::vector<int> heights = {WalkSteps(field.prime(), ell)};
+  std::vector<int> heights = {WalkSteps(degree)};
   for (bool first = true; !heights.empty(); first = false) {
     size_t top = carried + heights.size() - 1;
     for (; heights.back() > 1; ++top) {
@@ -75,8 +75,15 @@ void WalkGroups(const Field& field, int ell, const WalkPlan& plan,
 
 Isogeny Walk(const Curve& domain, const Point& kernel, int ell,
              std::vector<Point> carried, StepForm form) {
+  return Walk(domain, kernel, domain.field().prime().FullPower(ell),
+              std::move(carried), form);
+}
+
+Isogeny Walk(const Curve& domain, const Point& kernel, PrimePower degree,
+             std::vector<Point> carried, StepForm form) {
   const Field& field = domain.field();
-  const WalkPlan& plan = PlanWalk(field, ell, carried.size(), form);
+  const int ell = degree.ell;
+  const WalkPlan& plan = PlanWalk(field, degree, carried.size(), form);
   const size_t size =
       Workspace::Size(field, carried.size() + plan.strategy.depth + 1);
   LimbBuffer memory((plan.affine ? field.groups() : 1) * size);
@@ -96,7 +103,7 @@ Isogeny Walk(const Curve& domain, const Point& kernel, int ell,
       }
       kernel.ReadGroup(g++, w.point(carried.size()));
     }
-    WalkGroups(field, ell, plan, carried.size(), groups);
+    WalkGroups(field, degree, plan, carried.size(), groups);
     for (size_t g = first; Workspace& w : groups) {
       codomain.WriteGroup(g, w.curve());
       for (size_t i = 0; i < carried.size(); ++i) {

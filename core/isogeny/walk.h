@@ -27,6 +27,11 @@ Isogeny Walk(const Curve& domain, const Point& kernel, int ell,
              std::vector<Point> carried = {},
              StepForm form = StepForm::kCheaper);
 
+// The same for a smaller power of ℓ, of at least 3.
+Isogeny Walk(const Curve& domain, const Point& kernel, PrimePower degree,
+             std::vector<Point> carried = {},
+             StepForm form = StepForm::kCheaper);
+
 }  // namespace isosign
 
 #endif  // ISOSIGN_CORE_ISOGENY_WALK_H_

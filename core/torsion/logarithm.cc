@@ -110,7 +110,7 @@ Fp2 Canonical(Fp2 value) {
 // g = t(P, Q), in one round.
 Fp2 BaseOfLogarithms(const Field& field, int ell) {
   const Field one = field.Scalar(1);
-  const Fp2 a = Fp2::Constant(one, kStartCoefficient);
+  const Fp2 a = Fp2::Constant(one, field.prime().StartCoefficient());
   Inverter inverter;
   const auto [p, q] = Lift(inverter, a, StartBasis(one, ell));
   return TatePairings(inverter, a, ell, p, {&q, 1})[0];

@@ -97,6 +97,13 @@ class MillerLoop {
   std::vector<Target> targets_;
 };
 
+// value^exponent, for a public exponent of at least 1.
+Fp2 RaiseToConstant(const Fp2& value, uint64_t exponent) {
+  if (exponent == 1) return value;
+  const Fp2 even = Square(RaiseToConstant(value, exponent / 2));
+  return exponent % 2 == 1 ? even * value : even;
+}
+
 }  // namespace
 
 SignedPoint Lift(Inverter& inverter, const Fp2& a, const Point& point) {
@@ -144,7 +151,7 @@ std::vector<Fp2> TatePairings(Inverter& inverter, const Fp2& a, int ell,
       if (other == ell) continue;
       power = RaiseToPower(std::move(power), other, prime.Exponent(other));
     }
-    values[i] = std::move(power);
+    values[i] = RaiseToConstant(power, prime.cofactor);
   }
   return values;
 }

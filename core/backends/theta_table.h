@@ -1,0 +1,99 @@
+// Fills in the tables that only the primes of the theta family have.
+
+#ifndef ISOSIGN_CORE_BACKENDS_THETA_TABLE_H_
+#define ISOSIGN_CORE_BACKENDS_THETA_TABLE_H_
+
+#include "core/backends/table.h"
+#include "core/curve/ladder_formulas.h"
+#include "core/field/theta_primes.h"
+#include "core/theta/formulas.h"
+
+namespace isosign::kernel {
+
+// The ladders with affine differences.
+template <class L>
+class LadderTable {
+  static void AddPoints(Limb* out, const Limb* p, const Limb* q,
+                        const Limb* difference) {
+    Add(As<Point<L>>(out),
+        Cross<L>(Spread<L>(As<Point<L>>(p)), Spread<L>(As<Point<L>>(q))),
+        As<Point<L>>(difference));
+  }
+  static void DoubleAffine(Limb* limbs, const Limb* a24, int times) {
+    auto& point = As<Point<L>>(limbs);
+    for (int i = 0; i < times; ++i) {
+      Double(point, Spread<L>(point), As<Lazy<L>>(a24));
+    }
+  }
+  static void DoubleWithNeighbor(Limb* points, const Limb* x, const Limb* a24,
+                                 int times) {
+    for (int i = 0; i < times; ++i) {
+      Double(As<WithNeighbor<L>>(points), As<Lazy<L>>(x), As<Lazy<L>>(a24));
+    }
+  }
+  static void Biscalar(Limb* state, const BiscalarChoices& choices) {
+    BiscalarStep(As<BiscalarLadder<L>>(state), choices);
+  }
+
+  static constexpr LadderKernels kKernels = {AddPoints, DoubleAffine,
+                                             DoubleWithNeighbor, Biscalar};
+
+ public:
+  static consteval void Fill(Kernels& kernels) { kernels.ladders = &kKernels; }
+};
+
+// The steps of a chain of (2,2)-isogenies.
+template <class L>
+class ThetaTable {
+  static_assert(sizeof(Surface<L>) ==
+                ThetaKernels::kSurfaceElements * sizeof(Lazy<L>));
+
+  static void GlueCouples(Limb* out, const Limb* matrix, const Limb* u,
+                          const Limb* v, const Limb* scale) {
+    Glue(As<Theta<L>>(out), As<GluingMatrix<L>>(matrix), As<Couple<L>>(u),
+         As<Couple<L>>(v), As<Theta<L>>(scale));
+  }
+  static StepFaults Codomain(Limb* surface, const Limb* kernel) {
+    const Theta<L>* points = &As<Theta<L>>(kernel);
+    return As<Surface<L>>(surface).SetCodomain(points[0], points[1]);
+  }
+  static void Evaluate(Limb* point, const Limb* surface) {
+    As<Surface<L>>(surface).Evaluate(As<Theta<L>>(point));
+  }
+  static void Prepare(Limb* surface) { As<Surface<L>>(surface).Prepare(); }
+  static void Multiply(Limb* out, const Limb* point, const Limb* surface,
+                       int times) {
+    for (int i = 0; i < times; ++i) {
+      As<Surface<L>>(surface).Double(As<Theta<L>>(out),
+                                     As<Theta<L>>(i == 0 ? point : out));
+    }
+  }
+
+  static constexpr ThetaKernels kKernels = {GlueCouples, Codomain, Evaluate,
+                                            Prepare, Multiply};
+
+ public:
+  static consteval void Fill(Kernels& kernels) { kernels.theta = &kKernels; }
+};
+
+// All the kernels of a prime of the theta family.
+template <class L>
+struct ThetaFamilyTable {
+  static constexpr Kernels kKernels =
+      JoinTables<FieldTable<L>, MontgomeryTable<L>, LadderTable<L>,
+                 ThetaTable<L>>();
+};
+
+// The table for `prime` if it is a listed prime of either family, or else null.
+template <template <const Prime&> class Arithmetic>
+const Kernels* FindAnyTable(const Prime& prime) {
+#define ISOSIGN_THETA_PRIME(bits, cofactor, f) \
+  if (&prime == &kP##f) return &ThetaFamilyTable<Arithmetic<kP##f>>::kKernels;
+#include "core/field/theta_primes.def"
+#undef ISOSIGN_THETA_PRIME
+  return FindTable<Arithmetic>(prime);
+}
+
+}  // namespace isosign::kernel
+
+#endif  // ISOSIGN_CORE_BACKENDS_THETA_TABLE_H_

@@ -1,0 +1,44 @@
+// The end of a chain: from a surface that is a product to its two curves. See
+// "Splitting" in docs/sqisign.md. All in constant time.
+
+#ifndef ISOSIGN_CORE_THETA_SPLITTING_H_
+#define ISOSIGN_CORE_THETA_SPLITTING_H_
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "core/theta/theta_point.h"
+
+namespace isosign::theta {
+
+// A point of an elliptic curve, up to sign, in theta coordinates (a : b).
+struct CurvePoint {
+  Fp2 a, b;
+};
+
+// One of the two curves. Its null point gives its Montgomery models.
+struct Factor {
+  CurvePoint null;
+  std::vector<CurvePoint> images;
+};
+
+// The rounds that passed each of the splitting's checks.
+struct SplittingChecks {
+  // The surface is a product, in the position where a sound chain leaves it.
+  Mask is_product;
+  // Both factors are smooth curves.
+  Mask smooth;
+};
+
+struct Splitting {
+  std::array<Factor, 2> factors;
+  SplittingChecks checks;
+};
+
+// Splits the surface with this null point, and the given points on it.
+Splitting Split(const ThetaPoint& null, std::span<const ThetaPoint> points);
+
+}  // namespace isosign::theta
+
+#endif  // ISOSIGN_CORE_THETA_SPLITTING_H_
