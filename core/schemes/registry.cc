@@ -9,6 +9,7 @@
 #include "core/schemes/isopok/isopok.h"
 #include "core/schemes/sidh_sign/sidh_sign.h"
 #include "core/schemes/sius/sius.h"
+#include "core/schemes/sqisign/sqisign.h"
 #include "core/schemes/standard/standard.h"
 #include "core/schemes/yoo/yoo.h"
 
@@ -29,6 +30,9 @@ const std::vector<const Algorithm*>& KnownAlgorithms() {
       &DefaultAlgorithm(),
       &IsopokP434(),
       MakeIsopok(14, kP751, 192).release(),
+      &SqisignP324(),
+      &SqisignP500(),
+      &SqisignP664(),
       &Ed25519(),
       &EcdsaP256(),
       &MlDsa65(),

@@ -1,0 +1,47 @@
+// The numbers that define each level of SQIsign.
+
+#ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_PARAMETERS_H_
+#define ISOSIGN_CORE_SCHEMES_SQISIGN_PARAMETERS_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/field/theta_primes.h"
+
+namespace isosign::sqisign {
+
+struct Parameters {
+  // The orders of the hinted bases, as powers of 2. Each is two more than the
+  // length of the isogeny that it describes.
+  constexpr int key_torsion() const { return challenge_bits + 2; }
+  constexpr int response_torsion() const { return response_length + 2; }
+
+  // Sizes in bytes.
+  constexpr size_t challenge_size() const { return challenge_bits / 8; }
+  constexpr size_t entry_size() const {
+    return BytesForBits(response_torsion());
+  }
+  constexpr size_t public_key_size() const { return prime.fp2_size() + 1; }
+  constexpr size_t signature_size() const {
+    return prime.fp2_size() + 4 * entry_size() + challenge_size() + 2;
+  }
+
+  const Prime& prime;
+  // The algorithm's id in the header of a public key.
+  uint8_t id;
+  // λ, the length of the challenge.
+  int challenge_bits;
+  // e, the length of the response's chain.
+  int response_length;
+};
+
+inline constexpr Parameters kLevel1 = {
+    .prime = kP324, .id = 16, .challenge_bits = 128, .response_length = 196};
+inline constexpr Parameters kLevel3 = {
+    .prime = kP500, .id = 17, .challenge_bits = 192, .response_length = 302};
+inline constexpr Parameters kLevel5 = {
+    .prime = kP664, .id = 18, .challenge_bits = 256, .response_length = 400};
+
+}  // namespace isosign::sqisign
+
+#endif  // ISOSIGN_CORE_SCHEMES_SQISIGN_PARAMETERS_H_

@@ -1,0 +1,32 @@
+// Why a well-formed signature is invalid. See "Refusals" in docs/sqisign.md.
+
+#ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_REFUSAL_H_
+#define ISOSIGN_CORE_SCHEMES_SQISIGN_REFUSAL_H_
+
+namespace isosign::sqisign {
+
+// In the order in which the verifier checks them.
+enum class Refusal {
+  kNone,
+  kChallengeKernel,
+  kChallengeModel,
+  kMatrixColumn,
+  kMatrixBasis,
+  kMatrixResult,
+  kGluingOrder,
+  kGluingDependent,
+  kGluingNotIsotropic,
+  kGluingDegenerate,
+  kStepDegenerate,
+  kStepNotIsotropic,
+  kSplittingNotProduct,
+  kSplittingSingular,
+  kHash,
+};
+
+// The reason in a verdict. It is empty for kNone.
+const char* Explain(Refusal refusal);
+
+}  // namespace isosign::sqisign
+
+#endif  // ISOSIGN_CORE_SCHEMES_SQISIGN_REFUSAL_H_

@@ -1,0 +1,73 @@
+#include "core/schemes/sqisign/scheme.h"
+
+#include "absl/strings/str_cat.h"
+#include "core/schemes/sqisign/sqisign.h"
+#include "core/schemes/sqisign/verifier.h"
+
+namespace isosign {
+namespace sqisign {
+namespace {
+
+AlgorithmInfo Describe(const Parameters& parameters) {
+  return {
+      .name = absl::StrCat("sqisign-", parameters.prime.name),
+      .security = Security::kExperimental,
+      .security_note =
+          "no known practical attack, but only a candidate in NIST's third "
+          "round; the time that signing takes shows how many candidates five "
+          "searches rejected, which is not proved harmless",
+      .max_public_key_size = kKeyHeaderSize + parameters.public_key_size(),
+      .max_signature_size = parameters.signature_size(),
+  };
+}
+
+absl::Status OnlyVerifies(const AlgorithmInfo& info) {
+  return absl::FailedPreconditionError(
+      absl::StrCat(info.name, " only verifies; it cannot make keys or sign"));
+}
+
+}  // namespace
+
+Scheme::Scheme(const Parameters& parameters)
+    : EnvelopedAlgorithm(parameters.id, Describe(parameters),
+                         SignatureForm::kBare),
+      parameters(parameters),
+      verifying(parameters) {}
+
+batch::Work Scheme::Cost(Operation operation) const {
+  return operation == Operation::kVerify ? verifying.recover_commitment.work()
+                                         : verifying.expand_key.work();
+}
+
+Task<KeyPair> Scheme::Generate(Secret /*entropy*/) const {
+  co_return OnlyVerifies(info());
+}
+
+Task<std::shared_ptr<const Signer>> Scheme::LoadSigner(KeyPair /*key*/) const {
+  co_return OnlyVerifies(info());
+}
+
+Task<std::shared_ptr<const Verifier>> Scheme::LoadVerifier(
+    Bytes public_key) const {
+  const ByteView body = co_await UnwrapKey(public_key);
+  co_return co_await KeyVerifier::Load(*this, ToBytes(body));
+}
+
+}  // namespace sqisign
+
+const Algorithm& SqisignP324() {
+  static const auto& scheme = *new sqisign::Scheme(sqisign::kLevel1);
+  return scheme;
+}
+
+const Algorithm& SqisignP500() {
+  static const auto& scheme = *new sqisign::Scheme(sqisign::kLevel3);
+  return scheme;
+}
+
+const Algorithm& SqisignP664() {
+  static const auto& scheme = *new sqisign::Scheme(sqisign::kLevel5);
+  return scheme;
+}
+
+}  // namespace isosign

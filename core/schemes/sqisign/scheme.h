@@ -1,0 +1,31 @@
+// One level of SQIsign as an algorithm: its parameters and its steps.
+
+#ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_SCHEME_H_
+#define ISOSIGN_CORE_SCHEMES_SQISIGN_SCHEME_H_
+
+#include <memory>
+
+#include "core/schemes/envelope.h"
+#include "core/schemes/sqisign/parameters.h"
+#include "core/schemes/sqisign/verifier_steps.h"
+
+namespace isosign::sqisign {
+
+class Scheme final : public EnvelopedAlgorithm {
+ public:
+  // `parameters` must outlive the scheme.
+  explicit Scheme(const Parameters& parameters);
+
+  batch::Work Cost(Operation operation) const override;
+  Task<KeyPair> Generate(Secret entropy) const override;
+  Task<std::shared_ptr<const Signer>> LoadSigner(KeyPair key) const override;
+  Task<std::shared_ptr<const Verifier>> LoadVerifier(
+      Bytes public_key) const override;
+
+  const Parameters& parameters;
+  const VerifierSteps verifying;
+};
+
+}  // namespace isosign::sqisign
+
+#endif  // ISOSIGN_CORE_SCHEMES_SQISIGN_SCHEME_H_

@@ -1,0 +1,51 @@
+#include "core/schemes/sqisign/verifier.h"
+
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/schemes/sqisign/scheme.h"
+
+namespace isosign::sqisign {
+
+Task<std::shared_ptr<const KeyVerifier>> KeyVerifier::Load(const Scheme& scheme,
+                                                           Bytes public_key) {
+  const absl::StatusOr<HintedCurve> key =
+      DecodePublicKey(scheme.parameters, public_key);
+  if (!key.ok()) {
+    co_return scheme.BadPublicKey(std::string(key.status().message()));
+  }
+  KeyRound round = {.key = *key};
+  const bool sound = co_await scheme.verifying.expand_key.On(round);
+  if (!sound) co_return scheme.BadPublicKey("its hint gives no basis");
+  co_return std::make_shared<const KeyVerifier>(scheme, std::move(public_key),
+                                                round);
+}
+
+KeyVerifier::KeyVerifier(const Scheme& scheme, Bytes public_key,
+                         const KeyRound& key)
+    : scheme_(scheme), public_key_(std::move(public_key)), key_(key) {}
+
+Task<Verdict> KeyVerifier::Verify(Statement statement, Bytes signature) const {
+  const Parameters& parameters = scheme_.parameters;
+  const absl::StatusOr<Signature> decoded =
+      DecodeSignature(parameters, signature);
+  if (!decoded.ok()) {
+    co_return Verdict::Invalid(absl::StrCat("the signature is malformed: ",
+                                            decoded.status().message()));
+  }
+  // The step records a refusal in its round, and never fails it.
+  VerifyRound round = {.key = &key_, .signature = *decoded};
+  co_await scheme_.verifying.recover_commitment.Surely(round);
+  if (round.refusal != Refusal::kNone) {
+    co_return Verdict::Invalid(Explain(round.refusal));
+  }
+  const Integer challenge = HashToChallenge(parameters, public_key_,
+                                            round.commitment, statement.data());
+  if (!IsEqual(challenge, decoded->challenge)) {
+    co_return Verdict::Invalid(Explain(Refusal::kHash));
+  }
+  co_return Verdict::Valid();
+}
+
+}  // namespace isosign::sqisign

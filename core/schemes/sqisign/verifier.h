@@ -1,0 +1,38 @@
+// Checks SQIsign signatures under one public key.
+
+#ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_VERIFIER_H_
+#define ISOSIGN_CORE_SCHEMES_SQISIGN_VERIFIER_H_
+
+#include <memory>
+
+#include "core/schemes/algorithm.h"
+#include "core/schemes/sqisign/verifier_steps.h"
+
+namespace isosign::sqisign {
+
+class Scheme;
+
+class KeyVerifier final : public Verifier {
+ public:
+  // `public_key` is in the reference's encoding. A malformed one is
+  // INVALID_ARGUMENT.
+  static Task<std::shared_ptr<const KeyVerifier>> Load(const Scheme& scheme,
+                                                       Bytes public_key);
+
+  // For Load alone.
+  KeyVerifier(const Scheme& scheme, Bytes public_key, const KeyRound& key);
+
+  Task<Verdict> Verify(Statement statement, Bytes signature) const override;
+
+  // In the reference's encoding.
+  ByteView public_key() const { return public_key_; }
+
+ private:
+  const Scheme& scheme_;
+  Bytes public_key_;
+  KeyRound key_;
+};
+
+}  // namespace isosign::sqisign
+
+#endif  // ISOSIGN_CORE_SCHEMES_SQISIGN_VERIFIER_H_

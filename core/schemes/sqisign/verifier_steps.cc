@@ -1,0 +1,145 @@
+#include "core/schemes/sqisign/verifier_steps.h"
+
+#include <functional>
+#include <utility>
+
+#include "core/curve/ladder.h"
+#include "core/curve/multiples.h"
+#include "core/isogeny/walk.h"
+#include "core/schemes/sqisign/cost.h"
+#include "core/schemes/sqisign/greatest_model.h"
+#include "core/schemes/sqisign/hinted_basis.h"
+#include "core/theta/chain.h"
+
+namespace isosign::sqisign {
+namespace {
+
+using VerifyBatch = batch::Batch<VerifyRound>;
+
+void ExpandKey(const Parameters& parameters,
+               const batch::Batch<KeyRound>& batch) {
+  const Basis basis =
+      HintedBasis(batch.Load([](const KeyRound& r) { return r.key.a; }),
+                  batch.Gather([](const KeyRound& r) { return r.key.hint; }),
+                  parameters.key_torsion());
+  auto [p, q, difference] =
+      batch.Divide(X(basis.p), X(basis.q), X(basis.difference));
+  batch.Require(~difference.IsZero());
+  batch.Store(&KeyRound::basis,
+              AffineBasis{std::move(p), std::move(q), std::move(difference)});
+}
+
+// Refuses the rounds in which `passed` is clear, unless an earlier check has.
+void Check(const VerifyBatch& batch, const Mask& passed, Refusal refusal) {
+  for (size_t i = 0; i < batch.size(); ++i) {
+    if (!passed[i] && batch[i].refusal == Refusal::kNone) {
+      batch[i].refusal = refusal;
+    }
+  }
+}
+
+// The coefficient of E_chl.
+Fp2 FindChallengeCurve(const Parameters& parameters, const VerifyBatch& batch) {
+  const Fp2 a = batch.Load([](const VerifyRound& r) { return r.key->key.a; });
+  const Basis basis = Basis::Load(
+      batch.field(),
+      batch.Gather([](const VerifyRound& r) { return r.key->basis; }));
+  const Point kernel = Ladder(a, basis, batch.Gather([](const VerifyRound& r) {
+    return r.signature.challenge;
+  }),
+                              parameters.challenge_bits);
+  ChallengeCurve curve =
+      WalkChallenge(batch.inverter(), a, kernel, parameters.challenge_bits);
+  Check(batch, curve.has_kernel, Refusal::kChallengeKernel);
+  // No input fails this check alone. After a sound walk the point has order 4
+  // on a smooth curve, and is not above (0, 0), so all six models exist.
+  Check(batch, curve.has_model, Refusal::kChallengeModel);
+  return std::move(curve.a);
+}
+
+// E_chl, with the signature's matrix applied to its hinted basis.
+theta::Side ChallengeSide(const Parameters& parameters,
+                          const VerifyBatch& batch) {
+  const int bits = parameters.response_torsion();
+  Fp2 a = FindChallengeCurve(parameters, batch);
+
+  Mask has_columns(batch.field(), true);
+  for (size_t i = 0; i < batch.size(); ++i) {
+    const auto& [first, second] = batch[i].signature.matrix;
+    has_columns.Set(
+        i, !IsEqual(first.p + first.q, 0) && !IsEqual(second.p + second.q, 0));
+  }
+  Check(batch, has_columns, Refusal::kMatrixColumn);
+
+  const auto hints = batch.Gather(
+      [](const VerifyRound& r) { return r.signature.challenge_hint; });
+  Mask has_basis(batch.field(), true);
+  const Combiner basis(batch.inverter(), a, HintedBasis(a, hints, bits),
+                       has_basis);
+  Check(batch, has_basis, Refusal::kMatrixBasis);
+
+  const auto apply = [&](Coordinates Matrix::* column) {
+    const auto entries = [&](Integer Coordinates::* row) {
+      return batch.Gather([&](const VerifyRound& r) {
+        return r.signature.matrix.*column.*row;
+      });
+    };
+    Point point =
+        basis.Combine(entries(&Coordinates::p), entries(&Coordinates::q), bits);
+    Check(batch, ~(point.x * point.z).IsZero(), Refusal::kMatrixResult);
+    return point;
+  };
+  return {.a = std::move(a), .t1 = apply(&Matrix::p), .t2 = apply(&Matrix::q)};
+}
+
+// E_aux, with its hinted basis.
+theta::Side AuxiliarySide(const Parameters& parameters,
+                          const VerifyBatch& batch) {
+  Fp2 a =
+      batch.Load([](const VerifyRound& r) { return r.signature.auxiliary.a; });
+  const auto hints = batch.Gather(
+      [](const VerifyRound& r) { return r.signature.auxiliary.hint; });
+  Basis basis = HintedBasis(a, hints, parameters.response_torsion());
+  return {std::move(a), std::move(basis.p), std::move(basis.q)};
+}
+
+void RecoverCommitment(const Parameters& parameters, const VerifyBatch& batch) {
+  const theta::Chain chain = theta::WalkChain(
+      batch.inverter(),
+      {ChallengeSide(parameters, batch), AuxiliarySide(parameters, batch)},
+      parameters.response_length);
+  Check(batch, chain.gluing.exact_orders, Refusal::kGluingOrder);
+  Check(batch, chain.gluing.independent, Refusal::kGluingDependent);
+  Check(batch, chain.gluing.isotropic, Refusal::kGluingNotIsotropic);
+  Check(batch, chain.gluing.generic, Refusal::kGluingDegenerate);
+  Check(batch, chain.steps.generic, Refusal::kStepDegenerate);
+  Check(batch, chain.steps.isotropic, Refusal::kStepNotIsotropic);
+  Check(batch, chain.splitting.is_product, Refusal::kSplittingNotProduct);
+
+  Mask smooth = chain.splitting.smooth;
+  const GreatestModel model(batch.inverter(), chain.factors[1].null, smooth);
+  Check(batch, smooth, Refusal::kSplittingSingular);
+  batch.Store(&VerifyRound::commitment, model.a());
+}
+
+}  // namespace
+
+ChallengeCurve WalkChallenge(Inverter& inverter, const Fp2& a,
+                             const Point& point, int bits) {
+  const Curve curve = Curve::WithCoefficient(a);
+  Isogeny walk = Walk(curve, MultiplyByPower(curve, point, 2, 2),
+                      PrimePower{2, bits}, {point});
+  Mask has_model(a.field(), true);
+  const Point& order_four = walk.images[0];
+  const GreatestModel model(inverter, {order_four.x, order_four.z}, has_model);
+  return {model.a(), std::move(walk.valid), std::move(has_model)};
+}
+
+VerifierSteps::VerifierSteps(const Parameters& parameters)
+    : expand_key(ExpandKeyCost(parameters),
+                 std::bind_front(ExpandKey, parameters), kLoneRounds),
+      recover_commitment(VerifyCost(parameters),
+                         std::bind_front(RecoverCommitment, parameters),
+                         kLoneRounds) {}
+
+}  // namespace isosign::sqisign
