@@ -145,7 +145,9 @@ std::vector<absl::StatusOr<v1::VerifyResponse>> BatchVerify(
   using Verifies = Batch<v1::VerifyRequest, v1::VerifyResponse,
                          v1::BatchVerifyRequest, v1::BatchVerifyResponse>;
   auto results = Verifies(client, &Stub::BatchVerify, requests, call).Run();
-  for (auto& result : results) result = RequireVerdict(std::move(result));
+  for (size_t i = 0; i < results.size(); ++i) {
+    results[i] = RequireVerdictFor(requests[i], std::move(results[i]));
+  }
   return results;
 }
 

@@ -110,8 +110,8 @@ absl::StatusOr<v1::SignResponse> Client::Sign(const v1::SignRequest& request,
 
 absl::StatusOr<v1::VerifyResponse> Client::Verify(
     const v1::VerifyRequest& request, const CallOptions& call) const {
-  return RequireVerdict(
-      Call(&Stubs::signer, &SignerStub::Verify, request, call));
+  return RequireVerdictFor(
+      request, Call(&Stubs::signer, &SignerStub::Verify, request, call));
 }
 
 absl::StatusOr<v1::GetPublicKeyResponse> Client::GetPublicKey(
@@ -285,6 +285,20 @@ absl::StatusOr<v1::VerifyResponse> RequireVerdict(
   if (reply.ok() && reply->verdict() != v1::VERDICT_VALID &&
       reply->verdict() != v1::VERDICT_INVALID) {
     return absl::InternalError("the server's reply holds no verdict");
+  }
+  return reply;
+}
+
+absl::StatusOr<v1::VerifyResponse> RequireVerdictFor(
+    const v1::VerifyRequest& request,
+    absl::StatusOr<v1::VerifyResponse> reply) {
+  reply = RequireVerdict(std::move(reply));
+  if (reply.ok() && !request.algorithm().empty() &&
+      reply->algorithm() != request.algorithm()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the server ignored the algorithm that was named, ",
+                     request.algorithm(), ", and says that the key's is '",
+                     reply->algorithm(), "'"));
   }
   return reply;
 }

@@ -51,7 +51,8 @@ class Client {
   absl::StatusOr<v1::SignResponse> Sign(const v1::SignRequest& request,
                                         const CallOptions& call = {}) const;
   // An OK status is not a valid signature: look at the verdict, which is then
-  // always VERDICT_VALID or VERDICT_INVALID.
+  // always VERDICT_VALID or VERDICT_INVALID, and is for the algorithm that the
+  // request names, if it names one.
   absl::StatusOr<v1::VerifyResponse> Verify(const v1::VerifyRequest& request,
                                             const CallOptions& call = {}) const;
   // Confirm and Disavow are in proof.h, and the batches in batch.h.
@@ -181,6 +182,12 @@ class Client {
 // INTERNAL in place of a reply that is neither valid nor invalid.
 absl::StatusOr<v1::VerifyResponse> RequireVerdict(
     absl::StatusOr<v1::VerifyResponse> reply);
+
+// RequireVerdict, and INVALID_ARGUMENT in place of a verdict for another
+// algorithm than the one that `request` names. An older server ignores that
+// name.
+absl::StatusOr<v1::VerifyResponse> RequireVerdictFor(
+    const v1::VerifyRequest& request, absl::StatusOr<v1::VerifyResponse> reply);
 
 // Newest first.
 std::vector<PublicKey> PublicKeysOf(const std::string& key_name,

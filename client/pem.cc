@@ -5,6 +5,7 @@
 #include <openssl/err.h>
 #include <openssl/pem.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -29,11 +30,10 @@ constexpr char kOwnLabel[] = "ISOSIGN PUBLIC KEY";
 using Bio = Owned<BIO, BIO_free>;
 
 std::string EncodeBlock(ByteView key) {
-  const bool is_der = key[0] == (V_ASN1_CONSTRUCTED | V_ASN1_SEQUENCE);
   const Bio bio(BIO_new(BIO_s_mem()));
-  ISOSIGN_CHECK(bio &&
-                PEM_write_bio(bio.get(), is_der ? kStandardLabel : kOwnLabel,
-                              "", key.data(), key.size()) > 0);
+  ISOSIGN_CHECK(bio && PEM_write_bio(bio.get(),
+                                     IsDer(key) ? kStandardLabel : kOwnLabel,
+                                     "", key.data(), key.size()) > 0);
   char* text = nullptr;
   const size_t size = BIO_get_mem_data(bio.get(), &text);
   return {text, size};
@@ -114,7 +114,31 @@ class PemReader {
   std::string block_;
 };
 
+bool IsText(ByteView file) {
+  return std::ranges::all_of(file, [](uint8_t byte) {
+    return absl::ascii_isprint(byte) || absl::ascii_isspace(byte);
+  });
+}
+
+// Why a file that has no PEM block is not a binary key either.
+absl::Status NeitherPemNorKey(ByteView file, const absl::Status& as_key) {
+  if (file.empty()) return absl::InvalidArgumentError("the file is empty");
+  if (IsText(file)) {
+    return absl::InvalidArgumentError(
+        "no PEM block found; `isosign key public` writes a public key file, "
+        "and "
+        "a key in hex or base64 must be decoded first");
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("no PEM block found; as a binary key: ", as_key.message()));
+}
+
 }  // namespace
+
+bool IsDer(ByteView encoded) {
+  return !encoded.empty() &&
+         encoded[0] == (V_ASN1_CONSTRUCTED | V_ASN1_SEQUENCE);
+}
 
 absl::StatusOr<std::string> FormatPem(std::span<const PublicKey> keys) {
   std::string text;
@@ -156,6 +180,28 @@ absl::StatusOr<std::vector<PublicKey>> ParsePem(ByteView text) {
     }
   }
   return reader.Finish();
+}
+
+absl::StatusOr<std::vector<PublicKey>> ParsePublicKeyFile(
+    ByteView file, const std::string& algorithm_name) {
+  if (!algorithm_name.empty()) {
+    ISOSIGN_RETURN_IF_ERROR(FindAlgorithm(algorithm_name).status());
+  }
+  // A bare key may start like text, but is never a whole PEM block by chance.
+  // So anything less than a sound PEM file is a key if it has the length of
+  // one.
+  absl::StatusOr<std::vector<PublicKey>> blocks = ParsePem(file);
+  if (blocks.ok() || file.size() > kMaxPemSize) return blocks;
+  absl::StatusOr<IdentifiedKey> key = IdentifyPublicKey(file, algorithm_name);
+  if (key.ok()) {
+    return std::vector<PublicKey>{{.encoded = std::move(key->encoded)}};
+  }
+  const std::string text = ToString(file);
+  if (absl::StrContains(text, "-----BEGIN") ||
+      absl::StrContains(text, "-----END")) {
+    return blocks;
+  }
+  return NeitherPemNorKey(file, key.status());
 }
 
 }  // namespace isosign

@@ -41,6 +41,16 @@ absl::StatusOr<std::string> FormatPem(std::span<const PublicKey> keys);
 // and is never skipped, since a disavowal has to cover every version.
 absl::StatusOr<std::vector<PublicKey>> ParsePem(ByteView text);
 
+// The keys of a PEM file, or the one key of a binary file. That is an encoded
+// key, such as DER, or a bare one if `algorithm_name` is not empty. Give the
+// same name to TrustedKey::LoadAs, which holds the PEM blocks to it.
+absl::StatusOr<std::vector<PublicKey>> ParsePublicKeyFile(
+    ByteView file, const std::string& algorithm_name);
+
+// Whether an encoded key is a DER SubjectPublicKeyInfo, as a standard
+// algorithm's is.
+bool IsDer(ByteView encoded);
+
 }  // namespace isosign
 
 #endif  // ISOSIGN_CLIENT_PEM_H_

@@ -21,11 +21,20 @@ bool IsNamedBy(const PublicKey& key, std::optional<ByteView> hint) {
 absl::StatusOr<TrustedKey> TrustedKey::Load(batch::Engine& engine,
                                             std::vector<PublicKey> keys,
                                             bool allow_broken) {
+  return LoadAs(engine, "", std::move(keys), allow_broken);
+}
+
+absl::StatusOr<TrustedKey> TrustedKey::LoadAs(batch::Engine& engine,
+                                              const std::string& algorithm_name,
+                                              std::vector<PublicKey> keys,
+                                              bool allow_broken) {
   if (keys.empty()) return absl::InvalidArgumentError("no public key given");
   TrustedKey trusted(engine);
   for (PublicKey& key : keys) {
-    ISOSIGN_ASSIGN_OR_RETURN(const Algorithm* algorithm,
-                             AlgorithmOfKey(key.encoded));
+    ISOSIGN_ASSIGN_OR_RETURN(IdentifiedKey identified,
+                             IdentifyPublicKey(key.encoded, algorithm_name));
+    const Algorithm* algorithm = identified.algorithm;
+    key.encoded = std::move(identified.encoded);
     if (trusted.algorithm_ != nullptr && trusted.algorithm_ != algorithm) {
       return absl::InvalidArgumentError(absl::StrCat(
           "the versions of a key share one algorithm, but these are ",

@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -34,6 +35,12 @@ class TrustedKey {
   static absl::StatusOr<TrustedKey> Load(batch::Engine& engine,
                                          std::vector<PublicKey> keys,
                                          bool allow_broken = false);
+  // The same for keys that must be of the algorithm with this name, and which
+  // may then be bare. versions() gives them encoded. An empty name is as Load.
+  static absl::StatusOr<TrustedKey> LoadAs(batch::Engine& engine,
+                                           const std::string& algorithm_name,
+                                           std::vector<PublicKey> keys,
+                                           bool allow_broken = false);
 
   const Algorithm& algorithm() const { return *algorithm_; }
   std::span<const Version> versions() const { return versions_; }

@@ -27,6 +27,7 @@ struct Arguments {
   std::string algorithm;
   uint32_t version = 0;
   bool all_versions = false;
+  std::string key_format = "pem";
   std::string context;
   uint32_t page_size = 0;
   std::string page_token;

@@ -95,7 +95,11 @@ verdict. Otherwise exit 1: some signature is invalid. Otherwise exit 0.)";
 
 inline constexpr char kKeyPublic[] = R"(Examples:
   isosign key public release --out release.pem
-  isosign key public release --all --out -)";
+  isosign key public release --all --out -
+  isosign key public release --format raw --out release.pub
+
+A bare key is what other implementations of the algorithm read. It does not name
+its algorithm, so `isosign verify` needs --algorithm with it.)";
 
 inline constexpr char kKey[] = R"(Examples:
   isosign key create release
@@ -110,6 +114,7 @@ inline constexpr char kSign[] = R"(Examples:
 inline constexpr char kVerify[] = R"(Examples:
   isosign verify release app.tar.gz app.sig                    (by the server)
   isosign verify --public-key release.pem app.tar.gz app.sig   (offline)
+  isosign verify --public-key bare.pub --algorithm sqisign-p324 note note.sig
 
 Exit 0: valid under any one version. Exit 1: invalid. Exit 2: no verdict.)";
 

@@ -131,6 +131,27 @@ std::vector<std::string> WarningsAbout(const v1::GetPublicKeyResponse& reply) {
                        "), but still verifies offline against this file")};
 }
 
+// Writes the keys to --out in the form that --format names. Only PEM has room
+// for more than one.
+absl::Status WritePublicKeys(const Arguments& args, const Algorithm& algorithm,
+                             const std::vector<PublicKey>& keys) {
+  if (args.key_format == "pem") {
+    ISOSIGN_ASSIGN_OR_RETURN(const std::string pem, FormatPem(keys));
+    return WriteText(args.out, pem);
+  }
+  const Bytes& encoded = keys.front().encoded;
+  if (args.key_format == "raw") {
+    ISOSIGN_ASSIGN_OR_RETURN(const Bytes bare, ToBareKey(algorithm, encoded));
+    return WriteBinary(args.out, bare);
+  }
+  if (!IsDer(encoded)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        algorithm.info().name,
+        " keys have no DER form; use --format pem or --format raw"));
+  }
+  return WriteBinary(args.out, encoded);
+}
+
 // The first yes, or else the last answer within --wait.
 absl::StatusOr<bool> AwaitServing(const Arguments& args) {
   constexpr std::chrono::milliseconds kPause{100};
@@ -269,6 +290,11 @@ absl::StatusOr<Report> CancelDestruction(const Arguments& args) {
 }
 
 absl::StatusOr<Report> ExportPublicKey(const Arguments& args) {
+  if (args.all_versions && args.key_format != "pem") {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--format ", args.key_format,
+                     " holds one version, so --all needs --format pem"));
+  }
   ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
   v1::GetPublicKeyRequest request;
   request.set_key_name(args.key_name);
@@ -278,8 +304,7 @@ absl::StatusOr<Report> ExportPublicKey(const Arguments& args) {
   const std::vector<PublicKey> keys = PublicKeysOf(args.key_name, reply);
   ISOSIGN_ASSIGN_OR_RETURN(const Algorithm* algorithm,
                            AlgorithmOfKey(keys.front().encoded));
-  ISOSIGN_ASSIGN_OR_RETURN(const std::string pem, FormatPem(keys));
-  ISOSIGN_RETURN_IF_ERROR(WriteText(args.out, pem));
+  ISOSIGN_RETURN_IF_ERROR(WritePublicKeys(args, *algorithm, keys));
 
   std::vector<Json> versions;
   versions.reserve(keys.size());
@@ -301,6 +326,7 @@ absl::StatusOr<Report> ExportPublicKey(const Arguments& args) {
                          {"versions", versions},
                          {"omitted_versions",
                           std::vector<Json>(omitted.begin(), omitted.end())},
+                         {"format", args.key_format},
                          {"out", args.out}}),
        .warnings = WarningsAbout(reply)});
 }

@@ -205,6 +205,11 @@ class CommandLine {
                    "What the signature is for, in at most 255 bytes");
   }
 
+  void AddKeyAlgorithm(CLI::App& app) {
+    AddText(app, "--algorithm", args_.algorithm, "ALG",
+            "The key must have it; a bare public key needs it");
+  }
+
   void AddChange(CLI::App& key, const char* name, const char* summary,
                  const char* examples, Command* command) {
     CLI::App& change = Add(key, name, summary, examples, command);
@@ -255,13 +260,17 @@ class CommandLine {
     AddChange(key, "cancel-destroy", "Call off a version's destruction",
               help::kKeyCancelDestroy, CancelDestruction);
 
-    CLI::App& exported = Add(key, "public", "Write the public key as PEM",
+    CLI::App& exported = Add(key, "public", "Write the public key to a file",
                              help::kKeyPublic, ExportPublicKey);
     AddName(exported);
     AddVersion(exported, "This version, and not the current one")
         ->excludes(exported.add_flag("--all", args_.all_versions,
                                      "Every enabled version, newest first"));
-    AddRequired(exported, "--out", args_.out, "Where the PEM goes");
+    AddText(exported, "--format", args_.key_format, "FORMAT",
+            "raw is the bare key; der is for standard algorithms")
+        ->check(CLI::IsMember({"pem", "der", "raw"}))
+        ->capture_default_str();
+    AddRequired(exported, "--out", args_.out, "Where the public key goes");
   }
 
   void AddStore() {
@@ -319,15 +328,16 @@ class CommandLine {
             "The key's name; left out with --public-key");
     AddText(verify, "FILE", args_.file, "", "The file that was signed");
     AddText(verify, "SIG", args_.signature, "", "The signature");
-    AddText(verify, "--public-key", args_.public_key, "PEM",
-            "Check offline, against this file");
+    AddText(verify, "--public-key", args_.public_key, "KEY",
+            "Check offline, against this PEM, DER or bare key");
+    AddKeyAlgorithm(verify);
     AddContext(verify);
     AddVersion(verify, "Accept this version alone");
     verify.callback([this] {
       const bool offline = !args_.public_key.empty();
       if (args_.file.empty() || args_.signature.empty() != offline) {
         throw CLI::ValidationError(
-            "verify takes NAME FILE SIG, or --public-key PEM FILE SIG");
+            "verify takes NAME FILE SIG, or --public-key KEY FILE SIG");
       }
       if (offline) {
         args_.signature = std::exchange(args_.file, args_.key_name);
@@ -343,9 +353,10 @@ class CommandLine {
     AddName(proof);
     AddRequired(proof, "FILE", args_.file, "The file in question");
     AddRequired(proof, "SIG", args_.signature, "The undeniable signature");
-    AddText(proof, "--public-key", args_.public_key, "PEM",
-            "The key that the proof is checked against")
+    AddText(proof, "--public-key", args_.public_key, "KEY",
+            "The PEM or bare key that the proof is checked against")
         ->required();
+    AddKeyAlgorithm(proof);
     AddContext(proof);
     AddVersion(proof, "Use this version of the PEM file alone");
   }

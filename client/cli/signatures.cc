@@ -118,9 +118,9 @@ absl::StatusOr<Report> WithTrustedKey(
     const Arguments& args, Kind kind,
     const std::function<absl::StatusOr<Report>(const TrustedKey&,
                                                const Evidence&)>& use) {
-  ISOSIGN_ASSIGN_OR_RETURN(const Bytes pem,
+  ISOSIGN_ASSIGN_OR_RETURN(const Bytes file,
                            ReadFile(args.public_key, kMaxPemSize));
-  auto versions = ParsePem(pem);
+  auto versions = ParsePublicKeyFile(file, args.algorithm);
   if (!versions.ok()) return InFile(args.public_key, versions.status());
   if (args.version != 0) {
     std::erase_if(*versions, [&](const PublicKey& key) {
@@ -134,8 +134,8 @@ absl::StatusOr<Report> WithTrustedKey(
   }
   ISOSIGN_ASSIGN_OR_RETURN(const auto options, EngineOptionsOf(args));
   batch::Engine engine(options);
-  const auto key =
-      TrustedKey::Load(engine, *std::move(versions), args.allow_broken);
+  const auto key = TrustedKey::LoadAs(engine, args.algorithm,
+                                      *std::move(versions), args.allow_broken);
   if (!key.ok()) return InFile(args.public_key, key.status());
   const AlgorithmInfo& algorithm = key->algorithm().info();
   ISOSIGN_RETURN_IF_ERROR(CheckKind(algorithm, kind));
@@ -255,6 +255,7 @@ absl::StatusOr<v1::VerifyRequest> VerifyRequestOf(
   v1::VerifyRequest request;
   request.set_key_name(args.key_name);
   request.set_key_version(args.version);
+  request.set_algorithm(args.algorithm);
   request.set_signature(ToString(evidence.signature));
   SetStatement(algorithm, evidence.statement, request);
   return request;

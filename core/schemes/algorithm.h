@@ -7,11 +7,14 @@
 #ifndef ISOSIGN_CORE_SCHEMES_ALGORITHM_H_
 #define ISOSIGN_CORE_SCHEMES_ALGORITHM_H_
 
+#include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 
+#include "absl/status/statusor.h"
 #include "core/base/bytes.h"
 #include "core/base/secret.h"
 #include "core/batch/task.h"
@@ -56,6 +59,16 @@ struct KeyPair {
 // SHA-256 of an encoded public key.
 Bytes Fingerprint(ByteView public_key);
 
+// One form of an algorithm's encoded public keys: a fixed header, and then the
+// bare key. A bare key is what the scheme's own specification calls the public
+// key, and does not name its algorithm.
+struct KeyLayout {
+  size_t encoded_size() const { return header.size() + bare_size; }
+
+  Bytes header;
+  size_t bare_size = 0;
+};
+
 class Signer {
  public:
   virtual ~Signer() = default;
@@ -95,6 +108,10 @@ class Algorithm {
   // Whether the encoding names this algorithm; not whether the key is sound.
   virtual bool Recognizes(ByteView public_key) const = 0;
 
+  // The forms of its public keys, the one that Generate gives first. No two
+  // have the same size, bare or encoded.
+  virtual std::span<const KeyLayout> KeyLayouts() const { return {}; }
+
   // The first bytes of the fingerprint of the key that `signature` claims.
   // None for a bare signature, or for bytes without this algorithm's header.
   virtual std::optional<ByteView> KeyHint(ByteView /*signature*/) const {
@@ -105,6 +122,14 @@ class Algorithm {
   // several versions of a key must try each of them.
   virtual bool SignaturesNameKey() const { return false; }
 };
+
+// Adds the header to a bare key, and gives an encoded one as it is. Only the
+// length tells them apart, since a bare key may start with any bytes. Any other
+// length or header is INVALID_ARGUMENT. LoadVerifier checks the key itself.
+absl::StatusOr<Bytes> ToEncodedKey(const Algorithm& algorithm, ByteView key);
+
+// The reverse: it takes the same inputs, and gives the key without its header.
+absl::StatusOr<Bytes> ToBareKey(const Algorithm& algorithm, ByteView key);
 
 }  // namespace isosign
 

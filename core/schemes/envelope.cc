@@ -16,7 +16,10 @@ constexpr uint8_t kFormat = 1;
 
 EnvelopedAlgorithm::EnvelopedAlgorithm(uint8_t id, AlgorithmInfo info,
                                        SignatureForm form)
-    : id_(id), info_(std::move(info)), form_(form) {}
+    : id_(id),
+      info_(std::move(info)),
+      form_(form),
+      layout_{{kFormat, id}, info_.max_public_key_size - kKeyHeaderSize} {}
 
 bool EnvelopedAlgorithm::SignaturesNameKey() const {
   return form_ == SignatureForm::kWithHeader && info_.kind != Kind::kUndeniable;

@@ -14,6 +14,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "absl/status/statusor.h"
@@ -30,6 +31,7 @@ class EnvelopedAlgorithm : public Algorithm {
  public:
   const AlgorithmInfo& info() const final { return info_; }
   bool Recognizes(ByteView public_key) const final;
+  std::span<const KeyLayout> KeyLayouts() const final { return {&layout_, 1}; }
   std::optional<ByteView> KeyHint(ByteView signature) const final;
   bool SignaturesNameKey() const final;
 
@@ -58,6 +60,7 @@ class EnvelopedAlgorithm : public Algorithm {
   uint8_t id_;
   AlgorithmInfo info_;
   SignatureForm form_;
+  KeyLayout layout_;
 };
 
 }  // namespace isosign

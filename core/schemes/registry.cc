@@ -1,6 +1,7 @@
 #include "core/schemes/registry.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -74,6 +75,34 @@ absl::StatusOr<const Algorithm*> Find(Matches matches, const char* otherwise) {
       absl::StrCat(otherwise, "; the algorithms are ", NameList()));
 }
 
+// The algorithm that has both the header and the length of `key`, or null.
+const Algorithm* AlgorithmOfWholeKey(ByteView key) {
+  for (const Algorithm* algorithm : KnownAlgorithms()) {
+    if (algorithm->Recognizes(key) &&
+        std::ranges::count(algorithm->KeyLayouts(), key.size(),
+                           &KeyLayout::encoded_size) != 0) {
+      return algorithm;
+    }
+  }
+  return nullptr;
+}
+
+// A bare key may start like a header by chance. No encoded key has the length
+// of a bare one, so the length is enough to tell a caller to name an algorithm.
+absl::Status CheckNotBare(ByteView key) {
+  std::vector<std::string> names;
+  for (const Algorithm* algorithm : KnownAlgorithms()) {
+    if (std::ranges::count(algorithm->KeyLayouts(), key.size(),
+                           &KeyLayout::bare_size) != 0) {
+      names.push_back(algorithm->info().name);
+    }
+  }
+  if (names.empty()) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      "the public key has ", key.size(), " bytes, like a bare key of ",
+      absl::StrJoin(names, " or "), "; to use a bare key, name its algorithm"));
+}
+
 }  // namespace
 
 std::span<const Algorithm* const> Algorithms() {
@@ -104,6 +133,25 @@ absl::StatusOr<const Algorithm*> AlgorithmOfKey(ByteView public_key) {
         return algorithm.Recognizes(public_key);
       },
       "the public key is of no known algorithm");
+}
+
+absl::StatusOr<IdentifiedKey> IdentifyPublicKey(
+    ByteView public_key, const std::string& algorithm_name) {
+  if (algorithm_name.empty()) {
+    ISOSIGN_RETURN_IF_ERROR(CheckNotBare(public_key));
+    ISOSIGN_ASSIGN_OR_RETURN(const Algorithm* algorithm,
+                             AlgorithmOfKey(public_key));
+    return IdentifiedKey{algorithm, ToBytes(public_key)};
+  }
+  ISOSIGN_ASSIGN_OR_RETURN(const Algorithm* algorithm,
+                           FindAlgorithm(algorithm_name));
+  absl::StatusOr<Bytes> encoded = ToEncodedKey(*algorithm, public_key);
+  if (encoded.ok()) return IdentifiedKey{algorithm, *std::move(encoded)};
+  const Algorithm* other = AlgorithmOfWholeKey(public_key);
+  if (other == nullptr || other == algorithm) return encoded.status();
+  return absl::InvalidArgumentError(
+      absl::StrCat("the public key's header names ", other->info().name,
+                   ", not ", algorithm_name));
 }
 
 std::vector<const Prime*> AlgorithmPrimes() {

@@ -22,6 +22,19 @@ const Algorithm& DefaultAlgorithm();
 absl::StatusOr<const Algorithm*> FindAlgorithm(const std::string& name);
 absl::StatusOr<const Algorithm*> AlgorithmOfKey(ByteView public_key);
 
+struct IdentifiedKey {
+  const Algorithm* algorithm;
+  Bytes encoded;
+};
+
+// Finds the algorithm of a public key from outside, and its encoded form. With
+// an `algorithm_name`, the key may be bare or encoded; with an empty one, it
+// must be encoded. INVALID_ARGUMENT if the name is unknown, if the key's header
+// names another algorithm, or if the key fits none. LoadVerifier checks the
+// rest.
+absl::StatusOr<IdentifiedKey> IdentifyPublicKey(
+    ByteView public_key, const std::string& algorithm_name);
+
 // The primes that the algorithms work over, for EngineOptions::calibrate.
 std::vector<const Prime*> AlgorithmPrimes();
 

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/random.h"
+#include "core/base/status_macros.h"
 #include "core/schemes/registry.h"
 #include "server/rpc/handlers.h"
 #include "server/rpc/messages.h"
@@ -49,8 +50,10 @@ Async<Done> VerifySupplied(Call& call, const v1::VerifyRequest& request,
     co_return absl::InvalidArgumentError(
         "a supplied public key has no version: leave key_version at 0");
   }
-  const std::string& public_key = request.public_key();
-  const Algorithm* algorithm = co_await AlgorithmOfKey(AsBytes(public_key));
+  const IdentifiedKey key = co_await IdentifyPublicKey(
+      AsBytes(request.public_key()), request.algorithm());
+  const Algorithm* algorithm = key.algorithm;
+  const std::string public_key = ToString(key.encoded);
   co_await call.Use(*algorithm);
   const AlgorithmInfo& info = algorithm->info();
   if (public_key.size() > info.max_public_key_size) {
@@ -89,9 +92,21 @@ std::vector<const KeyVersion*> Candidates(const Key& key) {
   return candidates;
 }
 
+// Checks the algorithm that the request names, if any, against the key's.
+absl::Status CheckAlgorithm(const Key& key, const v1::VerifyRequest& request) {
+  if (request.algorithm().empty()) return absl::OkStatus();
+  ISOSIGN_ASSIGN_OR_RETURN(const Algorithm* named,
+                           FindAlgorithm(request.algorithm()));
+  if (named == &key.algorithm()) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat("the key's algorithm is ",
+                                                 key.algorithm().info().name,
+                                                 ", not ", named->info().name));
+}
+
 Async<Done> VerifyByName(Call& call, const v1::VerifyRequest& request,
                          v1::VerifyResponse& response) {
   const KeyPtr key = co_await call.FindKey(request.key_name());
+  co_await CheckAlgorithm(*key, request);
   co_await call.Use(key->algorithm());
   const KeyVersion* named = co_await NamedVersion(*key, request);
   if (named) co_await call.Use(*key, *named);

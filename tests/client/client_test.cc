@@ -10,6 +10,7 @@
 #include <thread>
 #include <vector>
 
+#include "client/batch.h"
 #include "tests/client/keys.h"
 #include "tests/client/mock_server.h"
 
@@ -31,9 +32,19 @@ class OddSigner final : public v1::SignerService::Service {
                                                        : request->message());
     return grpc::Status::OK;
   }
+  // Like an older server, it ignores the algorithm that a request names.
   grpc::Status Verify(grpc::ServerContext*, const v1::VerifyRequest* request,
                       v1::VerifyResponse* reply) override {
     reply->set_verdict(static_cast<v1::Verdict>(request->key_version()));
+    reply->set_algorithm("ed25519");
+    return grpc::Status::OK;
+  }
+  grpc::Status BatchVerify(grpc::ServerContext* context,
+                           const v1::BatchVerifyRequest* batch,
+                           v1::BatchVerifyResponse* reply) override {
+    for (const v1::VerifyRequest& request : batch->requests()) {
+      Verify(context, &request, reply->add_results()->mutable_response());
+    }
     return grpc::Status::OK;
   }
   grpc::Status GetPublicKey(grpc::ServerContext*,
@@ -104,6 +115,19 @@ TEST_F(ClientTest, OnlyValidAndInvalidAreVerdicts) {
     EXPECT_EQ(client_->Verify(request).ok(),
               verdict == v1::VERDICT_VALID || verdict == v1::VERDICT_INVALID);
   }
+}
+
+TEST_F(ClientTest, AVerdictMustEchoTheAlgorithmThatWasNamed) {
+  std::vector<v1::VerifyRequest> requests(2);
+  for (auto& request : requests) request.set_key_version(v1::VERDICT_VALID);
+  requests[0].set_algorithm("ed25519");
+  requests[1].set_algorithm("ml-dsa-65");
+  const auto ignored = FailsWith(Code::kInvalidArgument, "ignored");
+  EXPECT_TRUE(client_->Verify(requests[0]).ok());
+  EXPECT_THAT(client_->Verify(requests[1]), ignored);
+  const auto results = BatchVerify(*client_, requests);
+  EXPECT_TRUE(results[0].ok());
+  EXPECT_THAT(results[1], ignored);
 }
 
 TEST_F(ClientTest, AReplyWithNoKeyIsAnError) {

@@ -99,6 +99,65 @@ TEST(Pem, SaysWhatIsWrongWithOtherFiles) {
   EXPECT_THAT(ParsePem(Bytes(kMaxPemSize + 1)), FailsWith(kInvalid, "16 MiB"));
 }
 
+TEST(PublicKeyFile, IsPemOrDerOrWithANameBare) {
+  const Bytes der = RfcKey();
+  const ByteView bare = ByteView(der).last(32);
+  for (const ByteView file : {AsBytes(kRfcBlock), ByteView(der), bare}) {
+    EXPECT_THAT(ParsePublicKeyFile(file, "ed25519").value(),
+                ElementsAre(PublicKey{.encoded = der}));
+  }
+  EXPECT_THAT(ParsePublicKeyFile(der, "").value(),
+              ElementsAre(PublicKey{.encoded = der}));
+  EXPECT_THAT(ParsePublicKeyFile(bare, ""),
+              FailsWith(kInvalid, "name its algorithm"));
+}
+
+TEST(PublicKeyFile, ABareKeyMayLookLikeText) {
+  const std::string bare = "-----BEGIN PUBLIC KEY-----\nMCowB";
+  const Bytes encoded =
+      ParsePublicKeyFile(AsBytes(bare), "ed25519").value().front().encoded;
+  EXPECT_EQ(ToString(ByteView(encoded).subspan(12)), bare);
+}
+
+TEST(PublicKeyFile, PemOfABareKeysLengthIsStillPem) {
+  std::string pem = kRfcBlock;
+  pem.resize(156, '\n');
+  EXPECT_THAT(ParsePublicKeyFile(AsBytes(pem), "isopok-p434-ed25519").value(),
+              ElementsAre(PublicKey{.encoded = RfcKey()}));
+}
+
+TEST(PublicKeyFile, SaysWhatIsWrong) {
+  const auto parse = [](const std::string& file) {
+    return ParsePublicKeyFile(AsBytes(file), "ed25519");
+  };
+  EXPECT_THAT(parse(""), FailsWith(kInvalid, "empty"));
+  EXPECT_THAT(parse(Hex(RfcKey())), FailsWith(kInvalid, "hex or base64"));
+  EXPECT_THAT(parse(std::string(33, '\x80')),
+              FailsWith(kInvalid, "it has 33 bytes, not 32"));
+  EXPECT_THAT(parse(std::string(kRfcBlock, 70)),
+              FailsWith(kInvalid, "BEGIN or END"));
+  EXPECT_THAT(ParsePublicKeyFile(AsBytes(kRfcBlock), "ed448"),
+              FailsWith(kInvalid, "unknown algorithm"));
+}
+
+TEST(TrustedKey, TakesABareKeyWithItsAlgorithmsName) {
+  const TestKey signer("ed25519", 1);
+  PublicKey bare = signer.key;
+  bare.encoded = ToBytes(ByteView(signer.key.encoded).last(32));
+  const TrustedKey key =
+      TrustedKey::LoadAs(TestEngine(), "ed25519", {bare}).value();
+  const Statement statement = signer.About("a");
+  const KeyVerdict result =
+      key.Verify(statement, signer.Sign(statement)).value();
+  EXPECT_TRUE(result.verdict.valid());
+  EXPECT_EQ(*result.key, signer.key);
+
+  EXPECT_THAT(TrustedKey::Load(TestEngine(), {bare}),
+              FailsWith(kInvalid, "name its algorithm"));
+  EXPECT_THAT(TrustedKey::LoadAs(TestEngine(), "ecdsa-p256", {signer.key}),
+              FailsWith(kInvalid, "names ed25519, not ecdsa-p256"));
+}
+
 TEST(TrustedKey, AnyOneVersionVerifies) {
   const TestKey older("ed25519", 1);
   const TestKey newer("ed25519", 2);

@@ -15,7 +15,8 @@ class Ed25519Algorithm final : public EvpAlgorithm {
                       .max_public_key_size = 44,
                       .max_signature_size = 64},
                      // id-Ed25519 (RFC 8410).
-                     {0x30, 0x05, 0x06, 0x03, 0x2b, 0x65, 0x70}) {}
+                     {0x30, 0x05, 0x06, 0x03, 0x2b, 0x65, 0x70},
+                     /*bare_sizes=*/{32}) {}
 
  private:
   EvpKey Expand(const Secret& seed) const override {

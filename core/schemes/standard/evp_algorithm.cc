@@ -1,5 +1,6 @@
 #include "core/schemes/standard/evp_algorithm.h"
 
+#include <openssl/asn1.h>
 #include <openssl/params.h>
 #include <openssl/x509.h>
 
@@ -132,7 +133,36 @@ absl::Status BadKey(const AlgorithmInfo& info, const char* part) {
       absl::StrCat("not a valid ", info.name, " ", part));
 }
 
+// The tag and the length of a DER value whose contents have `size` bytes.
+Bytes DerHeader(int tag, size_t size) {
+  const int constructed = tag == V_ASN1_SEQUENCE ? 1 : 0;
+  Bytes header(ASN1_object_size(constructed, size, tag) - size);
+  uint8_t* cursor = header.data();
+  ASN1_put_object(&cursor, constructed, size, tag, V_ASN1_UNIVERSAL);
+  return header;
+}
+
+// A SubjectPublicKeyInfo is SEQUENCE { AlgorithmIdentifier, BIT STRING }. The
+// string holds the number of its unused bits, which is 0, and then the bare
+// key.
+KeyLayout DerLayout(ByteView identifier, size_t bare_size) {
+  Bytes fields = ToBytes(identifier);
+  Append(fields, DerHeader(V_ASN1_BIT_STRING, 1 + bare_size));
+  fields.push_back(0);
+  Bytes header = DerHeader(V_ASN1_SEQUENCE, fields.size() + bare_size);
+  Append(header, fields);
+  return {header, bare_size};
+}
+
 }  // namespace
+
+EvpAlgorithm::EvpAlgorithm(AlgorithmInfo info, Bytes identifier,
+                           std::initializer_list<size_t> bare_sizes)
+    : info_(std::move(info)), identifier_(std::move(identifier)) {
+  for (const size_t size : bare_sizes) {
+    layouts_.push_back(DerLayout(identifier_, size));
+  }
+}
 
 Task<KeyPair> EvpAlgorithm::Generate(Secret entropy) const {
   Secret private_key = DerivePrivateKey(Xof(info_.name, "key").Add(entropy));

@@ -7,8 +7,11 @@
 #include <openssl/evp.h>
 
 #include <cstddef>
+#include <initializer_list>
 #include <memory>
+#include <span>
 #include <utility>
+#include <vector>
 
 #include "core/base/hash.h"
 #include "core/base/openssl.h"
@@ -28,13 +31,15 @@ class EvpAlgorithm : public Algorithm {
   Task<std::shared_ptr<const Verifier>> LoadVerifier(
       Bytes public_key) const final;
   bool Recognizes(ByteView public_key) const final;
+  std::span<const KeyLayout> KeyLayouts() const final { return layouts_; }
 
  protected:
   static constexpr size_t kPrivateKeySize = 32;
 
-  // `identifier` is the DER AlgorithmIdentifier of its public keys.
-  EvpAlgorithm(AlgorithmInfo info, Bytes identifier)
-      : info_(std::move(info)), identifier_(std::move(identifier)) {}
+  // `identifier` is the DER AlgorithmIdentifier of its public keys, and
+  // `bare_sizes` are the sizes that the key inside one may have.
+  EvpAlgorithm(AlgorithmInfo info, Bytes identifier,
+               std::initializer_list<size_t> bare_sizes = {});
 
  private:
   virtual Secret DerivePrivateKey(Xof& source) const {
@@ -48,6 +53,7 @@ class EvpAlgorithm : public Algorithm {
 
   AlgorithmInfo info_;
   Bytes identifier_;
+  std::vector<KeyLayout> layouts_;
 };
 
 }  // namespace isosign

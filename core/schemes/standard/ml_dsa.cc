@@ -33,7 +33,8 @@ class MlDsaAlgorithm final : public EvpAlgorithm {
                       .max_signature_size = 3309},
                      // id-ml-dsa-65, 2.16.840.1.101.3.4.3.18.
                      {0x30, 0x0b, 0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65,
-                      0x03, 0x04, 0x03, 0x12}) {}
+                      0x03, 0x04, 0x03, 0x12},
+                     /*bare_sizes=*/{1952}) {}
 
  private:
   EvpKey Expand(const Secret& seed) const override {
