@@ -20,6 +20,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/time/time.h"
 #include "common/text_file.h"
@@ -28,6 +29,9 @@
 namespace isosign {
 
 inline constexpr int kUsageExitCode = 2;
+
+// The type name of a flag whose one value is a list, separated by commas.
+inline constexpr char kListType[] = "LIST";
 
 // Lets ISOSIGN_SOME_FLAG stand for --some-flag.
 inline CLI::Option* WithVariable(CLI::Option* option) {
@@ -75,12 +79,16 @@ inline void ApplyConfigFile(CLI::App& app, const std::string& path) {
   std::istringstream lines(
       absl::StrReplaceAll(ToString(text->Expose()), {{"\r", "\n"}}));
   std::set<const CLI::Option*> seen;
-  for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(lines)) {
+  for (CLI::ConfigItem& item : CLI::ConfigTOML().from_config(lines)) {
     const std::string key = item.fullname();
     CLI::Option* option =
         app.get_option_no_throw("--" + absl::StrReplaceAll(key, {{"_", "-"}}));
     if (option == nullptr || !option->get_configurable()) {
       throw CLI::ValidationError(path, "unknown key '" + key + "'");
+    }
+    // CLI11 splits a list that is not in quotes.
+    if (option->get_type_name() == kListType) {
+      item.inputs = {absl::StrJoin(item.inputs, ",")};
     }
     // CLI11 2.1 cuts a line at '#' even between quotes, and leaves the first
     // quote. Later ones keep the '#', but a file must mean the same to all.

@@ -6,6 +6,7 @@ find_package(SQLite3 3.37 REQUIRED)
 
 add_library(isosign_server STATIC
   address.cc
+  algorithm_rules.cc
   async/budget.cc
   async/pause.cc
   async/refusal.cc

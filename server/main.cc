@@ -14,6 +14,7 @@
 
 #include "absl/synchronization/mutex.h"
 #include "common/flags.h"
+#include "core/schemes/registry.h"
 #include "server/library_logs.h"
 #include "server/log.h"
 #include "server/server.h"
@@ -27,6 +28,8 @@ variable, which beats the file.
 
 Examples:
   isosignd --data-dir /var/lib/isosign
+  isosignd --default-algorithm sqisign-p324-ed25519 \
+           --algorithms sqisign-p324-ed25519,ed25519
   isosignd --allow-broken --batching request --workers 2
   isosignd --listen 0.0.0.0:50051 --tls-cert server.crt --tls-key server.key \
            --tls-ca ca.crt --policy policy.txt --audit-log audit.log \
@@ -76,6 +79,12 @@ void AddFlags(CLI::App& app, Options& options, LogLevel& log_level) {
         return std::string(zero ? "it must be more than 0" : "");
       },
       "");
+  // An unset shell variable must not pass for a flag that was left out.
+  const CLI::Validator not_empty(
+      [](const std::string& text) {
+        return std::string(text.empty() ? "it cannot be empty" : "");
+      },
+      "");
   AddConfigFlag(app);
   AddChoice(app, "--log-level", log_level, kLogLevelNames,
             "debug adds a line for each call");
@@ -104,6 +113,15 @@ void AddFlags(CLI::App& app, Options& options, LogLevel& log_level) {
               "How long a destruction can be cancelled");
   app.add_flag("--allow-broken", options.allow_broken,
                "Enable the algorithms with known attacks");
+  app.add_option("--default-algorithm", options.default_algorithm,
+                 "For a key that is made with none named")
+      ->type_name("ALG")
+      ->check(not_empty)
+      ->default_str(DefaultAlgorithm().info().name);
+  app.add_option("--algorithms", options.algorithms,
+                 "The only ones for new keys, separated by commas")
+      ->type_name(kListType)
+      ->check(not_empty);
   AddNumber(app, "--key-cache-size", options.key_cache_size, 1, kMany,
             "Key versions kept ready for use");
 

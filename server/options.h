@@ -30,6 +30,10 @@ struct Options {
   std::string database;
   batch::Seconds destroy_delay{30 * 24 * 3600};
   bool allow_broken = false;
+  // Empty is the built-in default.
+  std::string default_algorithm;
+  // Names separated by commas. Empty is every algorithm.
+  std::string algorithms;
   size_t key_cache_size = 4096;
 
   // Either may be empty, for none.

@@ -10,6 +10,7 @@
 #include "core/base/status_macros.h"
 #include "core/schemes/registry.h"
 #include "server/address.h"
+#include "server/algorithm_rules.h"
 #include "server/folder.h"
 #include "server/keystore/open.h"
 #include "server/keystore/reaper.h"
@@ -119,6 +120,7 @@ struct Server::Parts {
   }
 
   Options options;
+  std::optional<AlgorithmRules> algorithm_rules;
   std::string address;
   Budget request_memory;
   Budget open_proofs;
@@ -144,6 +146,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
   // All but the store's settings are checked before a file is made.
   ISOSIGN_ASSIGN_OR_RETURN(options.engine.backend,
                            FindBackend(options.backend));
+  ISOSIGN_ASSIGN_OR_RETURN(parts->algorithm_rules,
+                           AlgorithmRules::FromOptions(options));
   ISOSIGN_ASSIGN_OR_RETURN(const ListenAddress listen,
                            CheckListenAddress("--listen", options.listen));
   const bool exposed = !listen.loopback && options.tls.empty();
@@ -177,10 +181,10 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
                              parts->metrics->Listen(options.metrics_listen));
     metrics_address = absl::StrCat(metrics_listen->host, ":", port);
   }
-  parts->resources.emplace(
-      Resources{options, *parts->engine, parts->storage, *parts->keyring,
-                *parts->policy, parts->audit.get(), *parts->metrics,
-                parts->request_memory, parts->open_proofs, parts->open_calls});
+  parts->resources.emplace(Resources{
+      options, *parts->algorithm_rules, *parts->engine, parts->storage,
+      *parts->keyring, *parts->policy, parts->audit.get(), *parts->metrics,
+      parts->request_memory, parts->open_proofs, parts->open_calls});
   ISOSIGN_ASSIGN_OR_RETURN(parts->endpoint,
                            Endpoint::Open(*parts->resources, credentials));
   parts->address = absl::StrCat(listen.host, ":", parts->endpoint->port());
@@ -199,6 +203,13 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
     Log(LogLevel::kWarning, "broken_allowed",
         {{"message",
           absl::StrCat("broken algorithms are enabled: ", kSidhAttackNote)}});
+  }
+  if (parts->algorithm_rules->default_algorithm() == nullptr) {
+    Log(LogLevel::kWarning, "no_default_algorithm",
+        {{"message", absl::StrCat("--algorithms leaves out ",
+                                  DefaultAlgorithm().info().name,
+                                  ", and there is no --default-algorithm: each "
+                                  "new key must name its algorithm")}});
   }
   Log(LogLevel::kInfo, "listening",
       {{"address", parts->address},

@@ -29,6 +29,11 @@ const char* StatusText(v1::SecurityStatus status) {
   return SecurityName(ToSecurity(status));
 }
 
+const char* EnabledText(const v1::Algorithm& algorithm) {
+  if (!algorithm.enabled()) return "no";
+  return algorithm.excluded() ? "no new keys" : "yes";
+}
+
 const char* StateText(v1::VersionState state) {
   switch (state) {
     case v1::VERSION_STATE_ENABLED:
@@ -182,8 +187,7 @@ absl::StatusOr<Report> ListAlgorithms(const Arguments& args) {
     const char* kind =
         info.kind == Kind::kUndeniable ? "undeniable" : "signature";
     rows.push_back({info.name + (algorithm.is_default() ? " (default)" : ""),
-                    kind, SecurityName(info.security),
-                    algorithm.enabled() ? "yes" : "no",
+                    kind, SecurityName(info.security), EnabledText(algorithm),
                     info.digest ? DigestName(*info.digest) : "message",
                     info.binds_context ? "yes" : "no",
                     absl::StrCat(info.max_public_key_size),
@@ -198,6 +202,7 @@ absl::StatusOr<Report> ListAlgorithms(const Arguments& args) {
         {"security_status", SecurityName(info.security)},
         {"security_note", info.security_note},
         {"enabled", algorithm.enabled()},
+        {"excluded", algorithm.excluded()},
         {"is_default", algorithm.is_default()},
         {"digests", std::vector<Json>(algorithm.digests().begin(),
                                       algorithm.digests().end())},

@@ -10,6 +10,7 @@
 #include <optional>
 #include <string>
 
+#include "server/algorithm_rules.h"
 #include "server/async/budget.h"
 #include "server/async/combine.h"
 #include "server/async/refusal.h"
@@ -25,6 +26,7 @@ namespace isosign::server {
 // What all calls share.
 struct Resources {
   const Options& options;
+  const AlgorithmRules& algorithm_rules;
   batch::Engine& engine;
   StoragePool& storage;
   Keyring& keyring;

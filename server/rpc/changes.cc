@@ -3,18 +3,12 @@
 #include <string>
 
 #include "core/base/random.h"
-#include "core/schemes/registry.h"
 #include "server/log.h"
 #include "server/rpc/handlers.h"
 #include "server/rpc/messages.h"
 
 namespace isosign::server {
 namespace {
-
-absl::StatusOr<const Algorithm*> ChooseAlgorithm(const std::string& name) {
-  if (name.empty()) return &DefaultAlgorithm();
-  return FindAlgorithm(name);
-}
 
 Async<KeyPair> Generate(Call& call, const Algorithm& algorithm) {
   co_await call.Use(algorithm);
@@ -71,7 +65,8 @@ void ReportChange(const Resources& resources, const std::string& caller,
 Async<Done> CreateKey(Call& call, const v1::CreateKeyRequest& request,
                       v1::CreateKeyResponse& response) {
   co_await call.NameKey(request.key_name());
-  const Algorithm* algorithm = co_await ChooseAlgorithm(request.algorithm());
+  const Algorithm* algorithm =
+      co_await call.resources().algorithm_rules.ForNewKey(request.algorithm());
   const KeyPair pair = co_await Generate(call, *algorithm);
   co_await call.AuditStart();
   const auto create = [&](Vault& vault) {

@@ -26,6 +26,7 @@ void AddPublicKey(const KeyVersion& version, v1::GetPublicKeyResponse& out) {
 
 Async<Done> ListAlgorithms(Call& call, const v1::ListAlgorithmsRequest&,
                            v1::ListAlgorithmsResponse& response) {
+  const AlgorithmRules& rules = call.resources().algorithm_rules;
   for (const Algorithm* algorithm : Algorithms()) {
     const AlgorithmInfo& info = algorithm->info();
     v1::Algorithm& entry = *response.add_algorithms();
@@ -41,7 +42,8 @@ Async<Done> ListAlgorithms(Call& call, const v1::ListAlgorithmsRequest&,
     entry.set_max_signature_size(info.max_signature_size);
     entry.set_enabled(
         CheckAllowed(info, call.resources().options.allow_broken).ok());
-    entry.set_is_default(algorithm == &DefaultAlgorithm());
+    entry.set_is_default(algorithm == rules.default_algorithm());
+    entry.set_excluded(rules.Excludes(*algorithm));
   }
   co_return Done();
 }
