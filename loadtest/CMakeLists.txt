@@ -8,6 +8,7 @@ add_library(isosign_load STATIC
   options.cc
   run.cc
   server_figures.cc
+  signed_files.cc
   step.cc
   sweep.cc
   transport.cc

@@ -17,6 +17,12 @@ namespace isosign::load {
 
 // One version of a key under load, so that a rotation cannot spoil the checks.
 struct Target {
+  // What a target from --signed-files has, whose key the server does not hold.
+  struct Supplied {
+    Bytes bare_key;
+    Statement statement;  // It stands for message 0.
+  };
+
   const PublicKey& key() const { return trusted.versions().front().key; }
   const Verifier& verifier() const {
     return *trusted.versions().front().verifier;
@@ -28,6 +34,7 @@ struct Target {
   // Its signature of message 0, which is what Verify, Confirm and Disavow are
   // asked about. It is false for every other message.
   Bytes signature;
+  std::optional<Supplied> supplied;
 };
 
 struct Call {

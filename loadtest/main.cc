@@ -28,6 +28,7 @@ constexpr double kHighestRate = 1e7;
 constexpr char kFooter[] = R"(Examples:
   isosign-load --key release --concurrency 16
   isosign-load --key release --op sign=1,verify=9 --rate 200 --max-p99 50ms
+  isosign-load --signed-files samples --algorithm sqisign-p324 --concurrency 64
   isosign-load --key receipts --op confirm,disavow --html report.html
   isosign-load --key release --sweep --max-p99 250ms --metrics 127.0.0.1:9464
 
@@ -64,6 +65,10 @@ class CommandLine {
 
   // After parsing: fills in the defaults that depend on other flags.
   absl::StatusOr<Options> Finish() {
+    if (options_.keys.empty() && options_.signed_files.empty()) {
+      return Bad("--key", " is required, unless --signed-files is given");
+    }
+    if (options_.keys.empty() && !Given("--op")) ops_ = {"verify"};
     ISOSIGN_ASSIGN_OR_RETURN(options_.mix, ParseMix(ops_));
     if (Given("--rate") || options_.sweep) options_.rate = rate_;
     if (Given("--max-p99")) options_.max_p99 = max_p99_;
@@ -154,8 +159,13 @@ class CommandLine {
   void AddCalls() {
     app_.option_defaults()->group("Calls");
     Add("--key", options_.keys, "NAME", "Keys that exist, used in turn")
-        ->delimiter(',')
-        ->required();
+        ->delimiter(',');
+    CLI::Option* files =
+        Add("--signed-files", options_.signed_files, "DIR",
+            "Verify each FILE.sig here, and supply the key in FILE.pub");
+    Add("--algorithm", options_.algorithm, "ALG",
+        "The algorithm of those keys; bare ones need it")
+        ->needs(files);
     Add("--op", ops_, "OP",
         "sign (the default), verify, confirm or disavow, or a weighted mix "
         "such as sign=1,verify=9")

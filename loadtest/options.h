@@ -42,6 +42,9 @@ struct Options {
   std::string metrics;
 
   std::vector<std::string> keys;
+  // A folder of signatures to verify, and the algorithm of its bare keys.
+  std::string signed_files;
+  std::string algorithm;
   std::vector<Share> mix = {{Op::kSign, 1}};
   size_t message_size = 256;
   std::string context;

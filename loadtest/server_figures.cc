@@ -19,6 +19,7 @@ namespace {
 
 constexpr long kTimeoutMs = 3000;
 constexpr size_t kMaxPageSize = 16 << 20;
+constexpr char kCpuSeconds[] = "process_cpu_seconds_total";
 
 size_t AppendToPage(const char* data, size_t, size_t size, void* page) {
   const std::string& text = static_cast<std::string*>(page)->append(data, size);
@@ -87,12 +88,15 @@ absl::StatusOr<Metrics> ParseMetrics(const std::string& text) {
     line = absl::StripAsciiWhitespace(line);
     const size_t space = line.rfind(' ');
     double value = 0;
-    if (absl::StartsWith(line, "isosign_") && space != line.npos &&
+    const bool wanted = absl::StartsWith(line, "isosign_") ||
+                        absl::StartsWith(line, kCpuSeconds);
+    if (wanted && space != line.npos &&
         absl::SimpleAtod(line.substr(space), &value) && std::isfinite(value)) {
       metrics[std::string(line.substr(0, space))] = value;
     }
   }
-  if (metrics.empty()) {
+  // Any program may export its CPU time.
+  if (metrics.size() == metrics.count(kCpuSeconds)) {
     return absl::InvalidArgumentError(
         "the page at --metrics has none of isosignd's metrics");
   }
@@ -133,6 +137,7 @@ absl::StatusOr<ServerFigures> ServerFigures::Between(const Metrics& before,
       .inverted_elements = growth.Of("isosign_inverted_elements_total"),
       .lanes = growth.Of("isosign_lanes_total"),
       .lanes_used = growth.Of("isosign_lanes_used_total"),
+      .cpu_seconds = growth.Of(kCpuSeconds),
   };
   if (growth.fell()) {
     return absl::AbortedError(

@@ -53,6 +53,8 @@ struct ServerFigures {
   // The vector lanes that ran, and those of them that held a round.
   double lanes = 0;
   double lanes_used = 0;
+  // The CPU time of the whole server, on all its threads.
+  double cpu_seconds = 0;
 };
 
 }  // namespace isosign::load

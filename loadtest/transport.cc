@@ -26,6 +26,18 @@ Request RequestFor(const Target& target, const Statement& statement) {
   return request;
 }
 
+v1::VerifyRequest VerifyRequestFor(const Target& target,
+                                   const Statement& statement) {
+  auto request = RequestFor<v1::VerifyRequest>(target, statement);
+  request.set_signature(ToString(target.signature));
+  if (target.supplied) {
+    // This takes the place of the key's name.
+    request.set_public_key(ToString(target.supplied->bare_key));
+    request.set_algorithm(target.algorithm().name);
+  }
+  return request;
+}
+
 CallOptions OptionsOf(const Call& call, std::stop_token cancel) {
   if (call.retries) return call.retries->NextAttempt();
   return {.stop = std::move(cancel)};
@@ -72,8 +84,13 @@ void ReadReply(const v1::SignResponse& reply, Call& call) {
 }
 
 void ReadReply(const v1::VerifyResponse& reply, Call& call) {
-  if (call.message == 0 && reply.verdict() != v1::VERDICT_VALID) {
-    call.fault = "Verify did not accept the server's own signature";
+  const Target& target = *call.target;
+  if (target.supplied && reply.algorithm() != target.algorithm().name) {
+    call.fault = "Verify did not echo the algorithm of a supplied key";
+  } else if (call.message == 0 && reply.verdict() != v1::VERDICT_VALID) {
+    call.fault = target.supplied
+                     ? "Verify did not accept a valid signed file"
+                     : "Verify did not accept the server's own signature";
   } else if (call.message != 0 && reply.verdict() != v1::VERDICT_INVALID) {
     call.fault = "Verify did not reject a signature of another message";
   }
@@ -241,7 +258,9 @@ absl::Status Transport::OpenConnections(const std::string& key_name) const {
   request.set_key_name(key_name);
   for (const auto& client : state_->clients) {
     ISOSIGN_RETURN_IF_ERROR(
-        client->GetPublicKeys(request, state_->blocking).status());
+        key_name.empty()
+            ? client->ListAlgorithms(state_->blocking).status()
+            : client->GetPublicKeys(request, state_->blocking).status());
   }
   return absl::OkStatus();
 }
@@ -279,12 +298,10 @@ void Transport::Send(Call call, const Statement& statement,
       return (new SignExchange(std::move(call), client, cancel))
           ->Start(stub, &Stub::PrepareAsyncSign,
                   RequestFor<v1::SignRequest>(target, statement), queue);
-    case Op::kVerify: {
-      auto request = RequestFor<v1::VerifyRequest>(target, statement);
-      request.set_signature(ToString(target.signature));
+    case Op::kVerify:
       return (new VerifyExchange(std::move(call), client, cancel))
-          ->Start(stub, &Stub::PrepareAsyncVerify, request, queue);
-    }
+          ->Start(stub, &Stub::PrepareAsyncVerify,
+                  VerifyRequestFor(target, statement), queue);
     case Op::kConfirm:
       return (new ConfirmExchange(std::move(call), client, cancel))
           ->Start(stub, &Stub::PrepareAsyncConfirm, statement, queue);

@@ -29,6 +29,7 @@ class Transport {
   ~Transport();
 
   // These three block, and are for before and after the timed run.
+  // `key_name` is empty if the run uses none of the server's keys.
   absl::Status OpenConnections(const std::string& key_name) const;
   absl::StatusOr<PublicKey> FetchKey(const std::string& key_name) const;
   absl::StatusOr<Bytes> Sign(const Target& target,

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/random.h"
 #include "core/base/status_macros.h"
+#include "loadtest/signed_files.h"
 
 namespace isosign::load {
 namespace {
@@ -47,15 +48,19 @@ Workload::Workload(const Options& options)
 
 absl::Status Workload::Prepare(const Transport& transport,
                                batch::Engine& engine) {
+  if (!options_.signed_files.empty()) {
+    ISOSIGN_RETURN_IF_ERROR(AddSignedFiles(engine));
+  }
   for (const std::string& name : options_.keys) {
     ISOSIGN_RETURN_IF_ERROR(AddTarget(name, transport, engine));
   }
   for (size_t i = 0; i < streams_.size(); ++i) {
     if (!streams_[i].targets.empty()) continue;
     const Op op = options_.mix[i].op;
-    return absl::InvalidArgumentError(
-        absl::StrCat("--op ", OpName(op), " needs a --key that is ",
-                     op == Op::kVerify ? "not undeniable" : "undeniable"));
+    const char* kind =
+        op == Op::kVerify ? " that is not undeniable" : " that is undeniable";
+    return absl::InvalidArgumentError(absl::StrCat(
+        "--op ", OpName(op), " needs a --key", op == Op::kSign ? "" : kind));
   }
   if (options_.concurrency > calls_that_fit()) {
     return absl::InvalidArgumentError(
@@ -63,7 +68,8 @@ absl::Status Workload::Prepare(const Transport& transport,
                      " with requests this large, which then take ",
                      kMaxMibInFlight, " MiB"));
   }
-  return transport.OpenConnections(options_.keys.front());
+  return transport.OpenConnections(
+      options_.keys.empty() ? "" : options_.keys.front());
 }
 
 absl::Status Workload::AddTarget(const std::string& name,
@@ -102,6 +108,20 @@ absl::Status Workload::AddTarget(const std::string& name,
   return absl::OkStatus();
 }
 
+absl::Status Workload::AddSignedFiles(batch::Engine& engine) {
+  const auto verify = std::ranges::find(options_.mix, Op::kVerify, &Share::op);
+  if (verify == options_.mix.end()) {
+    return absl::InvalidArgumentError("--signed-files needs --op verify");
+  }
+  Stream& stream = streams_[verify - options_.mix.begin()];
+  ISOSIGN_ASSIGN_OR_RETURN(std::vector<Target> targets,
+                           ReadSignedFiles(options_, engine));
+  for (Target& target : targets) {
+    stream.targets.push_back(&targets_.emplace_back(std::move(target)));
+  }
+  return absl::OkStatus();
+}
+
 Call Workload::Next(Clock::time_point due) {
   const size_t index = turns_.Next();
   const Op op = options_.mix[index].op;
@@ -135,12 +155,13 @@ uint64_t Workload::ChooseMessage(Op op, const Target& target,
 }
 
 Statement Workload::StatementOf(const Target& target, uint64_t message) const {
+  if (target.supplied && message == 0) return target.supplied->statement;
   // Only a digest travels, so a longer message would load nothing but us.
   Bytes bytes = run_id_;
   bytes.resize(target.algorithm().digest ? kMinMessageSize
                                          : options_.message_size);
   std::memcpy(&bytes[kRunIdSize], &message, sizeof message);
-  // The flags bound the size, and AddTarget has checked the context.
+  // The flags bound the size, and Prepare has checked the context.
   return *Statement::FromMessage(target.algorithm(), bytes,
                                  AsBytes(options_.context));
 }
@@ -162,8 +183,11 @@ void Workload::Send(Transport& transport, Call call,
 size_t Workload::calls_that_fit() const {
   size_t largest = kMinMessageSize;
   for (const Target& target : targets_) {
-    largest = std::max(largest, StatementOf(target, 0).data().size() +
-                                    target.signature.size());
+    // A signed file's own message may be shorter or longer than the others.
+    for (const uint64_t message : {0, 1}) {
+      largest = std::max(largest, StatementOf(target, message).data().size() +
+                                      target.signature.size());
+    }
   }
   return (kMaxMibInFlight << 20) / largest;
 }

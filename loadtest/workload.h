@@ -60,6 +60,7 @@ class Workload {
 
   absl::Status AddTarget(const std::string& name, const Transport& transport,
                          batch::Engine& engine);
+  absl::Status AddSignedFiles(batch::Engine& engine);
   uint64_t ChooseMessage(Op op, const Target& target, uint64_t turn) const;
 
   const Options& options_;

@@ -69,6 +69,7 @@ Json Batching(const absl::StatusOr<ServerFigures>& server) {
   return Json::Object(
       {{"available", true},
        {"backend", server->backend},
+       {"server_cpu_seconds", server->cpu_seconds},
        {"batches", Whole(server->batch_rounds.count)},
        {"rounds_per_batch", Buckets(server->batch_rounds)},
        {"requests_per_batch", Buckets(server->batch_requests)},

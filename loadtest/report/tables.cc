@@ -149,6 +149,14 @@ Rows SummaryRows(const Outcome& outcome) {
   }
   rows.push_back({"Checked", DescribeChecks(step.checked)});
   rows.push_back({"Harness", DescribeHarness(step)});
+  if (step.server.ok() && step.server->cpu_seconds > 0 && step.total.ok > 0) {
+    const double cpu_seconds = step.server->cpu_seconds;
+    rows.push_back(
+        {"Server CPU",
+         absl::StrCat(Time(Seconds(cpu_seconds / step.total.ok)),
+                      " a call: ", Figure(step.total.ok / cpu_seconds),
+                      " ok/s for each core")});
+  }
   return rows;
 }
 

@@ -3,10 +3,8 @@
 import json
 import os
 import re
-import socket
 import subprocess
 import time
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -82,21 +80,13 @@ def run_json(*command: object) -> Any:
     return json.loads(done.stdout)
 
 
-def free_addresses(count: int) -> list[str]:
-    with ExitStack() as stack:
-        servers = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
-        ports = [stack.enter_context(server).getsockname()[1] for server in servers]
-    return [f"127.0.0.1:{port}" for port in ports]
-
-
 class Server:
     """An isosignd with its data in `folder`. It ends with its `with` block."""
 
     def __init__(self, programs: Path, folder: Path, **flags: object) -> None:
         self.programs = programs
-        self.address, self.metrics = free_addresses(2)
         self.log = folder.with_suffix(".log")
-        flags |= {"listen": self.address, "metrics-listen": self.metrics}
+        flags |= {"listen": "127.0.0.1:0", "metrics-listen": "127.0.0.1:0"}
         flags |= {"data-dir": folder, "queue-bound": PATIENCE}
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
@@ -115,23 +105,26 @@ class Server:
         self.process.wait()
 
     def wait_until_ready(self) -> None:
-        health = [str(self.programs / "isosign"), "--server", self.address, "health"]
+        """Waits for the line of the log that says which ports the server took."""
+        listening = re.compile(r'^.*"listening".*\n', re.MULTILINE)
         deadline = time.monotonic() + 30
-        while subprocess.run(health, capture_output=True).returncode != 0:
+        while not (line := listening.search(self.log.read_text())):
             if self.process.poll() is not None or time.monotonic() > deadline:
                 raise StudyError(f"isosignd did not start:\n{self.log.read_text()}")
             time.sleep(0.1)
+        settings = json.loads(line[0])
+        self.address, self.metrics = settings["address"], settings["metrics_address"]
 
     def add_key(self, algorithm: str) -> None:
         """Makes the key, and checks one signature, which also warms the server."""
         client = [self.programs / "isosign", "--server", self.address, "--json"]
         run_json(*client, "key", "create", algorithm, "--algorithm", algorithm)
-        self._load(algorithm, "--duration=1ms", "--samples=1")
+        self.load("--key", algorithm, "--duration=1ms", "--samples=1")
 
     def measure(self, setup: Setup, seconds: float, cell: Cell) -> None:
         before = self._cpu_seconds()
         flags = [f"--concurrency={setup.clients}", f"--duration={seconds:f}s"]
-        report = self._load(setup.algorithm, *flags, "--samples=0")
+        report = self.load("--key", setup.algorithm, *flags, "--samples=0")
         cell.add(report, self._cpu_seconds() - before)
 
     def peak_memory_mib(self) -> float:
@@ -144,10 +137,11 @@ class Server:
         user, system = stat.rpartition(")")[2].split()[11:13]
         return (int(user) + int(system)) * TICK
 
-    def _load(self, key: str, *flags: str) -> Any:
+    def load(self, *flags: object) -> Any:
+        """The report of a run of isosign-load against this server."""
         return run_json(
             self.programs / "isosign-load",
-            *("--server", self.address, "--metrics", self.metrics, "--key", key),
+            *("--server", self.address, "--metrics", self.metrics),
             *("--warmup=0", f"--timeout={PATIENCE}", "--json=-", *flags),
         )
 

@@ -109,6 +109,7 @@ absl::StatusOr<ServerFigures> Between(const char* before, const char* after) {
 
 constexpr char kBefore[] = R"(# HELP isosign_inversions_total 3
 isosign_inversions_total 10
+process_cpu_seconds_total 0.5
 isosign_inverted_elements_total 100
 isosign_batch_rounds_bucket{le="2"} 1
 isosign_batch_rounds_bucket{le="16"} 1
@@ -118,6 +119,7 @@ isosign_batch_rounds_count 1
 )";
 constexpr char kAfter[] = R"(isosign_build_info{backend="ifma",version="1"} 1
 isosign_inversions_total 15
+process_cpu_seconds_total 2.75
 isosign_inverted_elements_total 1.6e+02
 isosign_batch_rounds_bucket{le="2"} 2
 isosign_batch_rounds_bucket{le="16"} 5
@@ -130,6 +132,7 @@ TEST(ServerFiguresTest, AreTheGrowthBetweenTwoReadings) {
   const auto figures = Between(kBefore, kAfter);
   ASSERT_TRUE(figures.ok());
   EXPECT_EQ(figures->backend, "ifma");
+  EXPECT_EQ(figures->cpu_seconds, 2.25);
   EXPECT_EQ(figures->inversions_saved(), 55);
   EXPECT_EQ(figures->elements_per_inversion(), 12);
   EXPECT_EQ(figures->batch_rounds.mean(), 12);
@@ -142,6 +145,7 @@ TEST(ServerFiguresTest, ARestartOrAnotherProgramGivesNone) {
   EXPECT_THAT(Between(kAfter, kBefore).status().ToString(),
               HasSubstr("restarted"));
   EXPECT_FALSE(ParseMetrics("<html>\ngo_goroutines 8\n").ok());
+  EXPECT_FALSE(ParseMetrics("process_cpu_seconds_total 8\n").ok());
 }
 
 // A second in which 100 calls took 20 ms each.
