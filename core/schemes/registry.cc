@@ -7,6 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "core/base/status_macros.h"
 #include "core/schemes/chaum/chaum.h"
+#include "core/schemes/hybrid/hybrid.h"
 #include "core/schemes/isopok/isopok.h"
 #include "core/schemes/sidh_sign/sidh_sign.h"
 #include "core/schemes/sius/sius.h"
@@ -31,6 +32,7 @@ const std::vector<const Algorithm*>& KnownAlgorithms() {
       &DefaultAlgorithm(),
       &IsopokP434(),
       MakeIsopok(14, kP751, 192).release(),
+      MakeEd25519Hybrid(19, SqisignP324()).release(),
       &SqisignP324(),
       &SqisignP500(),
       &SqisignP664(),
@@ -117,7 +119,8 @@ std::span<const Algorithm* const> Algorithms() {
 }
 
 const Algorithm& DefaultAlgorithm() {
-  static const Algorithm& hybrid = *MakeHybrid(15, IsopokP434()).release();
+  static const Algorithm& hybrid =
+      *MakeEd25519Hybrid(15, IsopokP434()).release();
   return hybrid;
 }
 

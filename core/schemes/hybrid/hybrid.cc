@@ -1,9 +1,4 @@
-// isopok together with Ed25519: a forger must break both.
-//
-// Keys and signatures are the Ed25519 half and then the isopok half, each as
-// its own algorithm encodes it. Both halves sign one string, which is no
-// caller's message and names both keys, so a half is worth nothing apart from
-// the other.
+#include "core/schemes/hybrid/hybrid.h"
 
 #include <array>
 #include <utility>
@@ -12,7 +7,6 @@
 #include "core/base/hash.h"
 #include "core/base/random.h"
 #include "core/schemes/envelope.h"
-#include "core/schemes/isopok/isopok.h"
 #include "core/schemes/standard/standard.h"
 
 namespace isosign {
@@ -29,9 +23,9 @@ std::array<ByteView, 2> Halves(ByteView both, size_t first_size) {
 
 class Hybrid final : public EnvelopedAlgorithm {
  public:
-  Hybrid(uint8_t id, const Algorithm& isopok)
-      : EnvelopedAlgorithm(id, Describe(isopok.info())),
-        halves_{&Ed25519(), &isopok} {}
+  Hybrid(uint8_t id, const Algorithm& other)
+      : EnvelopedAlgorithm(id, Describe(other.info())),
+        halves_{&Ed25519(), &other} {}
 
   batch::Work Cost(Operation operation) const override {
     return halves_[0]->Cost(operation) + halves_[1]->Cost(operation);
@@ -128,6 +122,8 @@ class Hybrid final : public EnvelopedAlgorithm {
         absl::StrCat("unforgeable while either Ed25519 or ", info.name,
                      " is; the latter has ", info.security_note);
     info.name += "-ed25519";
+    info.digest = DigestKind::kSha512;
+    info.binds_context = true;
     info.max_public_key_size += kKeyHeaderSize + kPublicKeySize;
     info.max_signature_size += kSignatureHeaderSize + kSignatureSize;
     return info;
@@ -157,8 +153,9 @@ class Hybrid final : public EnvelopedAlgorithm {
 
 }  // namespace
 
-std::unique_ptr<Algorithm> MakeHybrid(uint8_t id, const Algorithm& isopok) {
-  return std::make_unique<Hybrid>(id, isopok);
+std::unique_ptr<Algorithm> MakeEd25519Hybrid(uint8_t id,
+                                             const Algorithm& other) {
+  return std::make_unique<Hybrid>(id, other);
 }
 
 }  // namespace isosign
