@@ -13,6 +13,10 @@ BARE_SIZES = {
     "ed25519": 32,
     "ecdsa-p256": 65,
     "isopok-p434-ed25519": 156,
+    "sqisign-p324": 83,
+    "sqisign-p500": 129,
+    "sqisign-p664": 169,
+    "sqisign-p324-ed25519": 129,
 }
 
 

@@ -25,10 +25,12 @@ UNDENIABLE = ["chaum-p256", "sius-p764", "sius-p1014"]
 STANDARD = ["ed25519", "ecdsa-p256"]
 
 
-def damaged(signature, chance):
+def damaged(name, signature, chance):
     """Different bytes, mostly of the right length, so that the rounds run."""
     start = chance.randrange(len(signature))
-    size = min(chance.choice([1, 8, 200, len(signature)]), len(signature) - start)
+    # A change of one byte can give an equivalent encoding of a SQIsign signature.
+    least = 8 if name.startswith("sqisign") else 1
+    size = min(chance.choice([least, 8, 200, len(signature)]), len(signature) - start)
     patch = chance.choice([bytes(size), b"\xff" * size, chance.randbytes(size), b""])
     end = start + size
     result = signature[:start] + patch + signature[end:]
@@ -78,7 +80,8 @@ class Soak:
         signature, version = reply.signature, reply.key_version
         assert client.verifies(name, signature, version, message)
         assert not client.verifies(name, signature, version, message + b".")
-        assert not client.verifies(name, damaged(signature, chance), version, message)
+        wrong = damaged(name, signature, chance)
+        assert not client.verifies(name, wrong, version, message)
         if name in STANDARD:
             key = serialization.load_der_public_key(client.public_key(name, version))
             digest = [ec.ECDSA(hashes.SHA256())] if name == "ecdsa-p256" else []
