@@ -1,0 +1,120 @@
+#include "core/integer/form.h"
+
+#include <type_traits>
+
+namespace isosign::integer {
+namespace {
+
+// The steps that take the least value down by this many bits. On average a step
+// gains 3.15 bits over Z[i], and 4.9 bits over Z. The count allows for a run
+// that gains 2 and 2.5 bits at every step. The last steps see that nothing is
+// left to do.
+template <class Ring>
+int StepsFor(int bits) {
+  constexpr int kSpareSteps = 8;
+  return (std::is_same_v<Ring, Int> ? 2 * bits / 5 : bits / 2) + kSpareSteps;
+}
+
+void ConjugateIf(uint64_t /*bit*/, Int& /*b*/) {}
+void ConjugateIf(uint64_t bit, Gaussian& b) {
+  b.im = NegateIf(bit, b.im).Narrow(b.im.bits());
+}
+
+// Puts the shorter vector first, and takes its nearest multiple off the other.
+// Returns 1 if that changed something or could not be done, and 0 if not.
+template <class Ring>
+uint64_t Step(Form<Ring>& form, PairBasis<Ring>& basis) {
+  auto& [a, b, c] = form;
+  auto& [v, w] = basis;
+  uint64_t changed = IsLess(c, a);
+  SwapIf(changed, a, c);
+  ConjugateIf(changed, b);
+  SwapIf(changed, v.x, w.x);
+  SwapIf(changed, v.y, w.y);
+
+  // Where a is 0, so is b.
+  Int twice = a << 1;
+  twice.data()[0] |= IsZero(a);
+  const Divisor divisor(twice);
+  const Ring q = EachPart(
+      b, [&](const Int& part) { return divisor.NearestShort(part, changed); });
+
+  // Neither b nor c grows, and Reduce has made room for the basis.
+  const Ring qa = q * a;
+  const Ring halfway = b - qa;
+  b = (halfway - qa).Narrow(b.bits());
+  c = (c - Dot(q, halfway)).Narrow(c.bits());
+  w.x = (w.x - q * v.x).Narrow(w.x.bits());
+  w.y = (w.y - q * v.y).Narrow(w.y.bits());
+  return changed | (IsZero(q) ^ 1);
+}
+
+}  // namespace
+
+template <class Ring>
+std::optional<Reduction<Ring>> Reduce(const Form<Ring>& form, int least_bits,
+                                      std::string_view name,
+                                      const Limits& limits) {
+  // |b| is at most a + c. The entries of the basis are the terms of a continued
+  // fraction's convergents, which stay near the square root of the first form.
+  const int bits = form.bits();
+  const Ring zero = Ring{0}.Narrow(bits / 2 + 3);
+  const Ring one = Ring{1}.Narrow(bits / 2 + 3);
+  Reduction<Ring> out = {
+      {form.a.Narrow(bits), form.b.Narrow(bits + 1), form.c.Narrow(bits)},
+      {{one, zero}, {zero, one}}};
+
+  // The form is reduced once a step has changed nothing.
+  const int steps = StepsFor<Ring>(std::max(bits - least_bits, 0));
+  uint64_t needed = 1;
+  for (int step = 0; step < steps; ++step) needed += Step(out.form, out.basis);
+  if (!limits.Allow(name, needed, steps)) return std::nullopt;
+  return out;
+}
+
+// Reducing |x·a + y·b|² is Euclid's algorithm. It ends with a vector v of the
+// value 0, and a vector w that gives the gcd.
+template <class Ring>
+std::optional<Kernel<Ring>> FindKernel(const Ring& a, const Ring& b,
+                                       const Divisor& modulus,
+                                       std::string_view name,
+                                       const Limits& limits) {
+  const auto reduce = [&](const Int& part) { return modulus.Remainder(part); };
+  const Ring x = EachPart(a, reduce);
+  const Ring y = EachPart(b, reduce);
+  const auto euclid = Reduce(
+      Form<Ring>{Norm(x), (Conjugate(x) * y) << 1, Norm(y)}, 0, name, limits);
+  if (!euclid) return std::nullopt;
+
+  // v is (y, -x) over the gcd, and w is no longer than v. The modulus times w
+  // is far longer, so the nearest multiple of v is taken off it.
+  const int bits = modulus.value().bits() + 2;
+  const auto narrow = [&](const Pair<Ring>& p) {
+    return Pair<Ring>{p.x.Narrow(bits), p.y.Narrow(bits)};
+  };
+  const Pair<Ring> v = narrow(euclid->basis.v);
+  const Pair<Ring> w = narrow(euclid->basis.w);
+  const Pair<Ring> far = {w.x * modulus.value(), w.y * modulus.value()};
+  const Divisor length(Norm(v.x) + Norm(v.y));
+  const Ring q =
+      EachPart(Conjugate(v.x) * far.x + Conjugate(v.y) * far.y,
+               [&](const Int& part) { return length.Nearest(part); });
+  return Kernel<Ring>{.basis = {v, narrow({far.x - q * v.x, far.y - q * v.y})},
+                      .bezout = w};
+}
+
+template std::optional<Reduction<Int>> Reduce(const Form<Int>&, int,
+                                              std::string_view, const Limits&);
+template std::optional<Reduction<Gaussian>> Reduce(const Form<Gaussian>&, int,
+                                                   std::string_view,
+                                                   const Limits&);
+template std::optional<Kernel<Int>> FindKernel(const Int&, const Int&,
+                                               const Divisor&, std::string_view,
+                                               const Limits&);
+template std::optional<Kernel<Gaussian>> FindKernel(const Gaussian&,
+                                                    const Gaussian&,
+                                                    const Divisor&,
+                                                    std::string_view,
+                                                    const Limits&);
+
+}  // namespace isosign::integer

@@ -1,0 +1,39 @@
+// Products and powers modulo a secret odd number, in constant time.
+
+#ifndef ISOSIGN_CORE_INTEGER_ODD_MODULUS_H_
+#define ISOSIGN_CORE_INTEGER_ODD_MODULUS_H_
+
+#include <cstdint>
+
+#include "core/integer/divisor.h"
+#include "core/integer/int.h"
+
+namespace isosign::integer {
+
+// Operands and results are from 0 to the modulus less 1.
+class OddModulus {
+ public:
+  // The modulus is at least 3.
+  explicit OddModulus(const Divisor& modulus);
+
+  const Int& value() const { return value_; }
+
+  Int Multiply(const Int& a, const Int& b) const;
+  // The exponent is not negative, and may be secret.
+  Int Power(const Int& base, const Int& exponent) const;
+
+ private:
+  // a·b/R modulo the modulus, where R is 2^(64·value_.words()). `out` may be
+  // `a` or `b`.
+  void MontgomeryProduct(uint64_t* out, const uint64_t* a,
+                         const uint64_t* b) const;
+
+  Int value_;
+  // -1/value_ modulo 2^64.
+  uint64_t negated_inverse_;
+  Int r_squared_;
+};
+
+}  // namespace isosign::integer
+
+#endif  // ISOSIGN_CORE_INTEGER_ODD_MODULUS_H_
