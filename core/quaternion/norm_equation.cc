@@ -1,0 +1,216 @@
+#include "core/quaternion/norm_equation.h"
+
+#include <cstdint>
+
+#include "core/integer/gcd.h"
+#include "core/integer/primes.h"
+
+// With β₁ and β₂ = N(S ± Δ)/2 + κα for α = (a + μj)/2 of norm N·r, the equation
+// reads N(|S|² + |Δ|²)/2 + κ·Re(conj(S)·a) + 2κ²r = 2^bits. A congruence fixes
+// a short S, and what is left must be |Δ|².
+
+namespace isosign::quaternion {
+namespace {
+
+using integer::Rejects;
+
+constexpr int kMostGenerators = 64;
+constexpr int kMostTrials = 1 << 18;
+
+// The fixed list of multipliers μ. They only need to be unrelated to each
+// other, and to have an odd norm.
+Gaussian Multiplier(uint64_t index) {
+  constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+  const uint64_t mixed = index * kGoldenRatio;
+  return {Int::FromWord(mixed >> 32 | 1, 32),
+          Int::FromWord(mixed << 1 & UINT32_MAX, 32)};
+}
+
+// The imaginary part of conj(a)·b: the area that the two span.
+Int Cross(const Gaussian& a, const Gaussian& b) {
+  return a.re * b.im - a.im * b.re;
+}
+
+// The short solutions S of Re(conj(S)·a) ≡ d modulo some number, for any d.
+class ShortSolutions {
+ public:
+  // `first` and `second` are a reduced basis of the solutions for d = 0, and
+  // `unit` is a solution for d = 1.
+  ShortSolutions(const Gaussian& first, const Gaussian& second,
+                 const Gaussian& unit, const Divisor& modulus)
+      : first_(first),
+        second_(Select(IsNegative(Cross(first, second)), -second, second)),
+        unit_(unit),
+        along_first_(Cross(unit, second_)),
+        along_second_(Cross(first, unit)),
+        modulus_(modulus) {}
+
+  // Rounds d·unit against the basis, whose area is the modulus.
+  Gaussian For(const Int& d) const {
+    return (unit_ * d - first_ * modulus_.Nearest(along_first_ * d) -
+            second_ * modulus_.Nearest(along_second_ * d))
+        .Narrow(second_.bits() + 1);
+  }
+
+ private:
+  Gaussian first_, second_, unit_;
+  Int along_first_, along_second_;
+  Divisor modulus_;
+};
+
+// A generator α that suits the search.
+struct Generator {
+  Quaternion alpha;
+  ShortSolutions solutions;
+};
+
+class Solver {
+ public:
+  Solver(const Algebra& algebra, const InertIdeal& ideal, int bits,
+         const Limits& limits)
+      : algebra_(algebra),
+        limits_(limits),
+        rho_(ideal.rho),
+        norm_(ideal.norm, LeastNormBits(algebra)),
+        modulus_(ideal.norm << 2, LeastNormBits(algebra) + 2),
+        target_(Int(1) << bits) {}
+
+  std::optional<NormSolution> Solve() const {
+    uint64_t index = 0;
+    const auto generator =
+        limits_.Search("generators for the norm equation", kMostGenerators,
+                       [&] { return TryGenerator(Multiplier(++index)); });
+    return generator ? SolveWith(*generator) : std::nullopt;
+  }
+
+ private:
+  // What each trial needs of one generator.
+  struct Equation {
+    const Generator& generator;
+    Int r;
+    // 2r and 2^bits - δN, both modulo 4N.
+    Int twice_r;
+    Int constant;
+  };
+
+  // A trial's S and κ, and the prime z = |Δ|² with a root of -1 modulo it.
+  struct Candidate {
+    Gaussian s;
+    Int kappa;
+    Int z;
+    Int root;
+  };
+
+  // A reduction that does not finish rejects the generator too.
+  std::optional<Generator> TryGenerator(const Gaussian& mu) const {
+    const Divisor twice_norm(norm_.value() << 1, norm_.least_bits() + 1);
+    const Gaussian a = EachPart(
+        mu * rho_, [&](const Int& part) { return twice_norm.Remainder(part); });
+    const auto kernel = integer::FindKernel(
+        a.re, a.im, modulus_, "steps of the norm equation's gcd", limits_);
+    if (!kernel) return std::nullopt;
+    const Gaussian bezout = {kernel->bezout.x, kernel->bezout.y};
+    const Int gcd = Dot(bezout, a);
+    if (Rejects(IsEqual(Abs(gcd), 1) ^ 1)) return std::nullopt;
+
+    const Gaussian v = {kernel->basis.v.x, kernel->basis.v.y};
+    const Gaussian w = {kernel->basis.w.x, kernel->basis.w.y};
+    const int bits = modulus_.value().bits();
+    const auto reduced =
+        integer::Reduce(integer::Form<Int>{Norm(v), Dot(v, w) << 1, Norm(w)},
+                        bits, "steps of the norm equation's lattice", limits_);
+    if (!reduced) return std::nullopt;
+    // In a skewed lattice, few of the trials would have a short S.
+    if (Rejects(IsLess(modulus_.value() << 2, reduced->form.c))) {
+      return std::nullopt;
+    }
+    const auto vector = [&](const integer::Pair<Int>& p) {
+      return (v * p.x + w * p.y).Narrow(bits / 2 + 2);
+    };
+    const Gaussian first = vector(reduced->basis.v);
+    const Gaussian second = vector(reduced->basis.w);
+    // A short solution for d = 1 keeps the numbers of each trial narrow.
+    const Gaussian unit =
+        ShortSolutions(first, second, bezout, modulus_).For(gcd.Narrow(1));
+    return Generator{{a, mu}, {first, second, unit, modulus_}};
+  }
+
+  std::optional<NormSolution> SolveWith(const Generator& generator) const {
+    const Int r = norm_.Quotient(algebra_.Norm(generator.alpha));
+    // This δ makes z ≡ 1 modulo 4, and d₁ odd.
+    const Int delta = integer::Select(IsOdd(r), 1, 3);
+    const Equation equation = {
+        generator, r, modulus_.Remainder(r << 1),
+        modulus_.Remainder(target_ - delta * norm_.value())};
+    int64_t kappa = 1;
+    const auto candidate =
+        limits_.Search("trials of the norm equation", kMostTrials,
+                       [&] { return Try(equation, kappa += 2); });
+    return candidate ? Finish(generator.alpha, *candidate) : std::nullopt;
+  }
+
+  std::optional<Candidate> Try(const Equation& e, const Int& kappa) const {
+    // The congruence is Re(conj(S)·a) ≡ constant/κ - 2κr. Adding a multiple of
+    // the modulus makes that division exact.
+    const Divisor small = Divisor::OfFullWidth(kappa);
+    const integer::Inverse inverse =
+        integer::InvertModulo(small.Remainder(modulus_.value()), kappa);
+    const Int multiple = small.Remainder(-(e.constant * inverse.value));
+    const Gaussian s = e.generator.solutions.For(
+        small.Quotient(e.constant + multiple * modulus_.value()) -
+        kappa * e.twice_r);
+
+    const Int rest =
+        target_ - kappa * (((kappa * e.r) << 1) + Dot(s, e.generator.alpha.u));
+    const Int s_norm = Norm(s);
+    const Int z_times_norm = (rest << 1) - norm_.value() * s_norm;
+    // These are one test, so that timing does not show N's small factors.
+    if (Rejects(((inverse.exists & IsOdd(s_norm)) ^ 1) |
+                IsNegative(z_times_norm))) {
+      return std::nullopt;
+    }
+    const Int z = norm_.Quotient(z_times_norm.Narrow(target_.bits() + 1));
+    const std::optional<Int> root = integer::FindRootOfMinusOne(z);
+    if (!root) return std::nullopt;
+    return Candidate{s, kappa, z, *root};
+  }
+
+  std::optional<NormSolution> Finish(const Quaternion& alpha,
+                                     const Candidate& c) const {
+    std::optional<Gaussian> delta =
+        integer::SumOfTwoSquares(c.z, c.root, limits_);
+    if (!delta) return std::nullopt;
+    SwapIf(IsOdd(delta->re) ^ IsOdd(c.s.re), delta->re, delta->im);
+
+    const int bits = target_.bits() - 1;
+    const auto beta = [&](const Gaussian& twice_z) {
+      return algebra_.Narrow(
+          Quaternion{twice_z * norm_.value(), {0, 0}} + c.kappa * alpha,
+          bits + norm_.value().bits());
+    };
+    const Quaternion beta1 = beta(c.s + *delta);
+    const Quaternion product =
+        algebra_.Multiply(beta(c.s - *delta), Conjugate(beta1));
+    return NormSolution{
+        .beta1 = beta1,
+        .d1 = norm_.Quotient(algebra_.Norm(beta1)).Narrow(bits),
+        .theta = algebra_.Narrow(DivideExactly(product, norm_), 2 * bits)};
+  }
+
+  const Algebra& algebra_;
+  const Limits& limits_;
+  Gaussian rho_;
+  Divisor norm_;     // N.
+  Divisor modulus_;  // 4N.
+  Int target_;       // 2^bits.
+};
+
+}  // namespace
+
+std::optional<NormSolution> SolveNormEquation(const Algebra& algebra,
+                                              const InertIdeal& ideal, int bits,
+                                              const Limits& limits) {
+  return Solver(algebra, ideal, bits, limits).Solve();
+}
+
+}  // namespace isosign::quaternion
