@@ -63,7 +63,8 @@ struct EngineOptions {
   // The primes whose speed is measured at start. Any other is measured when
   // the first job names it.
   std::vector<const Prime*> calibrate;
-  // Called by a worker after each batch, before any of its jobs goes on.
+  // Called by a worker after each batch of field arithmetic, before any of its
+  // jobs goes on.
   std::function<void(const BatchReport&)> on_batch;
 };
 

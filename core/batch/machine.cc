@@ -11,6 +11,28 @@
 #include "core/field/timing.h"
 
 namespace isosign::batch {
+namespace {
+
+// The time of a product in Fp² for one round, with the lanes full.
+double ProductSeconds(const Prime& prime, const Backend& backend) {
+  static auto& memo = *new Memo<const Kernels*, double>;
+  return memo.Get(backend.kernels(prime), [&] {
+    Fp2 x = Fp2::Constant(Field(prime, backend, backend.lanes), 3);
+    return TimeKernel([&] { x *= x; }) / backend.lanes;
+  });
+}
+
+double WordProductSeconds() {
+  // A product of Integers keeps the lower half of its words.
+  constexpr int kWordProducts = Integer::kWords * (Integer::kWords + 1) / 2;
+  static const double seconds = [] {
+    Integer x = 3;
+    return TimeKernel([&] { x = x * x; }) / kWordProducts;
+  }();
+  return seconds;
+}
+
+}  // namespace
 
 int UsableCpus(const std::filesystem::path& cgroup) {
   cpu_set_t mask;
@@ -29,13 +51,9 @@ int UsableCpus(const std::filesystem::path& cgroup) {
 }
 
 Seconds EstimateTime(const Work& work, const Backend& backend) {
-  if (work.prime == nullptr) return Seconds(0);
-  static auto& memo = *new Memo<const Kernels*, double>;
-  const double product = memo.Get(backend.kernels(*work.prime), [&] {
-    Fp2 x = Fp2::Constant(Field(*work.prime, backend, backend.lanes), 3);
-    return TimeKernel([&] { x *= x; }) / backend.lanes;
-  });
-  return Seconds(work.products * product);
+  const Seconds scalar(work.word_products * WordProductSeconds());
+  if (work.prime == nullptr) return scalar;
+  return scalar + Seconds(work.products * ProductSeconds(*work.prime, backend));
 }
 
 }  // namespace isosign::batch

@@ -16,6 +16,9 @@ constexpr Seconds kBatchTime{0.025};
 // Fewer rounds would share little, and more would not stay in the cache.
 constexpr size_t kSmallestBatch = 4;
 constexpr size_t kLargestBatch = 64;
+// A group that is not full waits for scalar work at most this many times as
+// long as it takes to run, or kBatchTime if that is longer.
+constexpr double kPatience = 3;
 
 constexpr char kClosing[] = "the engine is shutting down";
 
@@ -35,18 +38,31 @@ size_t WholeGroups(size_t rounds, const Backend& backend) {
   return std::max(rounds / lanes * lanes, RoundUp(kSmallestBatch, lanes));
 }
 
-size_t BatchSize(const EngineOptions& options, Seconds round_time) {
+size_t BatchSize(const EngineOptions& options, const AnyStep& step,
+                 Seconds round_time) {
+  const auto fitting = static_cast<size_t>(
+      std::min<double>(kBatchTime / round_time, kLargestBatch));
+  // Scalar rounds share nothing, and their results wait for the whole batch. So
+  // a batch holds no more than would fill the lanes of the step that follows.
+  if (step.is_scalar()) {
+    return std::clamp<size_t>(fitting, 1, options.backend->lanes);
+  }
   if (options.batch_size > 0) return options.batch_size;
-  const double fitting =
-      std::min<double>(kBatchTime / round_time, kLargestBatch);
-  return WholeGroups(static_cast<size_t>(fitting), *options.backend);
+  return WholeGroups(fitting, *options.backend);
+}
+
+// Whether the job states a cost, and so is subject to admission.
+bool HasCost(const Job& job) {
+  return job.options.work.prime != nullptr ||
+         job.options.work.word_products > 0;
 }
 
 }  // namespace
 
 Engine::Scheduler::Scheduler(EngineOptions options)
     : options_(WithDefaults(std::move(options))),
-      admission_(options_.queue_bound, options_.workers) {
+      admission_(options_.queue_bound, options_.workers),
+      task_admission_(options_.queue_bound, options_.workers) {
   for (const Prime* prime : options_.calibrate) {
     EstimateTime({prime, 1}, *options_.backend);
   }
@@ -84,8 +100,9 @@ void Engine::Scheduler::Start(const std::shared_ptr<Job>& job) {
     refusal = Refuse({Refusal::Reason::kQueueFull, kBatchTime},
                      absl::StrCat("the queue is full: ", ready_.size(),
                                   " calls are waiting to start"));
-  } else if (options.work.prime != nullptr) {
-    refusal = admission_.Admit(options.caller, work, options.deadline - now);
+  } else if (HasCost(*job)) {
+    refusal =
+        AdmissionOf(*job).Admit(options.caller, work, options.deadline - now);
   }
   if (!refusal.ok()) {
     lock.unlock();
@@ -106,7 +123,8 @@ void Engine::Scheduler::Cancel(const std::shared_ptr<Job>& job) {
 
 Load Engine::Scheduler::load() const {
   const Lock lock(mutex_);
-  return {admission_.queued(), jobs_.size(), busy_workers_};
+  return {admission_.queued() + task_admission_.queued(), jobs_.size(),
+          busy_workers_};
 }
 
 void Engine::Scheduler::RunTasks() {
@@ -118,15 +136,25 @@ void Engine::Scheduler::RunTasks() {
   }
 }
 
-void Engine::Scheduler::RunBatches() {
-  const auto wait = std::chrono::ceil<Clock::duration>(options_.batch_wait);
-  // When a batch should start: at once if it is full.
-  const auto due = [&](const Queue& queue) {
-    return wait.count() == 0 || queue.rounds.size() >= queue.batch_size
-               ? Clock::time_point::min()
-               : queue.rounds.oldest() + wait;
-  };
+Clock::time_point Engine::Scheduler::DueTime(const Queue& queue) const {
+  const size_t waiting = queue.rounds.size();
+  if (queue.step->is_scalar() || waiting >= queue.batch_size) {
+    return Clock::time_point::min();
+  }
+  Seconds wait = options_.batch_wait;
+  // Scalar work releases a few rounds at a time, which would each run in mostly
+  // idle lanes. While there is more of it to do, they wait for a whole group.
+  const size_t lanes = options_.backend->lanes;
+  if (options_.batching == Batching::kShared && waiting < lanes &&
+      std::ranges::any_of(queues_, &AnyStep::is_scalar, &Queue::step)) {
+    wait = std::max({wait, kBatchTime, kPatience * lanes * queue.round_time});
+  }
+  if (wait.count() == 0) return Clock::time_point::min();
+  return queue.rounds.oldest() + std::chrono::ceil<Clock::duration>(wait);
+}
 
+void Engine::Scheduler::RunBatches() {
+  const auto due = [this](const Queue& queue) { return DueTime(queue); };
   Lock lock(mutex_);
   while (!closed_) {
     const Clock::time_point now = Clock::now();
@@ -167,8 +195,8 @@ void Engine::Scheduler::Advance(const std::shared_ptr<Job>& job, Lock& lock) {
     if (job->rounds_left > 0) return;
   }
 
-  if (job->options.work.prime != nullptr) {
-    admission_.Release(job->options.caller, job->work_left);
+  if (HasCost(*job)) {
+    AdmissionOf(*job).Release(job->options.caller, job->work_left);
   }
   jobs_.erase(job);
   if (jobs_.empty()) has_no_jobs_.notify_all();
@@ -184,8 +212,8 @@ void Engine::Scheduler::Enqueue(const std::shared_ptr<Job>& job) {
     auto queue = std::ranges::find(queues_, stage.step, &Queue::step);
     if (queue == queues_.end()) {
       const Seconds time = EstimateTime(stage.step->work(), *options_.backend);
-      queue =
-          queues_.insert(queue, {stage.step, time, BatchSize(options_, time)});
+      queue = queues_.insert(
+          queue, {stage.step, time, BatchSize(options_, *stage.step, time)});
     }
     job->rounds_left += stage.rounds.size();
     queue->rounds.Add(job, std::move(stage.rounds), now);
@@ -195,12 +223,13 @@ void Engine::Scheduler::Enqueue(const std::shared_ptr<Job>& job) {
 }
 
 size_t Engine::Scheduler::BatchLimit(const Queue& queue) const {
-  if (options_.batch_wait.count() > 0) return queue.batch_size;
+  const bool scalar = queue.step->is_scalar();
+  if (options_.batch_wait.count() > 0 && !scalar) return queue.batch_size;
   // Leave a share to every other worker. One that is busy now would otherwise
   // come back to a few stragglers, and run them in half-empty lanes.
   const size_t waiting = queue.rounds.size();
   size_t share = RoundUp(waiting, options_.workers) / options_.workers;
-  if (waiting > queue.step->lone_rounds()) {
+  if (!scalar && waiting > queue.step->lone_rounds()) {
     share = WholeGroups(share, *options_.backend);
   }
   return std::min(queue.batch_size, share);
@@ -251,7 +280,7 @@ void Engine::Scheduler::Serve(std::list<Queue>::iterator queue, Lock& lock) {
 
 Mask Engine::Scheduler::RunBatch(const AnyStep& step, const Deal& deal) const {
   const size_t size = deal.rounds.size();
-  const Backend& backend = size <= step.lone_rounds()
+  const Backend& backend = step.is_scalar() || size <= step.lone_rounds()
                                ? *options_.backend->scalar
                                : *options_.backend;
   Inverter inverter(options_.batching == Batching::kOff
@@ -260,7 +289,7 @@ Mask Engine::Scheduler::RunBatch(const AnyStep& step, const Deal& deal) const {
   Mask passed =
       step.Run(Field(*step.work().prime, backend, size), inverter, deal.rounds);
   WipeStack();
-  if (options_.on_batch) {
+  if (options_.on_batch && !step.is_scalar()) {
     options_.on_batch({
         .rounds = size,
         .requests = std::set(deal.owners.begin(), deal.owners.end()).size(),
@@ -271,7 +300,8 @@ Mask Engine::Scheduler::RunBatch(const AnyStep& step, const Deal& deal) const {
     });
   }
   // The caller learns whether its request failed. Rounds on our own secrets
-  // fail only by a fault, and the others by what the caller sent.
+  // fail only by a fault or by a rare accident, after which the job starts
+  // again from fresh randomness. The others fail by what the caller sent.
   return Declassified(std::move(passed));
 }
 

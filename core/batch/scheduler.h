@@ -57,6 +57,8 @@ class Engine::Scheduler {
   void Enqueue(const std::shared_ptr<Job>& job);
   // Takes a batch from `queue`, runs it, and advances the jobs it completes.
   void Serve(std::list<Queue>::iterator queue, Lock& lock);
+  // When the next batch of `queue` should start.
+  Clock::time_point DueTime(const Queue& queue) const;
   // The most rounds to take from `queue` now.
   size_t BatchLimit(const Queue& queue) const;
   // Removes the job's queued rounds, and returns how many there were.
@@ -64,6 +66,12 @@ class Engine::Scheduler {
   // Accounts for rounds that will not run.
   void Drop(const std::shared_ptr<Job>& job, size_t rounds);
   void Stop(const std::shared_ptr<Job>& job, const char* why);
+
+  // A job with rounds competes for the workers, and any other for the threads
+  // that start jobs. Neither kind waits for the other.
+  Admission& AdmissionOf(const Job& job) {
+    return job.options.work.prime != nullptr ? admission_ : task_admission_;
+  }
 
   // Needs no lock. Returns the rounds that passed.
   Mask RunBatch(const AnyStep& step, const Deal& deal) const;
@@ -75,6 +83,7 @@ class Engine::Scheduler {
   std::condition_variable has_rounds_;
   std::condition_variable has_no_jobs_;
   Admission admission_;
+  Admission task_admission_;
   std::unordered_set<std::shared_ptr<Job>> jobs_;
   FairQueue<std::shared_ptr<Job>> ready_;
   // None is empty. The one that was served last is at the back.

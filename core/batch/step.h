@@ -91,6 +91,9 @@ class AnyStep {
   Work work() const { return work_; }
   size_t lone_rounds() const { return lone_rounds_; }
 
+  // Whether it works on one round at a time, and so gains nothing from lanes.
+  virtual bool is_scalar() const { return false; }
+
   // Returns the rounds that passed.
   virtual Mask Run(const Field& field, Inverter& inverter,
                    std::span<void* const> rounds) const = 0;
