@@ -60,6 +60,20 @@ class Combiner {
   Point Combine(std::span<const Integer> m, std::span<const Integer> n,
                 int bits) const;
 
+  // The two combinations that each round's matrix has as its columns. A matrix
+  // is that of core/torsion/scalars.h.
+  template <class Matrices>
+  std::array<Point, 2> Apply(const Matrices& matrices, int bits) const {
+    SecretVector<Integer> m[2], n[2];
+    for (const auto& [p, q] : matrices) {
+      m[0].push_back(p.p);
+      n[0].push_back(p.q);
+      m[1].push_back(q.p);
+      n[1].push_back(q.q);
+    }
+    return {Combine(m[0], n[0], bits), Combine(m[1], n[1], bits)};
+  }
+
  private:
   Fp2 a24_;
   // The x-coordinates of P, Q, P + Q and P - Q.

@@ -21,9 +21,11 @@ Fp2 Quotient(const Fraction& fraction) {
 Fp2 FindGenerator(const Field& field, int ell, bool is_q) {
   const Curve curve = StartCurve(field);
   const Fp2 a = Fp2::Constant(field, field.prime().StartCoefficient());
+  // For A = 0, the points at k + i all lie above one point of order 2.
+  const uint64_t imaginary = field.prime().StartCoefficient() == 0 ? 2 : 1;
   for (uint64_t k = 0;; ++k) {
     ISOSIGN_CHECK(IsLess(k, field.prime().p));
-    const Fp2 x = Fp2::Broadcast(field, {k, ell == 2 ? 1U : 0U});
+    const Fp2 x = Fp2::Broadcast(field, {k, ell == 2 ? imaginary : 0});
     Point point = Point::Affine(x);
     if (ell == 2) {
       point = ClearCofactor(curve, point, 2);

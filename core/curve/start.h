@@ -19,6 +19,7 @@ Curve StartCurve(const Field& field);
 // k the least integer that gives the exact order:
 //
 //   ℓ = 2   [odd cofactor](k + i, ·); Q lies above (0, 0), and P does not.
+//           Where A = 0, k + 2i takes the place of k + i.
 //   ℓ odd   [(p + 1)/2ℓ^e](k, ·); k³ + 6k² + k is a square in Fp for P, and
 //           is none for Q.
 //

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/check.h"
 #include "core/base/memo.h"
 #include "core/curve/start.h"
 #include "core/torsion/pairing.h"
@@ -24,6 +25,13 @@ constexpr int WindowCount(const Prime& prime, int ell) {
 
 // What one window of the logarithm holds in each round.
 using Digits = SecretVector<uint64_t>;
+
+// ⌊digit/unit⌋ for two values of a window. It multiplies, since the time of a
+// division instruction depends on its operands.
+uint64_t DivideDigit(uint64_t digit, uint64_t unit) {
+  constexpr int kPrecision = 16;
+  return digit * ((1 << kPrecision) / unit + 1) >> kPrecision;
+}
 
 // The powers h^0, h^1, ... of one element h, for as many values as a window
 // has. They are canonical residues, in the limbs of one lane.
@@ -136,14 +144,23 @@ class Table {
 
   size_t bytes() const { return rows_.size() * rows_.at(0).bytes(); }
 
-  SecretVector<Integer> Logarithm(const Fp2& value) const {
+  // For a value whose order divides ℓ^length. The lower digits of its full
+  // logarithm are zeros, which are left out.
+  SecretVector<Integer> Logarithm(const Fp2& value, int length) const {
+    const int zeros = exponent_ - length;
+    int first = 0;
+    while (Start(first + 1) <= zeros) ++first;
     std::vector<Digits> digits(windows_);
-    Solve(value, 0, windows_, digits);
+    Solve(value, first, windows_, digits);
+
+    // The first window may begin among the zeros.
+    const uint64_t unit = TimesPower(1, ell_, zeros - Start(first)).word[0];
+    for (uint64_t& digit : digits[first]) digit = DivideDigit(digit, unit);
     SecretVector<Integer> sums(value.field().size());
-    for (int k = windows_ - 1; k >= 0; --k) {
+    for (int k = windows_ - 1; k >= first; --k) {
+      const int width = Start(k + 1) - std::max(Start(k), zeros);
       for (size_t i = 0; i < sums.size(); ++i) {
-        sums[i] =
-            TimesPower(sums[i], ell_, Start(k + 1) - Start(k)) + digits[k][i];
+        sums[i] = TimesPower(sums[i], ell_, width) + digits[k][i];
       }
     }
     return sums;
@@ -207,7 +224,12 @@ const Table& TableFor(const Field& field, int ell) {
 }  // namespace
 
 SecretVector<Integer> Logarithm(const Fp2& value, int ell) {
-  return TableFor(value.field(), ell).Logarithm(value);
+  return Logarithm(value, value.field().prime().FullPower(ell));
+}
+
+SecretVector<Integer> Logarithm(const Fp2& value, PrimePower order) {
+  ISOSIGN_CHECK(value.field().prime().HasTorsion(order) && order.ell != 5);
+  return TableFor(value.field(), order.ell).Logarithm(value, order.exponent);
 }
 
 Strategy LogarithmStrategy(const Prime& prime, int ell) {

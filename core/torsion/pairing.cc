@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/base/check.h"
 #include "core/field/roots.h"
 
 namespace isosign {
@@ -128,9 +129,18 @@ std::array<SignedPoint, 2> Lift(Inverter& inverter, const Fp2& a,
 std::vector<Fp2> TatePairings(Inverter& inverter, const Fp2& a, int ell,
                               const SignedPoint& point,
                               std::span<const SignedPoint> others) {
+  return TatePairings(inverter, a, a.field().prime().FullPower(ell), point,
+                      others);
+}
+
+std::vector<Fp2> TatePairings(Inverter& inverter, const Fp2& a,
+                              PrimePower order, const SignedPoint& point,
+                              std::span<const SignedPoint> others) {
   const Prime& prime = a.field().prime();
+  const int ell = order.ell;
+  ISOSIGN_CHECK(prime.HasTorsion(order) && ell != 5);
   MillerLoop loop(a, point, others);
-  for (int i = 1; i < prime.Exponent(ell); ++i) {
+  for (int i = 1; i < order.exponent; ++i) {
     ell == 2 ? loop.Double() : loop.Triple();
   }
   std::vector<Fp2> values = loop.Finish(ell);
@@ -148,8 +158,9 @@ std::vector<Fp2> TatePairings(Inverter& inverter, const Fp2& a, int ell,
     Fp2 power = Select(values[i].IsZero(), one,
                        Conjugate(values[i]) * inverses[i]);  // f^(p - 1)
     for (const int other : {2, 3, 5}) {
-      if (other == ell) continue;
-      power = RaiseToPower(std::move(power), other, prime.Exponent(other));
+      const int done = other == ell ? order.exponent : 0;
+      power =
+          RaiseToPower(std::move(power), other, prime.Exponent(other) - done);
     }
     values[i] = RaiseToConstant(power, prime.cofactor);
   }

@@ -28,7 +28,7 @@ Scalars::Scalars(const Prime& prime, int ell)
       top_power_(TimesPower(1, ell, exponent_ - 1)),
       bits_(order_.BitLengthVartime()),
       reciprocal_(DividePowerOfTwo(2 * bits_, order_)) {
-  ISOSIGN_CHECK((ell == 2 || ell == 3) && 2 * bits_ + 2 <= Integer::kBits);
+  ISOSIGN_CHECK(ell == 2 || (ell == 3 && 2 * bits_ + 2 <= Integer::kBits));
 }
 
 const Scalars& Scalars::Of(const Prime& prime, int ell) {
@@ -36,8 +36,10 @@ const Scalars& Scalars::Of(const Prime& prime, int ell) {
   return memo.Get({&prime, ell}, [&] { return Scalars(prime, ell); });
 }
 
-// Barrett's reduction: the estimate of the quotient is at most 2 too small.
 Integer Scalars::Reduce(const Integer& x) const {
+  // For a power of 2, it does no harm that a product has wrapped around.
+  if (order_.Bits(0, 1) == 0) return x.LowBits(exponent_);
+  // Barrett's reduction: the estimate of the quotient is at most 2 too small.
   const Integer quotient = ((x >> (bits_ - 1)) * reciprocal_) >> (bits_ + 1);
   return SubtractIfAtLeast(SubtractIfAtLeast(x - quotient * order_, order_),
                            order_);
