@@ -3,6 +3,18 @@ add_subdirectory(backends)
 # A scheme is a folder, and a line in schemes/registry.cc.
 file(GLOB schemes CONFIGURE_DEPENDS schemes/*/*.cc)
 
+set(integers
+  integer/divisor.cc
+  integer/form.cc
+  integer/gcd.cc
+  integer/int.cc
+  integer/limits.cc
+  integer/minkowski.cc
+  integer/odd_modulus.cc
+  integer/primes.cc
+  integer/sieve.cc
+  integer/words.cc)
+
 add_library(isosign_core STATIC
   backends/dispatch.cc
   backends/self_test.cc
@@ -30,9 +42,14 @@ add_library(isosign_core STATIC
   field/integer.cc
   field/inverter.cc
   field/roots.cc
+  ${integers}
   isogeny/plan.cc
   isogeny/strategy.cc
   isogeny/walk.cc
+  quaternion/ideal.cc
+  quaternion/norm_equation.cc
+  quaternion/product_lattice.cc
+  quaternion/quaternion.cc
   schemes/algorithm.cc
   schemes/envelope.cc
   schemes/info.cc
@@ -49,6 +66,7 @@ add_library(isosign_core STATIC
   torsion/logarithm.cc
   torsion/pairing.cc
   torsion/scalars.cc
+  torsion/scaled_coordinates.cc
   torsion/subgroup.cc
   ${schemes}
   $<TARGET_OBJECTS:isosign_kernels>
@@ -60,5 +78,6 @@ target_link_libraries(isosign_core PUBLIC
   absl::cord absl::status absl::statusor absl::str_format absl::strings
   OpenSSL::Crypto Threads::Threads)
 set_source_files_properties(field/divsteps.cc field/field.cc field/integer.cc
+  ${integers}
   PROPERTIES COMPILE_OPTIONS "${ISOSIGN_HOT_OPTIONS}" SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(isosign_core PRIVATE ${ISOSIGN_COMMON_HEADERS})

@@ -20,6 +20,18 @@ batch::Work MatrixCost(const Prime& prime, int bits) {
   return {&prime, 2 * 15.0 * bits};
 }
 
+// A hint, its basis, and that basis's matrix by four pairings and logarithms.
+batch::Work PublishCost(const Prime& prime, int torsion) {
+  return HintedBasisCost(prime, torsion) +
+         batch::Work{&prime, 150.0 * torsion + 6 * prime.bits};
+}
+
+// The searches try more candidates over a larger prime, and each costs more.
+// This scales a cost that was measured at level I.
+batch::Work IntegerCost(const Prime& prime, double at_level_one) {
+  return {&prime, 0, at_level_one * std::pow(prime.bits / 326.0, 2.5)};
+}
+
 }  // namespace
 
 batch::Work ExpandKeyCost(const Parameters& parameters) {
@@ -35,6 +47,36 @@ batch::Work VerifyCost(const Parameters& parameters) {
   return challenge + 2 * HintedBasisCost(prime, parameters.response_torsion()) +
          MatrixCost(prime, parameters.response_torsion()) +
          theta::ChainCost(prime, parameters.response_length, 0);
+}
+
+batch::Work FindCurveCost(const Parameters& parameters) {
+  const Prime& prime = parameters.prime;
+  return MatrixCost(prime, prime.a) + theta::ChainCost(prime, prime.a - 2, 3);
+}
+
+batch::Work MakePublicKeyCost(const Parameters& parameters) {
+  return PublishCost(parameters.prime, parameters.key_torsion());
+}
+
+batch::Work MakeResponseCost(const Parameters& parameters) {
+  const Prime& prime = parameters.prime;
+  const int bits = parameters.response_torsion();
+  const batch::Work doublings = {&prime, 4 * 5.0 * (prime.a - bits)};
+  return MatrixCost(prime, bits) + doublings +
+         theta::ChainCost(prime, parameters.response_length, 3) +
+         2 * PublishCost(prime, bits);
+}
+
+batch::Work ChooseKeyCost(const Parameters& parameters) {
+  return IntegerCost(parameters.prime, 3e6);
+}
+
+batch::Work CommitCost(const Parameters& parameters) {
+  return IntegerCost(parameters.prime, 2e6);
+}
+
+batch::Work RespondCost(const Parameters& parameters) {
+  return IntegerCost(parameters.prime, 8e6);
 }
 
 }  // namespace isosign::sqisign

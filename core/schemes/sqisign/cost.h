@@ -17,6 +17,16 @@ inline constexpr size_t kLoneRounds = 1;
 batch::Work ExpandKeyCost(const Parameters& parameters);
 batch::Work VerifyCost(const Parameters& parameters);
 
+// The signer's field arithmetic.
+batch::Work FindCurveCost(const Parameters& parameters);
+batch::Work MakePublicKeyCost(const Parameters& parameters);
+batch::Work MakeResponseCost(const Parameters& parameters);
+
+// The signer's integer work, on average.
+batch::Work ChooseKeyCost(const Parameters& parameters);
+batch::Work CommitCost(const Parameters& parameters);
+batch::Work RespondCost(const Parameters& parameters);
+
 }  // namespace isosign::sqisign
 
 #endif  // ISOSIGN_CORE_SCHEMES_SQISIGN_COST_H_

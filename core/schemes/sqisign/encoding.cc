@@ -141,6 +141,7 @@ uint64_t IsNormal(const Matrix& matrix, int bits) {
 }
 
 Matrix Normalize(const Matrix& matrix, int bits) {
+  // IsNormal reads only the low bits.
   const uint64_t normal = IsNormal(matrix, bits);
   std::array<Integer, 4> entries = ByRows(matrix);
   for (Integer& entry : entries) {

@@ -3,11 +3,14 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/memo.h"
 #include "core/curve/multiples.h"
 #include "core/field/roots.h"
 
 namespace isosign::sqisign {
 namespace {
+
+constexpr int kLargestHint = 127;
 
 // The point at x = hA, or at x = -A/(1 + hi) if A is a square.
 Point HintedPoint(const Fp2& a, std::span<const Hint> hints) {
@@ -20,6 +23,23 @@ Point HintedPoint(const Fp2& a, std::span<const Hint> hints) {
     denominators.push_back({1, hint.a_is_square ? h : 0});
   }
   return {Fp2(field, numerators) * a, Fp2(field, denominators)};
+}
+
+// Bit h is set if 1 + h² is a square in Fp.
+const Mask& SquareNorms(const Field& field) {
+  static auto& memo = *new Memo<const Prime*, Mask>;
+  return memo.Get(&field.prime(), [&] {
+    std::vector<Integer> norms;
+    for (uint64_t h = 0; h <= kLargestHint; ++h) norms.emplace_back(1 + h * h);
+    return IsSquare(Fp(field.WithSize(norms.size()), norms));
+  });
+}
+
+// Moves on to the next h that may serve, or to 0 if there is none.
+void Advance(const Field& field, Hint& hint) {
+  do {
+    hint.h = hint.h < kLargestHint ? hint.h + 1 : 0;
+  } while (hint.h != 0 && hint.a_is_square && SquareNorms(field)[hint.h]);
 }
 
 }  // namespace
@@ -49,6 +69,29 @@ Basis HintedBasis(const Fp2& a, std::span<const Hint> hints, int torsion) {
   Point s = clear_cofactor({-(first.x + a * first.z), first.z});
   Point q = Difference(a, r, s);
   return {.p = std::move(r), .q = std::move(q), .difference = std::move(s)};
+}
+
+std::vector<Hint> FindHintsVartime(const Fp2& a) {
+  const Field& field = a.field();
+  const Mask square = IsSquare(a);
+  std::vector<Hint> hints(field.size());
+  for (size_t i = 0; i < hints.size(); ++i) {
+    hints[i].a_is_square = square[i] != 0;
+    Advance(field, hints[i]);
+  }
+  for (bool searching = true; searching;) {
+    // y² is X·Z·(X² + AXZ + Z²) over Z⁴.
+    const auto [x, z] = HintedPoint(a, hints);
+    const Fp2 xz = x * z;
+    const Mask on_curve = IsSquare(xz * (Square(x) + a * xz + Square(z)));
+    searching = false;
+    for (size_t i = 0; i < hints.size(); ++i) {
+      if (on_curve[i] || hints[i].h == 0) continue;
+      Advance(field, hints[i]);
+      searching = true;
+    }
+  }
+  return hints;
 }
 
 }  // namespace isosign::sqisign

@@ -1,6 +1,9 @@
 #include "core/schemes/sqisign/scheme.h"
 
+#include <utility>
+
 #include "absl/strings/str_cat.h"
+#include "core/schemes/sqisign/signer.h"
 #include "core/schemes/sqisign/sqisign.h"
 #include "core/schemes/sqisign/verifier.h"
 
@@ -21,30 +24,36 @@ AlgorithmInfo Describe(const Parameters& parameters) {
   };
 }
 
-absl::Status OnlyVerifies(const AlgorithmInfo& info) {
-  return absl::FailedPreconditionError(
-      absl::StrCat(info.name, " only verifies; it cannot make keys or sign"));
-}
-
 }  // namespace
 
-Scheme::Scheme(const Parameters& parameters)
+Scheme::Scheme(const Parameters& parameters, integer::Limits limits)
     : EnvelopedAlgorithm(parameters.id, Describe(parameters),
                          SignatureForm::kBare),
       parameters(parameters),
+      setting(parameters, std::move(limits)),
+      integers(setting),
+      curves(parameters),
       verifying(parameters) {}
 
 batch::Work Scheme::Cost(Operation operation) const {
-  return operation == Operation::kVerify ? verifying.recover_commitment.work()
-                                         : verifying.expand_key.work();
+  const batch::Work verify = verifying.recover_commitment.work();
+  if (operation == Operation::kGenerate) {
+    return integers.choose_key.work() + curves.find_curve.work() +
+           curves.make_public_key.work();
+  }
+  if (operation == Operation::kSign) {
+    return integers.commit.work() + integers.respond.work() +
+           2 * curves.find_curve.work() + curves.make_response.work() + verify;
+  }
+  return verify;
 }
 
-Task<KeyPair> Scheme::Generate(Secret /*entropy*/) const {
-  co_return OnlyVerifies(info());
+Task<KeyPair> Scheme::Generate(Secret entropy) const {
+  return GenerateKey(*this, std::move(entropy));
 }
 
-Task<std::shared_ptr<const Signer>> Scheme::LoadSigner(KeyPair /*key*/) const {
-  co_return OnlyVerifies(info());
+Task<std::shared_ptr<const Signer>> Scheme::LoadSigner(KeyPair key) const {
+  co_return co_await KeySigner::Load(*this, std::move(key));
 }
 
 Task<std::shared_ptr<const Verifier>> Scheme::LoadVerifier(

@@ -6,6 +6,8 @@
 #include <memory>
 
 #include "core/schemes/envelope.h"
+#include "core/schemes/sqisign/curve_steps.h"
+#include "core/schemes/sqisign/integer_steps.h"
 #include "core/schemes/sqisign/parameters.h"
 #include "core/schemes/sqisign/verifier_steps.h"
 
@@ -13,8 +15,9 @@ namespace isosign::sqisign {
 
 class Scheme final : public EnvelopedAlgorithm {
  public:
-  // `parameters` must outlive the scheme.
-  explicit Scheme(const Parameters& parameters);
+  // `parameters` must outlive the scheme. Only tests have other limits.
+  explicit Scheme(const Parameters& parameters,
+                  integer::Limits limits = integer::Limits());
 
   batch::Work Cost(Operation operation) const override;
   Task<KeyPair> Generate(Secret entropy) const override;
@@ -23,6 +26,9 @@ class Scheme final : public EnvelopedAlgorithm {
       Bytes public_key) const override;
 
   const Parameters& parameters;
+  const Setting setting;
+  const IntegerSteps integers;
+  const CurveSteps curves;
   const VerifierSteps verifying;
 };
 

@@ -78,18 +78,11 @@ theta::Side ChallengeSide(const Parameters& parameters,
                        has_basis);
   Check(batch, has_basis, Refusal::kMatrixBasis);
 
-  const auto apply = [&](Coordinates Matrix::* column) {
-    const auto entries = [&](Integer Coordinates::* row) {
-      return batch.Gather([&](const VerifyRound& r) {
-        return r.signature.matrix.*column.*row;
-      });
-    };
-    Point point =
-        basis.Combine(entries(&Coordinates::p), entries(&Coordinates::q), bits);
-    Check(batch, ~(point.x * point.z).IsZero(), Refusal::kMatrixResult);
-    return point;
-  };
-  return {.a = std::move(a), .t1 = apply(&Matrix::p), .t2 = apply(&Matrix::q)};
+  auto [p, q] = basis.Apply(
+      batch.Gather([](const VerifyRound& r) { return r.signature.matrix; }),
+      bits);
+  Check(batch, ~(p.x * p.z * q.x * q.z).IsZero(), Refusal::kMatrixResult);
+  return {std::move(a), std::move(p), std::move(q)};
 }
 
 // E_aux, with its hinted basis.

@@ -1,0 +1,89 @@
+#include "core/schemes/sqisign/auxiliary.h"
+
+#include "core/integer/gcd.h"
+#include "core/integer/primes.h"
+
+namespace isosign::sqisign {
+namespace {
+
+using integer::Divisor;
+using integer::Gaussian;
+using integer::Int;
+using quaternion::Ideal;
+using quaternion::Quaternion;
+
+constexpr int kMostNormTrials = 1 << 16;
+constexpr int kMostUnitTrials = 256;
+
+// γ = x + yi + zj + tk, whose norm is the degree times the cofactor m. x² + y²
+// is a prime, so the four have no common factor.
+std::optional<Quaternion> DrawMultipleOfDegree(const Setting& setting,
+                                               const Int& degree,
+                                               Stream& stream) {
+  const Parameters& parameters = setting.parameters;
+  const Divisor& p = setting.algebra.p();
+  const Int norm = degree * ((Int(1) << parameters.cofactor_bits) +
+                             parameters.cofactor_offset);
+  const Int room = p.Quotient(norm);
+  const Interval z_range(1, SquareRoot(room - 1));
+
+  Gaussian zt;
+  Int rest;
+  const std::optional<Int> root = setting.limits.Search(
+      "trials for the auxiliary ideal's norm", kMostNormTrials, [&] {
+        zt.re = stream.Draw(z_range);
+        zt.im = stream.Draw({1, SquareRoot(room - zt.re * zt.re)});
+        rest = (norm - p.value() * Norm(zt)).Narrow(norm.bits());
+        return integer::FindRootOfMinusOne(rest);
+      });
+  if (!root) return std::nullopt;
+  const std::optional<Gaussian> xy =
+      SumOfTwoSquares(rest, *root, setting.limits);
+  if (!xy) return std::nullopt;
+  return Quaternion{*xy << 1, zt << 1};
+}
+
+// δ, whose norm is prime to the degree.
+std::optional<Quaternion> DrawUnit(const Setting& setting,
+                                   const Divisor& degree, Stream& stream) {
+  const Interval range(1, degree.value());
+  return setting.limits.Search(
+      "trials for the auxiliary ideal's unit", kMostUnitTrials,
+      [&]() -> std::optional<Quaternion> {
+        // The elements of a braced list are evaluated in order.
+        const auto draw = [&] { return stream.Draw(range) << 1; };
+        const Quaternion delta = {{draw(), draw()}, {draw(), draw()}};
+        const Int norm = degree.Remainder(setting.algebra.Norm(delta));
+        if (integer::Rejects(IsEqual(Gcd(norm, degree.value()), 1) ^ 1)) {
+          return std::nullopt;
+        }
+        return delta;
+      });
+}
+
+}  // namespace
+
+std::optional<Ideal> ExtendByAuxiliary(const Setting& setting,
+                                       const Ideal& challenged, const Ideal& j,
+                                       const Divisor& degree, Stream& stream) {
+  const auto gamma = DrawMultipleOfDegree(setting, degree.value(), stream);
+  if (!gamma) return std::nullopt;
+  const auto delta = DrawUnit(setting, degree, stream);
+  if (!delta) return std::nullopt;
+
+  // J's basis is that of `challenged` times conj(β). So an element of J is a
+  // multiple of γδ·conj(β) modulo the degree exactly when its twin in
+  // `challenged`, times conj(δ), is a multiple of γ. That makes this zero.
+  const auto distance_from_gamma = [&](const Quaternion& twin) {
+    const Quaternion moved = setting.algebra.Multiply(twin, Conjugate(*delta));
+    return moved.u * gamma->v - moved.v * gamma->u;
+  };
+  const auto extended = Restrict(
+      j, distance_from_gamma(challenged.v), distance_from_gamma(challenged.w),
+      degree, "steps of the auxiliary ideal's gcd", setting.limits);
+  if (!extended) return std::nullopt;
+  return Reduce(setting.algebra, *extended,
+                "steps of the auxiliary ideal's reduction", setting.limits);
+}
+
+}  // namespace isosign::sqisign

@@ -1,0 +1,159 @@
+#include "core/schemes/sqisign/ideal_searches.h"
+
+#include <array>
+#include <bit>
+#include <utility>
+
+#include "core/integer/gcd.h"
+#include "core/integer/odd_modulus.h"
+#include "core/integer/primes.h"
+
+namespace isosign::sqisign {
+namespace {
+
+using integer::Divisor;
+using integer::Int;
+using integer::Rejects;
+using quaternion::Ideal;
+
+// Half of all candidates pass each of the two searches modulo D.
+constexpr int kMostSquares = 128;
+constexpr int kMostEquivalents = 1 << 16;
+
+// Square roots modulo the public prime D, where D - 1 = 2^s·u with u odd.
+class RootsModuloD {
+ public:
+  // A square t on its way to a root r. Throughout, r² = t·error.
+  struct Partial {
+    Int root;
+    Int error;
+  };
+
+  RootsModuloD(const Divisor& d, const integer::Limits& limits)
+      : modulus_(d),
+        limits_(limits),
+        twos_(std::countr_zero(d.value().Word(0) - 1)),
+        odd_part_(d.value() >> twos_) {}
+
+  // Gives nothing unless t is a square.
+  std::optional<Partial> Start(const Int& t) const {
+    const Int power = modulus_.Power(t, odd_part_ >> 1);
+    const Int root = modulus_.Multiply(power, t);
+    const Int error = modulus_.Multiply(power, root);
+    if (Rejects(HasOrderDividing(error, twos_ - 1) ^ 1)) return std::nullopt;
+    return Partial{root, error};
+  }
+
+  // Tonelli and Shanks's algorithm, with every correction made through a mask.
+  std::optional<Int> Finish(Partial partial, Stream& stream) const {
+    if (twos_ == 1) return partial.root;
+    std::optional<Int> c = DrawRootOfUnity(stream);
+    if (!c) return std::nullopt;
+    auto& [root, error] = partial;
+    for (int order = twos_ - 2; order >= 0; --order) {
+      const uint64_t done = HasOrderDividing(error, order);
+      root = Select(done, root, modulus_.Multiply(root, *c));
+      c = modulus_.Multiply(*c, *c);
+      error = Select(done, error, modulus_.Multiply(error, *c));
+    }
+    return root;
+  }
+
+ private:
+  // 1 if the order of x divides 2^twos, and 0 if not.
+  uint64_t HasOrderDividing(Int x, int twos) const {
+    for (int i = 0; i < twos; ++i) x = modulus_.Multiply(x, x);
+    return IsEqual(x, 1);
+  }
+
+  // z^u for a random z that is no square.
+  std::optional<Int> DrawRootOfUnity(Stream& stream) const {
+    const Int& d = modulus_.value();
+    const Interval units(1, d - 1, d.bits() + 2);
+    return limits_.Search("trials for a non-square modulo D", kMostSquares,
+                          [&]() -> std::optional<Int> {
+                            const Int c =
+                                modulus_.Power(stream.Draw(units), odd_part_);
+                            if (Rejects(HasOrderDividing(c, twos_ - 1)))
+                              return std::nullopt;
+                            return c;
+                          });
+  }
+
+  integer::OddModulus modulus_;
+  const integer::Limits& limits_;
+  int twos_;
+  Int odd_part_;
+};
+
+// The four coefficients of one trial, without their common factor.
+quaternion::Coefficients DrawCoefficients(const Interval& box, int offset,
+                                          Stream& stream) {
+  const int bits = std::bit_width(static_cast<unsigned>(offset));
+  std::array<Int, 4> c;
+  for (Int& one : c) one = (stream.Draw(box) - offset).Narrow(bits);
+  const Int gcd = Gcd(Gcd(c[0], c[1]), Gcd(c[2], c[3]));
+  // Four zeros stay zeros, and their trial fails.
+  const Divisor divisor(Select(IsZero(gcd), 1, gcd));
+  for (Int& one : c) one = divisor.Quotient(one);
+  return {{c[0], c[1]}, {c[2], c[3]}};
+}
+
+}  // namespace
+
+Setting::Setting(const Parameters& parameters, integer::Limits limits)
+    : parameters(parameters),
+      algebra(parameters.prime),
+      limits(std::move(limits)) {}
+
+// With coefficients of at most 22, a reduced form's value is below 2^12 times
+// that of its longer vector.
+int PrimeNormBits(const Setting& setting) {
+  return setting.algebra.root_bits() + quaternion::kSkewBits + 12;
+}
+
+std::optional<Ideal> DrawRandomIdeal(const Setting& setting, Stream& stream,
+                                     Stream& fallback) {
+  const Int& p = setting.algebra.p().value();
+  const Int shifted = p << 2 * setting.parameters.challenge_bits;
+  const Int d =
+      (shifted + setting.parameters.random_norm_offset).Narrow(shifted.bits());
+  const Divisor modulus = Divisor::OfFullWidth(d);
+  const RootsModuloD roots(modulus, setting.limits);
+
+  const Interval residues(0, d - 1, d.bits() + 2);
+  Int twice_x;
+  const auto partial =
+      setting.limits.Search("trials for a square modulo D", kMostSquares, [&] {
+        twice_x = stream.Draw(residues).Narrow(d.bits()) << 1;
+        return roots.Start(modulus.Remainder(-(integer::Norm(twice_x) + p)));
+      });
+  if (!partial) return std::nullopt;
+  const std::optional<Int> root = roots.Finish(*partial, fallback);
+  if (!root) return std::nullopt;
+
+  const Int odd = *root + Select(IsOdd(*root), 0, d);
+  const uint64_t negate = IsOdd(stream.Draw({0, 1}));
+  const Int y = Select(negate, (d << 1) - odd, odd).Narrow(d.bits() + 1);
+  return quaternion::Reduce(
+      setting.algebra,
+      Ideal::FromInert(setting.algebra, {d, {twice_x, y}}, d.bits()),
+      "steps of the random ideal's reduction", setting.limits);
+}
+
+std::optional<Ideal> FindPrimeIdeal(const Setting& setting,
+                                    const Ideal& reduced, Stream& stream) {
+  const int offset = setting.parameters.box;
+  constexpr int kDeclaredWidth = 33;
+  const Interval box(0, 2 * offset, kDeclaredWidth);
+  return setting.limits.Search(
+      "trials for an equivalent ideal", kMostEquivalents,
+      [&]() -> std::optional<Ideal> {
+        const auto beta = DrawCoefficients(box, offset, stream);
+        const Int norm = reduced.form.At(beta).Narrow(PrimeNormBits(setting));
+        if (!integer::IsProbablePrime(norm)) return std::nullopt;
+        return quaternion::Equivalent(setting.algebra, reduced, beta, norm);
+      });
+}
+
+}  // namespace isosign::sqisign

@@ -1,0 +1,41 @@
+// The searches for a random ideal and for an equivalent one of prime norm. See
+// "Quaternions and ideals" in docs/sqisign-signing.md. Timing shows how many
+// candidates they rejected, and by which test.
+
+#ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_IDEAL_SEARCHES_H_
+#define ISOSIGN_CORE_SCHEMES_SQISIGN_IDEAL_SEARCHES_H_
+
+#include <optional>
+
+#include "core/quaternion/ideal.h"
+#include "core/schemes/sqisign/parameters.h"
+#include "core/schemes/sqisign/stream.h"
+
+namespace isosign::sqisign {
+
+// What all the integer work of one level shares.
+struct Setting {
+  Setting(const Parameters& parameters, integer::Limits limits);
+
+  const Parameters& parameters;
+  quaternion::Algebra algebra;
+  integer::Limits limits;
+};
+
+// The width of the norm of an ideal that FindPrimeIdeal gives.
+int PrimeNormBits(const Setting& setting);
+
+// A uniform inert ideal of norm D, in its reduced basis. At level V, the square
+// root modulo D draws from `fallback`, which is the stream "def".
+std::optional<quaternion::Ideal> DrawRandomIdeal(const Setting& setting,
+                                                 Stream& stream,
+                                                 Stream& fallback);
+
+// An ideal of prime norm that is equivalent to a reduced one. Its basis is the
+// given basis times one quaternion.
+std::optional<quaternion::Ideal> FindPrimeIdeal(
+    const Setting& setting, const quaternion::Ideal& reduced, Stream& stream);
+
+}  // namespace isosign::sqisign
+
+#endif  // ISOSIGN_CORE_SCHEMES_SQISIGN_IDEAL_SEARCHES_H_

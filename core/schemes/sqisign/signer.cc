@@ -1,0 +1,150 @@
+#include "core/schemes/sqisign/signer.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/declassify.h"
+#include "core/base/hash.h"
+#include "core/schemes/sqisign/endomorphisms.h"
+#include "core/schemes/sqisign/scheme.h"
+
+namespace isosign::sqisign {
+namespace {
+
+// An attempt almost never fails, so this many failures mean a fault.
+constexpr int kMostAttempts = 8;
+
+absl::Status TooManyAttempts(const Scheme& scheme) {
+  return absl::InternalError(absl::StrCat(scheme.info().name, " failed ",
+                                          kMostAttempts, " attempts in a row"));
+}
+
+// M_sk. The scaled basis is in terms of the plan's images, and is too large by
+// the logarithm of their pairing. That is the start basis's logarithm times the
+// plan's degree, and the degree cancels against the plan's correction.
+Matrix KeyMatrix(const Parameters& parameters, const CurvePlan& plan,
+                 const Matrix& scaled_basis) {
+  const Endomorphisms& action = Endomorphisms::Of(parameters.prime);
+  const Scalars& scalars = action.scalars();
+  const Matrix correction = scalars.Multiply(action.pairing_logarithm(),
+                                             action.MatrixOf(plan.correction));
+  return Normalize(action.Multiply(scalars.Invert(correction), scaled_basis),
+                   parameters.challenge_bits);
+}
+
+}  // namespace
+
+Task<std::optional<KeyPair>> GenerateFromSeed(const Scheme& scheme,
+                                              Secret seed) {
+  const std::optional<KeyPair> try_again;
+  const Parameters& parameters = scheme.parameters;
+  KeyIdealRound ideal = {.seed = std::move(seed)};
+  bool passed = co_await scheme.integers.choose_key.On(ideal);
+  if (!passed) co_return try_again;
+
+  CurveRound curve = {.kernel = ideal.plan.kernel};
+  passed = co_await scheme.curves.find_curve.On(curve);
+  if (!passed) co_return try_again;
+
+  PublicKeyRound published = {.image = curve.image};
+  passed = co_await scheme.curves.make_public_key.On(published);
+  if (!passed) co_return try_again;
+
+  const Bytes public_key =
+      EncodePublicKey(parameters, {curve.image.a, published.hint});
+  const SecretKey key = {
+      ideal.ideal, KeyMatrix(parameters, ideal.plan, published.scaled_basis)};
+  co_return std::optional(KeyPair{EncodeSecretKey(parameters, public_key, key),
+                                  scheme.WrapKey(public_key)});
+}
+
+Task<KeyPair> GenerateKey(const Scheme& scheme, Secret entropy) {
+  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+    Secret seed = Xof(scheme.info().name, "key")
+                      .Add(entropy)
+                      .AddNumber(attempt)
+                      .FinishSecret(kSeedSize);
+    std::optional<KeyPair> pair =
+        co_await GenerateFromSeed(scheme, std::move(seed));
+    if (pair) co_return *std::move(pair);
+  }
+  co_return TooManyAttempts(scheme);
+}
+
+Task<std::shared_ptr<const KeySigner>> KeySigner::Load(const Scheme& scheme,
+                                                       KeyPair pair) {
+  const ByteView public_key = co_await scheme.UnwrapKey(pair.public_key);
+  const std::optional<SecretKey> key =
+      DecodeSecretKey(scheme.setting, public_key, pair.private_key);
+  if (!key) co_return scheme.BadPrivateKey();
+  auto verifier = co_await KeyVerifier::Load(scheme, ToBytes(public_key));
+  co_return std::make_shared<const KeySigner>(
+      scheme, std::move(pair.private_key), *key, std::move(verifier));
+}
+
+KeySigner::KeySigner(const Scheme& scheme, Secret encoded, const SecretKey& key,
+                     std::shared_ptr<const KeyVerifier> verifier)
+    : scheme_(scheme),
+      encoded_(std::move(encoded)),
+      key_(key),
+      verifier_(std::move(verifier)) {}
+
+KeySigner::~KeySigner() { Wipe(&key_, sizeof(key_)); }
+
+Task<Bytes> KeySigner::Sign(Statement statement, Secret entropy) const {
+  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+    Secret seed = Xof(scheme_.info().name, "seed")
+                      .Add(entropy)
+                      .Add(encoded_)
+                      .Add(statement.data())
+                      .AddNumber(attempt)
+                      .FinishSecret(kSeedSize);
+    std::optional<Bytes> signature =
+        co_await SignFromSeed(statement, std::move(seed));
+    if (signature) co_return *std::move(signature);
+  }
+  co_return TooManyAttempts(scheme_);
+}
+
+Task<std::optional<Bytes>> KeySigner::SignFromSeed(const Statement& statement,
+                                                   Secret seed) const {
+  const std::optional<Bytes> try_again;
+  const Parameters& parameters = scheme_.parameters;
+  SignRound ideals(key_, seed);
+  bool passed = co_await scheme_.integers.commit.On(ideals);
+  if (!passed) co_return try_again;
+
+  CurveRound commitment = {.kernel = ideals.commitment.kernel};
+  passed = co_await scheme_.curves.find_curve.On(commitment);
+  if (!passed) co_return try_again;
+
+  ideals.challenge = HashToChallenge(parameters, verifier_->public_key(),
+                                     commitment.image.a, statement.data());
+  passed = co_await scheme_.integers.respond.On(ideals);
+  if (!passed) co_return try_again;
+
+  CurveRound far = {.kernel = ideals.response.far_kernel};
+  passed = co_await scheme_.curves.find_curve.On(far);
+  if (!passed) co_return try_again;
+
+  ResponseRound response = {.commitment = commitment.image,
+                            .far = far.image,
+                            .link = ideals.response.link,
+                            .degree_ratio = ideals.response.degree_ratio};
+  passed = co_await scheme_.curves.make_response.On(response);
+  if (!passed) co_return try_again;
+
+  response.signature.challenge = ideals.challenge;
+  const Bytes signature = EncodeSignature(parameters, response.signature);
+  // The verifier sees only what the caller is about to.
+  const Verdict verdict =
+      co_await verifier_->Verify(statement, Declassified(signature));
+  if (!verdict.valid()) {
+    co_return absl::InternalError(
+        "the signature did not verify, and was withheld; the private key does "
+        "not belong to the public key, or this machine is faulty");
+  }
+  co_return std::optional(signature);
+}
+
+}  // namespace isosign::sqisign

@@ -1,0 +1,58 @@
+// SQIsign's streams of randomness. See "Randomness" in docs/sqisign-signing.md.
+
+#ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_STREAM_H_
+#define ISOSIGN_CORE_SCHEMES_SQISIGN_STREAM_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "core/base/secret.h"
+#include "core/integer/divisor.h"
+
+namespace isosign::sqisign {
+
+// The bytes of the seed of one KeyGen or Sign.
+inline constexpr size_t kSeedSize = 48;
+
+// The integers from `low` to `high`, and how the reference draws one of them.
+// The ends may be secret, but the number of bytes in a draw becomes public.
+class Interval {
+ public:
+  // `width` is the one that the reference declares for `high`.
+  Interval(const integer::Int& low, const integer::Int& high, uint64_t width);
+  // With the usual width, which is one more than the length of `high`.
+  Interval(const integer::Int& low, const integer::Int& high)
+      : Interval(low, high, BitLength(high) + 1) {}
+
+ private:
+  friend class Stream;
+
+  integer::Int low_;
+  integer::Divisor size_;
+  size_t bytes_;
+  // How many bits of the last byte are kept, from 1 to 8.
+  uint64_t last_bits_;
+};
+
+// SHAKE256(seed ‖ domain).
+class Stream {
+ public:
+  Stream(const Secret& seed, std::string_view domain);
+
+  // A uniform integer of the interval.
+  integer::Int Draw(const Interval& interval);
+
+ private:
+  // The next bytes. The caller may change them.
+  std::span<uint8_t> Take(size_t size);
+
+  Secret input_;
+  Secret output_;
+  size_t taken_ = 0;
+};
+
+}  // namespace isosign::sqisign
+
+#endif  // ISOSIGN_CORE_SCHEMES_SQISIGN_STREAM_H_
