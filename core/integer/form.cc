@@ -1,5 +1,6 @@
 #include "core/integer/form.h"
 
+#include <cassert>
 #include <type_traits>
 
 namespace isosign::integer {
@@ -15,9 +16,42 @@ int StepsFor(int bits) {
   return (std::is_same_v<Ring, Int> ? 2 * bits / 5 : bits / 2) + kSpareSteps;
 }
 
+// The parts of a step that differ between the rings. They work in place, with a
+// quotient q whose parts have one word each.
+
 void ConjugateIf(uint64_t /*bit*/, Int& /*b*/) {}
 void ConjugateIf(uint64_t bit, Gaussian& b) {
-  b.im = NegateIf(bit, b.im).Narrow(b.im.bits());
+  const Int im = b.im;
+  SubtractMultiple(b.im, 2 * bit, im);
+}
+
+// Takes q·x off `out`.
+void SubtractProduct(Int& out, const Int& q, const Int& x) {
+  SubtractMultiple(out, q.Word(0), x);
+}
+void SubtractProduct(Gaussian& out, const Gaussian& q, const Int& x) {
+  SubtractProduct(out.re, q.re, x);
+  SubtractProduct(out.im, q.im, x);
+}
+void SubtractProduct(Gaussian& out, const Gaussian& q, const Gaussian& x) {
+  SubtractProduct(out, q, x.re);
+  SubtractMultiple(out.re, 0 - q.im.Word(0), x.im);
+  SubtractProduct(out.im, q.re, x.im);
+}
+
+// Takes Dot(q, x) off `out`.
+void SubtractDot(Int& out, const Int& q, const Int& x) {
+  SubtractProduct(out, q, x);
+}
+void SubtractDot(Int& out, const Gaussian& q, const Gaussian& x) {
+  SubtractProduct(out, q.re, x.re);
+  SubtractProduct(out, q.im, x.im);
+}
+
+template <class Ring>
+bool IsSame(const Form<Ring>& left, const Form<Ring>& right) {
+  return IsEqual(left.a, right.a) && IsZero(left.b - right.b) &&
+         IsEqual(left.c, right.c);
 }
 
 // Puts the shorter vector first, and takes its nearest multiple off the other.
@@ -40,12 +74,11 @@ uint64_t Step(Form<Ring>& form, PairBasis<Ring>& basis) {
       b, [&](const Int& part) { return divisor.NearestShort(part, changed); });
 
   // Neither b nor c grows, and Reduce has made room for the basis.
-  const Ring qa = q * a;
-  const Ring halfway = b - qa;
-  b = (halfway - qa).Narrow(b.bits());
-  c = (c - Dot(q, halfway)).Narrow(c.bits());
-  w.x = (w.x - q * v.x).Narrow(w.x.bits());
-  w.y = (w.y - q * v.y).Narrow(w.y.bits());
+  SubtractProduct(b, q, a);
+  SubtractDot(c, q, b);
+  SubtractProduct(b, q, a);
+  SubtractProduct(w.x, q, v.x);
+  SubtractProduct(w.y, q, v.y);
   return changed | (IsZero(q) ^ 1);
 }
 
@@ -68,6 +101,8 @@ std::optional<Reduction<Ring>> Reduce(const Form<Ring>& form, int least_bits,
   const int steps = StepsFor<Ring>(std::max(bits - least_bits, 0));
   uint64_t needed = 1;
   for (int step = 0; step < steps; ++step) needed += Step(out.form, out.basis);
+  // This would fail if a number had outgrown its width.
+  assert(IsSame(form.In(out.basis), out.form));
   if (!limits.Allow(name, needed, steps)) return std::nullopt;
   return out;
 }

@@ -20,10 +20,9 @@ void BinaryGcd(Int& a, Int& b, Mirror mirror) {
         MaskOf(words::SubtractMasked(a.data(), b.data(), odd, n));
     // If a - b was negative, make (a, b) into (b - a, a).
     words::AddMasked(b.data(), a.data(), swap, n);
-    Uint128 carry = swap & 1;
-    for (int i = 0; i < n; ++i, carry >>= 64) {
-      carry += a.data()[i] ^ swap;
-      a.data()[i] = static_cast<uint64_t>(carry);
+    uint64_t carry = swap & 1;
+    for (int i = 0; i < n; ++i) {
+      a.data()[i] = words::AddWithCarry(a.data()[i] ^ swap, 0, carry);
     }
     words::ShiftRight(a.data(), n, 1, 1);
     mirror(odd, swap);

@@ -40,9 +40,7 @@ Int Sum(const Int& a, const Int& b, uint64_t flip) {
   const WordReader right(b);
   uint64_t carry = flip & 1;
   return FromWords(std::max(a.bits(), b.bits()) + 1, [&](int i) {
-    const Uint128 sum = Uint128{left[i]} + (right[i] ^ flip) + carry;
-    carry = static_cast<uint64_t>(sum >> 64);
-    return static_cast<uint64_t>(sum);
+    return words::AddWithCarry(left[i], right[i] ^ flip, carry);
   });
 }
 
@@ -114,19 +112,32 @@ Int operator*(const Int& a, const Int& b) {
   const int n = out.words();
   const int a_words = a.words();
   const int b_words = b.words();
-  for (int i = 0; i < a_words; ++i) {
-    uint64_t carry = 0;
-    for (int j = 0; j < b_words && i + j < n; ++j) {
-      const Uint128 sum = Uint128{a.data()[i]} * b.data()[j] + carry +
-                          (i > 0 ? product[i + j] : 0);
-      product[i + j] = static_cast<uint64_t>(sum);
-      carry = static_cast<uint64_t>(sum >> 64);
-    }
-    if (i + b_words < n) product[i + b_words] = carry;
+  // The product has as many words as both factors together, or one less.
+  uint64_t carry = 0;
+  for (int j = 0; j < b_words; ++j) {
+    product[j] = words::MultiplyAdd(a.data()[0], b.data()[j], 0, carry);
   }
+  for (int i = 1; i < a_words; ++i) {
+    product[i + b_words - 1] = carry;
+    carry = words::AddProduct(product + i, b.data(), a.data()[i], b_words);
+  }
+  if (n == a_words + b_words) product[n - 1] = carry;
   words::SubtractMasked(product + a_words, b.data(), a.SignMask(), n - a_words);
   words::SubtractMasked(product + b_words, a.data(), b.SignMask(), n - b_words);
   return out;
+}
+
+// For a positive factor, a - x = ~(~a + x).
+void SubtractMultiple(Int& a, uint64_t factor, const Int& b) {
+  const uint64_t negative = MaskOf(factor >> 63);
+  const uint64_t size = (factor ^ negative) - negative;
+  const WordReader reader(b);
+  uint64_t* out = a.data();
+  uint64_t carry = 0;
+  for (int i = 0, n = a.words(); i < n; ++i) {
+    out[i] = words::MultiplyAdd(reader[i], size, out[i] ^ ~negative, carry) ^
+             ~negative;
+  }
 }
 
 Int operator<<(const Int& a, int count) {

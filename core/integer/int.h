@@ -73,6 +73,10 @@ Int operator+(const Int& a, const Int& b);
 Int operator-(const Int& a, const Int& b);
 Int operator*(const Int& a, const Int& b);
 inline Int operator-(const Int& a) { return 0 - a; }
+// Takes factor·b off `a`, in place and in one pass. The factor is one word in
+// two's complement. The result wraps around at the end of a's words, so the
+// caller must have proved that its final value fits a's width.
+void SubtractMultiple(Int& a, uint64_t factor, const Int& b);
 // The counts are public. A shift to the right rounds down.
 Int operator<<(const Int& a, int count);
 Int operator>>(const Int& a, int count);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/integer/divisor.h"
+#include "core/integer/words.h"
 
 // Up to rank 4, a sorted basis is reduced exactly when no vector gets shorter
 // by adding earlier ones with the coefficients -1, 0 and 1. A sweep reduces
@@ -29,10 +30,6 @@ constexpr Signs kSums[] = {{1, 1, 0},  {1, -1, 0}, {1, 0, 1}, {1, 0, -1},
 // The sweeps that take the values down by this many bits. See "Counts and
 // widths" in docs/sqisign-signing.md.
 int SweepsFor(int bits) { return bits / 2 + 8; }
-
-Int PlusMultiple(const Int& sum, int sign, const Int& term) {
-  return sign == 0 ? sum : sign > 0 ? sum + term : sum - term;
-}
 
 class Lattice {
  public:
@@ -73,17 +70,14 @@ class Lattice {
   // Only the upper half is kept up to date.
   Int& Gram(int i, int j) { return gram_[std::min(i, j)][std::max(i, j)]; }
 
-  // Takes q times vector i off vector j.
-  void Subtract(int j, const Int& q, int i) {
-    const auto set = [](Int& entry, const Int& value) {
-      entry = value.Narrow(entry.bits());
-    };
-    const Int product = Gram(i, j) - q * Gram(i, i);
-    set(Gram(j, j), Gram(j, j) - q * (Gram(i, j) + product));
-    set(Gram(i, j), product);
+  // Takes q times vector i off vector j. q is a word in two's complement.
+  void Subtract(int j, uint64_t q, int i) {
+    SubtractMultiple(Gram(j, j), q, Gram(i, j));
+    SubtractMultiple(Gram(i, j), q, Gram(i, i));
+    SubtractMultiple(Gram(j, j), q, Gram(i, j));
     for (int k = 0; k < kRank; ++k) {
-      if (k != i && k != j) set(Gram(j, k), Gram(j, k) - q * Gram(i, k));
-      dual_[i][k] = (dual_[i][k] + q * dual_[j][k]).Wrap(dual_[i][k].bits());
+      if (k != i && k != j) SubtractMultiple(Gram(j, k), q, Gram(i, k));
+      SubtractMultiple(dual_[i][k], 0 - q, dual_[j][k]);
     }
   }
 
@@ -95,37 +89,40 @@ class Lattice {
       SwapIf(changed, dual_[i][k], dual_[j][k]);
     }
     const Int q = Divisor(Gram(i, i)).NearestShort(Gram(i, j), changed);
-    Subtract(j, q, i);
+    Subtract(j, q.Word(0), i);
     return changed | (IsZero(q) ^ 1);
   }
 
   // Takes off vector j the sum of earlier ones that shortens it most, if any.
   uint64_t TrySums(int j) {
-    Int best_change = 0;
-    std::array<Int, kRank - 1> best;
+    const Int zero = Int().Narrow(Gram(j, j).bits());
+    Int best_gain = zero;
+    std::array<uint64_t, kRank - 1> best = {};
     for (const Signs& signs : kSums) {
       if (j == 2 && signs[2] != 0) break;
-      // The squared length of the sum, and its inner product with vector j.
-      Int length = 0;
-      Int product = 0;
+      // The gain is twice the size of the sum's inner product with vector j,
+      // less the sum's squared length.
+      Int product = zero;
+      Int gain = zero;
       for (int i = 0; i < j; ++i) {
-        length = PlusMultiple(length, signs[i] * signs[i], Gram(i, i));
+        if (signs[i] == 0) continue;
+        SubtractMultiple(product, -signs[i], Gram(i, j));
+        SubtractMultiple(gain, 1, Gram(i, i));
         for (int k = 0; k < i; ++k) {
-          const int sign = signs[i] * signs[k];
-          if (sign != 0) length = PlusMultiple(length, sign, Gram(i, k) << 1);
+          if (signs[k] == 0) continue;
+          SubtractMultiple(gain, 2 * signs[i] * signs[k], Gram(i, k));
         }
-        product = PlusMultiple(product, signs[i], Gram(i, j));
       }
-      const Int change = length - (Abs(product) << 1);
-      const uint64_t better = IsLess(change, best_change);
-      best_change = Select(better, change, best_change);
+      const uint64_t sign = product.SignMask() | 1;
+      SubtractMultiple(gain, 0 - 2 * sign, product);
+      const uint64_t better = IsLess(best_gain, gain);
+      SwapIf(better, best_gain, gain);
       for (int i = 0; i < j; ++i) {
-        best[i] =
-            Select(better, NegateIf(IsNegative(product), signs[i]), best[i]);
+        best[i] = words::Blend(MaskOf(better), sign * signs[i], best[i]);
       }
     }
     for (int i = 0; i < j; ++i) Subtract(j, best[i], i);
-    return IsNegative(best_change);
+    return IsZero(best_gain) ^ 1;
   }
 
   Matrix4 gram_;

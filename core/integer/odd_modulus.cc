@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
+#include "asm/unroll.h"
 #include "core/integer/words.h"
 
 namespace isosign::integer {
@@ -11,6 +13,50 @@ namespace {
 constexpr int kWindowBits = 4;
 constexpr uint64_t kWindowValues = 1 << kWindowBits;
 
+// a·b/R modulo m, for numbers of n words and R = 2^(64n). m is below R/2,
+// because its words also hold a sign. So the running sum, which stays below 2m,
+// fits in n words. Searches spend most of their time here, so each length has
+// its own unrolled copy.
+template <int n>
+void ProductOfLength(uint64_t* out, const uint64_t* a, const uint64_t* b,
+                     const uint64_t* m, uint64_t negated_inverse) {
+  uint64_t sum[n] = {};
+  for (int i = 0; i < n; ++i) {
+    uint64_t product_carry = 0;
+    uint64_t reduction_carry = 0;
+    const uint64_t low = words::MultiplyAdd(a[i], b[0], sum[0], product_carry);
+    const uint64_t q = low * negated_inverse;
+    words::MultiplyAdd(q, m[0], low, reduction_carry);
+    ISOSIGN_UNROLL
+    for (int j = 1; j < n; ++j) {
+      sum[j - 1] = words::MultiplyAdd(
+          q, m[j], words::MultiplyAdd(a[i], b[j], sum[j], product_carry),
+          reduction_carry);
+    }
+    sum[n - 1] = product_carry + reduction_carry;
+  }
+  uint64_t difference[n];
+  uint64_t carry = 1;
+  ISOSIGN_UNROLL
+  for (int j = 0; j < n; ++j) {
+    difference[j] = words::AddWithCarry(sum[j], ~m[j], carry);
+  }
+  const uint64_t at_least = MaskOf(carry);
+  ISOSIGN_UNROLL
+  for (int j = 0; j < n; ++j) {
+    out[j] = words::Blend(at_least, Opaque(difference[j]), sum[j]);
+  }
+}
+
+template <size_t... kIndex>
+constexpr auto ListProducts(std::index_sequence<kIndex...>) {
+  return std::array{ProductOfLength<kIndex + 1>...};
+}
+
+// R² must fit in an Int.
+constexpr std::array kProducts =
+    ListProducts(std::make_index_sequence<Int::kMaxWords / 2 - 1>());
+
 }  // namespace
 
 OddModulus::OddModulus(const Divisor& modulus)
@@ -18,33 +64,9 @@ OddModulus::OddModulus(const Divisor& modulus)
       negated_inverse_(0 - InverseOfWord(value_.Word(0))),
       r_squared_(modulus.Remainder(Int(1) << (128 * value_.words()))) {}
 
-// The modulus is below R/2, because its words also hold a sign. So the running
-// sum, which stays below twice the modulus, fits in those words.
 void OddModulus::MontgomeryProduct(uint64_t* out, const uint64_t* a,
                                    const uint64_t* b) const {
-  const int n = value_.words();
-  const uint64_t* m = value_.data();
-  uint64_t sum[Int::kMaxWords];
-  for (int i = 0; i < n; ++i) {
-    const auto kept = [&](int j) { return i > 0 ? sum[j] : 0; };
-    Uint128 product = Uint128{a[i]} * b[0] + kept(0);
-    const uint64_t q = static_cast<uint64_t>(product) * negated_inverse_;
-    Uint128 reduced = Uint128{q} * m[0] + static_cast<uint64_t>(product);
-    for (int j = 1; j < n; ++j) {
-      product = Uint128{a[i]} * b[j] + kept(j) + (product >> 64);
-      reduced =
-          Uint128{q} * m[j] + static_cast<uint64_t>(product) + (reduced >> 64);
-      sum[j - 1] = static_cast<uint64_t>(reduced);
-    }
-    sum[n - 1] = static_cast<uint64_t>((product >> 64) + (reduced >> 64));
-  }
-  Uint128 difference = 1;
-  for (int j = 0; j < n; ++j, difference >>= 64) {
-    difference += Uint128{sum[j]} + ~m[j];
-    out[j] = static_cast<uint64_t>(difference);
-  }
-  const uint64_t at_least = MaskOf(static_cast<uint64_t>(difference));
-  for (int j = 0; j < n; ++j) out[j] = words::Blend(at_least, out[j], sum[j]);
+  kProducts[value_.words() - 1](out, a, b, value_.data(), negated_inverse_);
 }
 
 Int OddModulus::Multiply(const Int& a, const Int& b) const {

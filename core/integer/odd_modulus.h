@@ -13,7 +13,7 @@ namespace isosign::integer {
 // Operands and results are from 0 to the modulus less 1.
 class OddModulus {
  public:
-  // The modulus is at least 3.
+  // The modulus is at least 3, and its width is below 1216 bits.
   explicit OddModulus(const Divisor& modulus);
 
   const Int& value() const { return value_; }
