@@ -24,6 +24,7 @@ x-server-settings: &server-settings
   ISOSIGN_MASTER_KEY_FILE: /run/secrets/master_key
   ISOSIGN_POLICY: /etc/isosign-policy/policy.txt
   ISOSIGN_ALLOW_BROKEN: ${ISOSIGN_ALLOW_BROKEN:-false}
+  ISOSIGN_DEFAULT_ALGORITHM: ${ISOSIGN_DEFAULT_ALGORITHM:-sqisign-p324-ed25519}
   # For the health check. The server's flags beat the first two.
   ISOSIGN_TLS_CERT: /etc/isosign/local.crt
   ISOSIGN_TLS_KEY: /etc/isosign/local.key

@@ -6,7 +6,7 @@
 namespace isosign::cli::help {
 
 inline constexpr char kMain[] = R"(Examples:
-  isosign key create release
+  isosign key create release --algorithm sqisign-p324-ed25519
   isosign sign release app.tar.gz --out app.sig
   isosign verify release app.tar.gz app.sig
   isosign key public release --all --out release.pem
@@ -29,8 +29,9 @@ inline constexpr char kHealth[] = R"(Examples:
 Exit 0: serving. Exit 1: not serving. Exit 2: not reached.)";
 
 inline constexpr char kKeyCreate[] = R"(Examples:
-  isosign key create release
-  isosign key create receipts --algorithm chaum-p256)";
+  isosign key create release --algorithm sqisign-p324-ed25519
+  isosign key create receipts --algorithm chaum-p256
+  isosign key create builds                    (the server's default algorithm))";
 
 inline constexpr char kKeyList[] = R"(Examples:
   isosign key list --json

@@ -63,7 +63,7 @@ def test_a_new_caller_works_once_the_policy_names_it(stack):
 
 
 def test_a_lost_master_key_is_named_and_can_be_restored(stack):
-    stack.isosign("key create kept")
+    assert stack.isosign("key create kept")["algorithm"] == "sqisign-p324-ed25519"
     master_key = stack.folder / "deploy/secrets/master.key"
     stack.compose("down")
     backup = master_key.rename(stack.work / "master.key")

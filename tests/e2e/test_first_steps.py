@@ -54,12 +54,12 @@ def paste(tmp_path, bin_dir):
 
 def test_the_readme(paste):
     (use,) = [block for block in blocks("README.md") if "isosignd" in block]
-    assert "\nVALID: key release" in paste(use)
+    assert re.search(r"\nVALID: key release.*sqisign-p324-ed25519", paste(use))
 
 
 def test_getting_started(paste, tmp_path):
     output = paste("".join(blocks("docs/getting-started.md")))
-    assert "\nVALID: key orders" in output
+    assert re.search(r"\nVALID: key orders.*sqisign-p324-ed25519", output)
     folder = tmp_path / "build/tour"
     assert (folder / "keys.backup").read_bytes().startswith(b"isosign-backup")
     calls = [
