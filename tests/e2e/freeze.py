@@ -25,9 +25,8 @@ def test_freeze_the_store(new_store, offline):
     store = new_store("sqlite")
     client = store.start("--allow-broken", "--destroy-delay", "0")
     offline.command += ["--server", client.server.address]
-    for name in (
-        [ONLY] if ONLY else [a.name for a in client.ListAlgorithms().algorithms]
-    ):
+    everything = [a.name for a in client.ListAlgorithms().algorithms]
+    for name in ONLY.split(",") if ONLY else everything:
         client.create(name, name)
         offline(f"key public {name} --out {FOLDER}/keys/{name}.pem")
         offline(f"sign {name} {FOLDER}/message --out {FOLDER}/keys/{name}.sig")
