@@ -38,6 +38,7 @@ add_subdirectory(support)
 
 isosign_test(batch_test
   SOURCES batch/admission_test.cc batch/engine_test.cc batch/fair_queue_test.cc
+          batch/scalar_step_test.cc
   LIBRARIES isosign_test_support)
 isosign_test(arithmetic_test
   SOURCES curve/curve_test.cc field/backend_test.cc field/differential_test.cc
@@ -56,7 +57,11 @@ elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
 endif()
 
 add_subdirectory(constant_time)
+add_subdirectory(integer)
+add_subdirectory(quaternion)
 add_subdirectory(schemes)
+add_subdirectory(sqisign)
+add_subdirectory(theta)
 add_subdirectory(torsion)
 
 if(ISOSIGN_BUILD_SERVICE)

@@ -54,7 +54,9 @@ struct EngineOptions {
   int workers = 0;
   // The most rounds in a batch. 0 sizes batches to last about 25 ms.
   size_t batch_size = 0;
-  // How long a batch that is not full waits for more rounds.
+  // How long a batch that is not full waits for more rounds. Apart from this,
+  // rounds that follow scalar work wait briefly to fill one group of lanes, but
+  // only while the workers have more scalar work to do.
   Seconds batch_wait{0};
   // The estimated work that may be queued, as time on all the workers.
   Seconds queue_bound{30};

@@ -41,6 +41,8 @@ class Job {
   size_t rounds = 0;
   size_t rounds_left = 0;
   bool round_failed = false;
+  // Whether it has waited for a scalar step.
+  bool has_scalar_work = false;
 };
 
 }  // namespace isosign::batch

@@ -76,6 +76,24 @@ Clock::time_point RoundQueue::oldest() const {
   return oldest;
 }
 
+Clock::time_point RoundQueue::HoldLimit(Seconds patience) const {
+  // A job may be held at each of several steps.
+  constexpr int kShareOfTimeLeft = 16;
+  Clock::time_point limit = Clock::time_point::max();
+  for (const Caller& caller : line_) {
+    for (const Request& request : caller.requests) {
+      const Job& job = *request.job;
+      if (!job.has_scalar_work) return Clock::time_point::min();
+      limit = std::min(
+          limit, request.arrived +
+                     std::min(std::chrono::ceil<Clock::duration>(patience),
+                              (job.options.deadline - request.arrived) /
+                                  kShareOfTimeLeft));
+    }
+  }
+  return limit;
+}
+
 std::deque<RoundQueue::Caller>::iterator RoundQueue::Find(
     const std::string& name) {
   return std::ranges::find(line_, name, &Caller::name);

@@ -53,6 +53,10 @@ class RoundQueue {
   size_t size() const { return size_; }
   // When the request that has waited longest arrived. The queue is not empty.
   Clock::time_point oldest() const;
+  // Until when all these rounds can wait for scalar work to bring more. Only a
+  // job with scalar work of its own waits: for `patience`, and for no more than
+  // a small share of the time that it has left.
+  Clock::time_point HoldLimit(Seconds patience) const;
 
  private:
   struct Request {

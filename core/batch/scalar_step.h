@@ -1,8 +1,8 @@
 // A step that shares nothing between rounds, such as a search among integers.
 //
 // Its rounds wait in a queue like any others. So callers take turns at it,
-// admission counts it, and a cancelled job's rounds never run. A round that has
-// started runs to its end, so keep each to some milliseconds.
+// admission counts it, and cancelling a job drops its queued rounds. A round
+// that a worker has taken runs to its end, so keep each to some milliseconds.
 
 #ifndef ISOSIGN_CORE_BATCH_SCALAR_STEP_H_
 #define ISOSIGN_CORE_BATCH_SCALAR_STEP_H_
@@ -25,6 +25,8 @@ class ScalarStep final : public AnyStep {
 
   // For co_await, which gives what `run` returned. The job goes on either way.
   Stages On(Round& round) const { return {{Stage{this, {&round}}}}; }
+  // As On, for work that cannot fail.
+  SureStages Surely(Round& round) const { return {On(round)}; }
 
   bool is_scalar() const override { return true; }
 

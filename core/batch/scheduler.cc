@@ -141,16 +141,21 @@ Clock::time_point Engine::Scheduler::DueTime(const Queue& queue) const {
   if (queue.step->is_scalar() || waiting >= queue.batch_size) {
     return Clock::time_point::min();
   }
-  Seconds wait = options_.batch_wait;
+  Clock::time_point due = Clock::time_point::min();
+  if (options_.batch_wait.count() > 0) {
+    due = queue.rounds.oldest() +
+          std::chrono::ceil<Clock::duration>(options_.batch_wait);
+  }
   // Scalar work releases a few rounds at a time, which would each run in mostly
   // idle lanes. While there is more of it to do, they wait for a whole group.
   const size_t lanes = options_.backend->lanes;
   if (options_.batching == Batching::kShared && waiting < lanes &&
       std::ranges::any_of(queues_, &AnyStep::is_scalar, &Queue::step)) {
-    wait = std::max({wait, kBatchTime, kPatience * lanes * queue.round_time});
+    const Seconds patience =
+        std::max(kBatchTime, kPatience * lanes * queue.round_time);
+    due = std::max(due, queue.rounds.HoldLimit(patience));
   }
-  if (wait.count() == 0) return Clock::time_point::min();
-  return queue.rounds.oldest() + std::chrono::ceil<Clock::duration>(wait);
+  return due;
 }
 
 void Engine::Scheduler::RunBatches() {
@@ -215,6 +220,7 @@ void Engine::Scheduler::Enqueue(const std::shared_ptr<Job>& job) {
       queue = queues_.insert(
           queue, {stage.step, time, BatchSize(options_, *stage.step, time)});
     }
+    job->has_scalar_work = job->has_scalar_work || stage.step->is_scalar();
     job->rounds_left += stage.rounds.size();
     queue->rounds.Add(job, std::move(stage.rounds), now);
   }

@@ -68,7 +68,7 @@ class Engine::Scheduler {
   void Stop(const std::shared_ptr<Job>& job, const char* why);
 
   // A job with rounds competes for the workers, and any other for the threads
-  // that start jobs. Neither kind waits for the other.
+  // that start jobs. So neither counts the work of the other kind.
   Admission& AdmissionOf(const Job& job) {
     return job.options.work.prime != nullptr ? admission_ : task_admission_;
   }

@@ -82,13 +82,13 @@ Fp2 GreaterOfSumAndDifference(Inverter& inverter, const Fp2& a, const Fp2& p,
 }
 
 Mask IsTorsionBasis(const Curve& curve, const Basis& basis, int ell) {
-  return IsTorsionBasis(curve, basis, curve.field().prime().FullPower(ell));
+  return IsBasisOfOrder(curve, basis, curve.field().prime().FullPower(ell));
 }
 
-Mask IsTorsionBasis(const Curve& curve, const Basis& basis, PrimePower order) {
+Mask IsBasisOfOrder(const Curve& curve, const Basis& basis, PrimePower order) {
   const int ell = order.ell;
-  const Point p = Base(curve, basis.p, order);
-  const Point q = Base(curve, basis.q, order);
+  const Point p = BaseOfOrder(curve, basis.p, order);
+  const Point q = BaseOfOrder(curve, basis.q, order);
   // Up to sign, a group of order 2 or 3 has one generator, and one of order 5
   // has two.
   Mask independent = ~HaveSameX(p, q);

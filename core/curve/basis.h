@@ -70,7 +70,7 @@ Fp2 GreaterOfSumAndDifference(Inverter& inverter, const Fp2& a, const Fp2& p,
 // Q must also lie above (0, 0), so that no P + [k]Q does.
 Mask IsTorsionBasis(const Curve& curve, const Basis& basis, int ell);
 // The same for a smaller power of ℓ.
-Mask IsTorsionBasis(const Curve& curve, const Basis& basis, PrimePower order);
+Mask IsBasisOfOrder(const Curve& curve, const Basis& basis, PrimePower order);
 
 }  // namespace isosign
 

@@ -75,6 +75,7 @@ Point Select(const Mask& mask, const Point& if_set, const Point& if_clear) {
 Point MultiplyByPower(const Curve& curve, Point point, int ell, int times) {
   if (times == 0) return point;
   const Field& field = curve.field();
+  ISOSIGN_CHECK(field.prime().HasDegree(ell));
   LimbBuffer curve_limbs(4 * field.fp_limbs());
   LimbBuffer limbs(4 * field.fp_limbs());
   for (size_t g = 0; g < field.groups(); ++g) {
@@ -87,7 +88,7 @@ Point MultiplyByPower(const Curve& curve, Point point, int ell, int times) {
   return point;
 }
 
-Point ClearCofactor(const Curve& curve, Point point, PrimePower order) {
+Point ClearToOrder(const Curve& curve, Point point, PrimePower order) {
   const Prime& prime = curve.field().prime();
   ISOSIGN_CHECK(prime.HasTorsion(order));
   if (prime.cofactor > 1) {
@@ -101,18 +102,18 @@ Point ClearCofactor(const Curve& curve, Point point, PrimePower order) {
   return point;
 }
 
-Point Base(const Curve& curve, const Point& point, PrimePower order) {
+Point BaseOfOrder(const Curve& curve, const Point& point, PrimePower order) {
   ISOSIGN_CHECK(curve.field().prime().HasTorsion(order));
   return MultiplyByPower(curve, point, order.ell, order.exponent - 1);
 }
 
 Point ClearCofactor(const Curve& curve, Point point, int ell) {
-  return ClearCofactor(curve, std::move(point),
-                       curve.field().prime().FullPower(ell));
+  return ClearToOrder(curve, std::move(point),
+                      curve.field().prime().FullPower(ell));
 }
 
 Point Base(const Curve& curve, const Point& point, int ell) {
-  return Base(curve, point, curve.field().prime().FullPower(ell));
+  return BaseOfOrder(curve, point, curve.field().prime().FullPower(ell));
 }
 
 Mask HasPrimeOrder(const Curve& curve, const Point& point, int ell) {

@@ -63,8 +63,8 @@ Point ClearCofactor(const Curve& curve, Point point, int ell);
 // [ℓ^(e - 1)]point, which has order ℓ exactly when `point` has order ℓ^e.
 Point Base(const Curve& curve, const Point& point, int ell);
 // The same two for a smaller power of ℓ.
-Point ClearCofactor(const Curve& curve, Point point, PrimePower order);
-Point Base(const Curve& curve, const Point& point, PrimePower order);
+Point ClearToOrder(const Curve& curve, Point point, PrimePower order);
+Point BaseOfOrder(const Curve& curve, const Point& point, PrimePower order);
 // Whether the order is the prime ℓ itself.
 Mask HasPrimeOrder(const Curve& curve, const Point& point, int ell);
 

@@ -13,8 +13,6 @@
 
 #include <cstdint>
 
-#include "core/base/check.h"
-
 namespace isosign {
 
 using Limb = uint64_t;
@@ -61,9 +59,6 @@ struct Kernels {
                             unsigned others, unsigned swap);
 
   constexpr const DegreeKernels& OfDegree(int ell) const {
-    const bool prime_has_this_degree =
-        ell >= 2 && ell <= 5 && degree[ell - 2].multiply != nullptr;
-    ISOSIGN_CHECK(prime_has_this_degree);
     return degree[ell - 2];
   }
 

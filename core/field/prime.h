@@ -1,5 +1,6 @@
 // The primes p = cofactor · 2^a · 3^b · 5^c - 1. Each is 3 mod 4, so
-// Fp² = Fp(i). No isogeny's degree divides the cofactor.
+// Fp² = Fp(i). The cofactor is only ever cleared from a point, so
+// Exponent(3) is 0 even where the cofactor is 3.
 
 #ifndef ISOSIGN_CORE_FIELD_PRIME_H_
 #define ISOSIGN_CORE_FIELD_PRIME_H_

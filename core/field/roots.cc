@@ -29,7 +29,7 @@ Mask IsSquare(const Fp2& a) { return IsSquare(Norm(a)); }
 // If (u + vi)² = x + yi and δ² = x² + y², then t = (x + δ)/2 is u² or -v². One
 // power of t gives its root, or that of -t, and the inverse of that root; and
 // 2uv = y gives the other part.
-Fp2 SquareRoot(const Fp2& a, RootSign sign) {
+Fp2 SquareRootWithSign(const Fp2& a, RootSign sign) {
   const Integer& p = a.field().prime().p;
   const Fp half = Fp::Broadcast(a.field(), (p + 1) >> 1);
   const Fp x = Real(a);
@@ -46,6 +46,6 @@ Fp2 SquareRoot(const Fp2& a, RootSign sign) {
       sign == RootSign::kPlusI ? Complex(-other, root) : Complex(other, -root));
 }
 
-Fp2 SquareRoot(const Fp2& a) { return SquareRoot(a, RootSign::kPlusI); }
+Fp2 SquareRoot(const Fp2& a) { return SquareRootWithSign(a, RootSign::kPlusI); }
 
 }  // namespace isosign

@@ -21,8 +21,8 @@ Fp2 SquareRoot(const Fp2& a);
 // The two roots come from one formula with two cases. Formats that fix a root
 // agree on the first case, and differ in the sign of the second.
 enum class RootSign { kPlusI, kMinusI };
-// SquareRoot(a) is SquareRoot(a, RootSign::kPlusI).
-Fp2 SquareRoot(const Fp2& a, RootSign sign);
+// SquareRoot(a) is SquareRootWithSign(a, RootSign::kPlusI).
+Fp2 SquareRootWithSign(const Fp2& a, RootSign sign);
 
 }  // namespace isosign
 

@@ -49,9 +49,8 @@ class Limits {
   Observer observer_;
 };
 
-// Makes public whether a candidate of a search failed one test. This is the one
-// way in which a secret may steer a branch: see "Side channels" in
-// docs/security.md.
+// Makes public whether a candidate of a search failed one test. "Side channels"
+// in docs/security.md lists every search that may call this.
 bool Rejects(uint64_t failed);
 
 }  // namespace isosign::integer

@@ -16,7 +16,7 @@ namespace {
 
 const WalkPlan& PlanOf(const Field& field, PrimePower degree, bool affine) {
   const int ell = degree.ell;
-  const int steps = WalkSteps(degree);
+  const int steps = StepsOfDegree(degree);
   static auto& memo =
       *new Memo<std::tuple<const Kernels*, int, int, bool>, WalkPlan>;
   return memo.Get({&field.kernels(), ell, steps, affine}, [&] {
@@ -62,12 +62,12 @@ double NormalizeCost(const Field& field) {
 
 const WalkPlan& PlanWalk(const Field& field, int ell, size_t carried,
                          StepForm form) {
-  return PlanWalk(field, field.prime().FullPower(ell), carried, form);
+  return PlanWalkOfDegree(field, field.prime().FullPower(ell), carried, form);
 }
 
-const WalkPlan& PlanWalk(const Field& field, PrimePower degree, size_t carried,
-                         StepForm form) {
-  ISOSIGN_CHECK(field.prime().HasTorsion(degree) && WalkSteps(degree) >= 1);
+const WalkPlan& PlanWalkOfDegree(const Field& field, PrimePower degree,
+                                 size_t carried, StepForm form) {
+  ISOSIGN_CHECK(field.prime().HasTorsion(degree) && StepsOfDegree(degree) >= 1);
   if (degree.ell != 2) return PlanOf(field, degree, false);
   if (form != StepForm::kCheaper) {
     return PlanOf(field, degree, form == StepForm::kAffine);
@@ -76,7 +76,7 @@ const WalkPlan& PlanWalk(const Field& field, PrimePower degree, size_t carried,
   if (field.groups() == 1) return projective;
   const WalkPlan& affine = PlanOf(field, degree, true);
   const auto per_step = [&](const WalkPlan& plan) {
-    return plan.strategy.cost / WalkSteps(degree) + plan.step_cost +
+    return plan.strategy.cost / StepsOfDegree(degree) + plan.step_cost +
            carried * plan.evaluate_cost;
   };
   return per_step(affine) + NormalizeCost(field) < per_step(projective)

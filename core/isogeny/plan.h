@@ -27,16 +27,16 @@ struct WalkPlan {
 };
 
 // The steps of degree 4, 3 or 5 in a walk of degree ℓ^e.
-constexpr int WalkSteps(PrimePower degree) {
+constexpr int StepsOfDegree(PrimePower degree) {
   return degree.ell == 2 ? degree.exponent / 2 : degree.exponent;
 }
 constexpr int WalkSteps(const Prime& prime, int ell) {
-  return WalkSteps(prime.FullPower(ell));
+  return StepsOfDegree(prime.FullPower(ell));
 }
 
 // A plan is kept for each degree that is asked for.
-const WalkPlan& PlanWalk(const Field& field, PrimePower degree, size_t carried,
-                         StepForm form);
+const WalkPlan& PlanWalkOfDegree(const Field& field, PrimePower degree,
+                                 size_t carried, StepForm form);
 const WalkPlan& PlanWalk(const Field& field, int ell, size_t carried,
                          StepForm form);
 

@@ -49,7 +49,7 @@ void WalkGroups(const Field& field, PrimePower degree, const WalkPlan& plan,
 
   if (plan.affine) Normalize(field, groups, std::mem_fn(&Workspace::curve));
   // How many steps each stacked multiple still has to go.
-  std::vector<int> heights = {WalkSteps(degree)};
+  std::vector<int> heights = {StepsOfDegree(degree)};
   for (bool first = true; !heights.empty(); first = false) {
     size_t top = carried + heights.size() - 1;
     for (; heights.back() > 1; ++top) {
@@ -75,15 +75,16 @@ void WalkGroups(const Field& field, PrimePower degree, const WalkPlan& plan,
 
 Isogeny Walk(const Curve& domain, const Point& kernel, int ell,
              std::vector<Point> carried, StepForm form) {
-  return Walk(domain, kernel, domain.field().prime().FullPower(ell),
-              std::move(carried), form);
+  return WalkOfDegree(domain, kernel, domain.field().prime().FullPower(ell),
+                      std::move(carried), form);
 }
 
-Isogeny Walk(const Curve& domain, const Point& kernel, PrimePower degree,
-             std::vector<Point> carried, StepForm form) {
+Isogeny WalkOfDegree(const Curve& domain, const Point& kernel,
+                     PrimePower degree, std::vector<Point> carried,
+                     StepForm form) {
   const Field& field = domain.field();
   const int ell = degree.ell;
-  const WalkPlan& plan = PlanWalk(field, degree, carried.size(), form);
+  const WalkPlan& plan = PlanWalkOfDegree(field, degree, carried.size(), form);
   const size_t size =
       Workspace::Size(field, carried.size() + plan.strategy.depth + 1);
   LimbBuffer memory((plan.affine ? field.groups() : 1) * size);

@@ -28,9 +28,9 @@ Isogeny Walk(const Curve& domain, const Point& kernel, int ell,
              StepForm form = StepForm::kCheaper);
 
 // The same for a smaller power of ℓ, of at least 3.
-Isogeny Walk(const Curve& domain, const Point& kernel, PrimePower degree,
-             std::vector<Point> carried = {},
-             StepForm form = StepForm::kCheaper);
+Isogeny WalkOfDegree(const Curve& domain, const Point& kernel,
+                     PrimePower degree, std::vector<Point> carried = {},
+                     StepForm form = StepForm::kCheaper);
 
 }  // namespace isosign
 

@@ -1,6 +1,7 @@
 #include "core/quaternion/norm_equation.h"
 
 #include <cstdint>
+#include <vector>
 
 #include "core/integer/gcd.h"
 #include "core/integer/primes.h"
@@ -14,8 +15,25 @@ namespace {
 
 using integer::Rejects;
 
-constexpr int kMostGenerators = 64;
-constexpr int kMostTrials = 1 << 18;
+// More than half of all generators suit the search. In the worst class of
+// ideals, one of those has a solution about two times in five.
+constexpr int kMostGenerators = 256;
+constexpr int kTrialsForGenerator = 4096;
+
+// The values of κ: the first primes above 2^16. A trial fails if κ has a factor
+// in common with N, so smaller factors would show in the pattern of failures.
+const std::vector<int>& Kappas() {
+  static const auto& primes = *[] {
+    auto* list = new std::vector<int>;
+    for (int n = (1 << 16) + 1; list->size() < kTrialsForGenerator; n += 2) {
+      int divisor = 3;
+      while (divisor * divisor < n && n % divisor != 0) divisor += 2;
+      if (n % divisor != 0) list->push_back(n);
+    }
+    return list;
+  }();
+  return primes;
+}
 
 // The fixed list of multipliers μ. They only need to be unrelated to each
 // other, and to have an odd norm.
@@ -77,10 +95,12 @@ class Solver {
 
   std::optional<NormSolution> Solve() const {
     uint64_t index = 0;
-    const auto generator =
-        limits_.Search("generators for the norm equation", kMostGenerators,
-                       [&] { return TryGenerator(Multiplier(++index)); });
-    return generator ? SolveWith(*generator) : std::nullopt;
+    const auto candidate = limits_.Search(
+        "generators for the norm equation", kMostGenerators, [&] {
+          const auto generator = TryGenerator(Multiplier(++index));
+          return generator ? SearchWith(*generator) : std::nullopt;
+        });
+    return candidate ? Finish(*candidate) : std::nullopt;
   }
 
  private:
@@ -93,10 +113,10 @@ class Solver {
     Int constant;
   };
 
-  // A trial's S and κ, and the prime z = |Δ|² with a root of -1 modulo it.
+  // A trial's S and κα, and the prime z = |Δ|² with a root of -1 modulo it.
   struct Candidate {
     Gaussian s;
-    Int kappa;
+    Quaternion kappa_alpha;
     Int z;
     Int root;
   };
@@ -135,18 +155,17 @@ class Solver {
     return Generator{{a, mu}, {first, second, unit, modulus_}};
   }
 
-  std::optional<NormSolution> SolveWith(const Generator& generator) const {
+  std::optional<Candidate> SearchWith(const Generator& generator) const {
     const Int r = norm_.Quotient(algebra_.Norm(generator.alpha));
     // This δ makes z ≡ 1 modulo 4, and d₁ odd.
     const Int delta = integer::Select(IsOdd(r), 1, 3);
     const Equation equation = {
         generator, r, modulus_.Remainder(r << 1),
         modulus_.Remainder(target_ - delta * norm_.value())};
-    int64_t kappa = 1;
-    const auto candidate =
-        limits_.Search("trials of the norm equation", kMostTrials,
-                       [&] { return Try(equation, kappa += 2); });
-    return candidate ? Finish(generator.alpha, *candidate) : std::nullopt;
+    auto kappa = Kappas().begin();
+    return limits_.Search("trials of the norm equation's last generator",
+                          kTrialsForGenerator,
+                          [&] { return Try(equation, *kappa++); });
   }
 
   std::optional<Candidate> Try(const Equation& e, const Int& kappa) const {
@@ -164,7 +183,6 @@ class Solver {
         target_ - kappa * (((kappa * e.r) << 1) + Dot(s, e.generator.alpha.u));
     const Int s_norm = Norm(s);
     const Int z_times_norm = (rest << 1) - norm_.value() * s_norm;
-    // These are one test, so that timing does not show N's small factors.
     if (Rejects(((inverse.exists & IsOdd(s_norm)) ^ 1) |
                 IsNegative(z_times_norm))) {
       return std::nullopt;
@@ -172,11 +190,10 @@ class Solver {
     const Int z = norm_.Quotient(z_times_norm.Narrow(target_.bits() + 1));
     const std::optional<Int> root = integer::FindRootOfMinusOne(z);
     if (!root) return std::nullopt;
-    return Candidate{s, kappa, z, *root};
+    return Candidate{s, kappa * e.generator.alpha, z, *root};
   }
 
-  std::optional<NormSolution> Finish(const Quaternion& alpha,
-                                     const Candidate& c) const {
+  std::optional<NormSolution> Finish(const Candidate& c) const {
     std::optional<Gaussian> delta =
         integer::SumOfTwoSquares(c.z, c.root, limits_);
     if (!delta) return std::nullopt;
@@ -185,7 +202,7 @@ class Solver {
     const int bits = target_.bits() - 1;
     const auto beta = [&](const Gaussian& twice_z) {
       return algebra_.Narrow(
-          Quaternion{twice_z * norm_.value(), {0, 0}} + c.kappa * alpha,
+          Quaternion{twice_z * norm_.value(), {0, 0}} + c.kappa_alpha,
           bits + norm_.value().bits());
     };
     const Quaternion beta1 = beta(c.s + *delta);

@@ -94,8 +94,10 @@ class Algorithm {
   virtual ~Algorithm() = default;
 
   virtual const AlgorithmInfo& info() const = 0;
-  // For batch::JobOptions. Loading a key costs about as much as generating one.
+  // For batch::JobOptions. It leaves out the hashing of a long message.
   virtual batch::Work Cost(Operation operation) const = 0;
+  // The same for LoadSigner and LoadVerifier.
+  virtual batch::Work LoadCost() const { return Cost(Operation::kGenerate); }
 
   virtual Task<KeyPair> Generate(Secret entropy) const = 0;
 

@@ -224,10 +224,10 @@ const Table& TableFor(const Field& field, int ell) {
 }  // namespace
 
 SecretVector<Integer> Logarithm(const Fp2& value, int ell) {
-  return Logarithm(value, value.field().prime().FullPower(ell));
+  return LogarithmOfOrder(value, value.field().prime().FullPower(ell));
 }
 
-SecretVector<Integer> Logarithm(const Fp2& value, PrimePower order) {
+SecretVector<Integer> LogarithmOfOrder(const Fp2& value, PrimePower order) {
   ISOSIGN_CHECK(value.field().prime().HasTorsion(order) && order.ell != 5);
   return TableFor(value.field(), order.ell).Logarithm(value, order.exponent);
 }

@@ -18,7 +18,7 @@ SecretVector<Integer> Logarithm(const Fp2& value, int ell);
 
 // For a root of unity of a smaller order. The base is the power of t(P, Q) that
 // has that order, and the result is below the order.
-SecretVector<Integer> Logarithm(const Fp2& value, PrimePower order);
+SecretVector<Integer> LogarithmOfOrder(const Fp2& value, PrimePower order);
 
 // Its steps are windows, and its cost is in products of Fp².
 Strategy LogarithmStrategy(const Prime& prime, int ell);

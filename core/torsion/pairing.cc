@@ -129,13 +129,13 @@ std::array<SignedPoint, 2> Lift(Inverter& inverter, const Fp2& a,
 std::vector<Fp2> TatePairings(Inverter& inverter, const Fp2& a, int ell,
                               const SignedPoint& point,
                               std::span<const SignedPoint> others) {
-  return TatePairings(inverter, a, a.field().prime().FullPower(ell), point,
-                      others);
+  return TatePairingsOfOrder(inverter, a, a.field().prime().FullPower(ell),
+                             point, others);
 }
 
-std::vector<Fp2> TatePairings(Inverter& inverter, const Fp2& a,
-                              PrimePower order, const SignedPoint& point,
-                              std::span<const SignedPoint> others) {
+std::vector<Fp2> TatePairingsOfOrder(Inverter& inverter, const Fp2& a,
+                                     PrimePower order, const SignedPoint& point,
+                                     std::span<const SignedPoint> others) {
   const Prime& prime = a.field().prime();
   const int ell = order.ell;
   ISOSIGN_CHECK(prime.HasTorsion(order) && ell != 5);

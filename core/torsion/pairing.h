@@ -33,9 +33,9 @@ std::vector<Fp2> TatePairings(Inverter& inverter, const Fp2& a, int ell,
                               std::span<const SignedPoint> others);
 
 // The same for a `point` of a smaller order, which makes the loop shorter.
-std::vector<Fp2> TatePairings(Inverter& inverter, const Fp2& a,
-                              PrimePower order, const SignedPoint& point,
-                              std::span<const SignedPoint> others);
+std::vector<Fp2> TatePairingsOfOrder(Inverter& inverter, const Fp2& a,
+                                     PrimePower order, const SignedPoint& point,
+                                     std::span<const SignedPoint> others);
 
 // value^(ℓ^times), for ℓ = 2, 3 or 5.
 Fp2 RaiseToPower(Fp2 value, int ell, int times);

@@ -10,9 +10,11 @@ SecretVector<Coordinates> ScaledCoordinates(Inverter& inverter, const Fp2& a,
                                             const SignedBasis& basis,
                                             PrimePower order,
                                             const SignedPoint& point) {
-  const std::vector<Fp2> with = TatePairings(inverter, a, order, point, basis);
-  const SecretVector<Integer> alphas = Logarithm(with[1], order);
-  const SecretVector<Integer> betas = Logarithm(Conjugate(with[0]), order);
+  const std::vector<Fp2> with =
+      TatePairingsOfOrder(inverter, a, order, point, basis);
+  const SecretVector<Integer> alphas = LogarithmOfOrder(with[1], order);
+  const SecretVector<Integer> betas =
+      LogarithmOfOrder(Conjugate(with[0]), order);
   SecretVector<Coordinates> out;
   for (size_t i = 0; i < alphas.size(); ++i) {
     out.push_back({alphas[i], betas[i]});

@@ -54,7 +54,7 @@ Async<Keyring::SignerPtr> Keyring::LoadSigner(Scope& scope, const Key& key,
                                               const KeyVersion& version) {
   on_load_(LoadKind::kSigner);
   co_return co_await scope.Run(UnsealSigner(key, version),
-                               key.algorithm().Cost(Operation::kGenerate));
+                               key.algorithm().LoadCost());
 }
 
 Async<Keyring::VerifierPtr> Keyring::LoadVerifier(Scope& scope,
@@ -63,7 +63,7 @@ Async<Keyring::VerifierPtr> Keyring::LoadVerifier(Scope& scope,
                                                   LoadKind kind) {
   on_load_(kind);
   co_return co_await scope.Run(algorithm.LoadVerifier(ToBytes(public_key)),
-                               algorithm.Cost(Operation::kGenerate));
+                               algorithm.LoadCost());
 }
 
 Async<Keyring::SignerPtr> Keyring::GetSigner(Scope& scope, const Key& key,

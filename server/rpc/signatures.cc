@@ -7,11 +7,20 @@
 #include "core/base/random.h"
 #include "core/base/status_macros.h"
 #include "core/schemes/registry.h"
+#include "core/schemes/scalar_cost.h"
 #include "server/rpc/handlers.h"
 #include "server/rpc/messages.h"
 
 namespace isosign::server {
 namespace {
+
+// A signer reads a message up to three times, unless it signs only a digest.
+batch::Work CostOf(const Algorithm& algorithm, Operation operation,
+                   const std::string& message) {
+  const int passes =
+      operation == Operation::kSign && !algorithm.info().digest ? 3 : 1;
+  return algorithm.Cost(operation) + passes * HashCost(message.size());
+}
 
 Task<Bytes> SignTask(Call& call, const Algorithm& algorithm,
                      const Signer& signer, const v1::SignRequest& request) {
@@ -33,9 +42,9 @@ Async<bool> Judge(Call& call, const Algorithm& algorithm,
                   const v1::VerifyRequest& request,
                   v1::VerifyResponse& response) {
   const Keyring::VerifierPtr verifier = co_await std::move(get_verifier);
-  const Verdict verdict =
-      co_await call.Run(VerifyTask(call, algorithm, *verifier, request),
-                        algorithm.Cost(Operation::kVerify));
+  const Verdict verdict = co_await call.Run(
+      VerifyTask(call, algorithm, *verifier, request),
+      CostOf(algorithm, Operation::kVerify, request.message()));
   SetAlgorithm(algorithm.info(), response);
   response.set_verdict(verdict.valid() ? v1::VERDICT_VALID
                                        : v1::VERDICT_INVALID);
@@ -138,7 +147,7 @@ Async<Done> Sign(Call& call, const v1::SignRequest& request,
       co_await call.keyring().GetSigner(call, *key, *version);
   const Bytes signature =
       co_await call.Run(SignTask(call, algorithm, *signer, request),
-                        algorithm.Cost(Operation::kSign));
+                        CostOf(algorithm, Operation::kSign, request.message()));
 
   response.set_signature(signature.data(), signature.size());
   response.set_key_version(version->number);

@@ -1,10 +1,14 @@
 #include "core/field/backend.h"
 
+#include <algorithm>
 #include <set>
 #include <vector>
 
 #include "core/backends/self_test.h"
+#include "core/curve/ladder_kernels.h"
 #include "core/field/kernels.h"
+#include "core/field/theta_primes.h"
+#include "core/theta/kernels.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/backends.h"
@@ -42,7 +46,7 @@ TEST(Backend, EachHasKernelsOfItsOwnForEveryPrime) {
   std::set<const Kernels*> tables;
   for (const Backend* backend : AvailableBackends()) {
     EXPECT_EQ(backend->scalar->lanes, 1);
-    for (const Prime* prime : RealPrimes()) {
+    for (const Prime* prime : RealPrimesOfBothFamilies()) {
       ASSERT_NE(backend->kernels(*prime), nullptr);
       EXPECT_TRUE(tables.insert(backend->kernels(*prime)).second);
     }
@@ -50,7 +54,7 @@ TEST(Backend, EachHasKernelsOfItsOwnForEveryPrime) {
 }
 
 TEST(SelfTest, EveryBackendPasses) {
-  for (const Prime* prime : RealPrimes()) {
+  for (const Prime* prime : RealPrimesOfBothFamilies()) {
     for (const Backend* backend : BackendsFor(*prime)) {
       EXPECT_EQ(SelfTest(*backend, *prime), absl::OkStatus());
     }
@@ -103,6 +107,67 @@ TEST(SelfTest, AnyOneWrongKernelFails) {
     EXPECT_TRUE(fails(
         faulty.degree[i].evaluate, +[](Limb*, const Limb*) {}))
         << i;
+  }
+}
+
+TEST(SelfTest, AnyOneWrongKernelOfTheThetaFamilyFails) {
+  static Kernels faulty;
+  static LadderKernels ladders;
+  static ThetaKernels theta;
+  const Backend backend = {
+      "faulty", 1, [](const Prime&) -> const Kernels* { return &faulty; },
+      &Portable()};
+  static const Kernels& sound = *Portable().kernels(kP324);
+  faulty = sound;
+  faulty.ladders = &ladders;
+  faulty.theta = &theta;
+  const auto fails = [&](auto& kernel, auto wrong) {
+    ladders = *sound.ladders;
+    theta = *sound.theta;
+    EXPECT_TRUE(SelfTest(backend, kP324).ok());
+    kernel = wrong;
+    return absl::IsInternal(SelfTest(backend, kP324));
+  };
+  // The wrong values stay in range, which the checked build asserts.
+  EXPECT_TRUE(
+      fails(ladders.add, +[](Limb*, const Limb*, const Limb*, const Limb*) {}));
+  EXPECT_TRUE(fails(ladders.double_affine, +[](Limb*, const Limb*, int) {}));
+  EXPECT_TRUE(fails(
+      ladders.double_with_neighbor,
+      +[](Limb*, const Limb*, const Limb*, int) {}));
+  EXPECT_TRUE(
+      fails(ladders.biscalar_step, +[](Limb*, const BiscalarChoices&) {}));
+  EXPECT_TRUE(fails(
+      theta.glue,
+      +[](Limb* out, const Limb* matrix, const Limb* u, const Limb*,
+          const Limb* scale) { sound.theta->glue(out, matrix, u, u, scale); }));
+  EXPECT_TRUE(fails(
+      theta.codomain, +[](Limb* surface, const Limb* kernel) {
+        return sound.theta->codomain(surface, kernel - 8 * sound.limbs);
+      }));
+  EXPECT_TRUE(fails(theta.evaluate, +[](Limb*, const Limb*) {}));
+  EXPECT_TRUE(fails(
+      theta.prepare, +[](Limb* surface) {
+        std::copy_n(surface, 8 * sound.limbs, surface + 16 * sound.limbs);
+      }));
+  EXPECT_TRUE(fails(
+      theta.multiply,
+      +[](Limb* out, const Limb* point, const Limb* surface, int times) {
+        sound.theta->multiply(out, point, surface, times + 1);
+      }));
+}
+
+TEST(Kernels, EachPrimeHasOnlyTheFormulasOfItsFamily) {
+  for (const Prime* prime : RealPrimesOfBothFamilies()) {
+    const bool is_theta = prime->family == Prime::Family::kTheta;
+    for (const Backend* backend : BackendsFor(*prime)) {
+      const Kernels& kernels = *backend->kernels(*prime);
+      EXPECT_EQ(kernels.theta != nullptr, is_theta);
+      EXPECT_EQ(kernels.ladders != nullptr, is_theta);
+      EXPECT_EQ(kernels.degree[1].multiply != nullptr, !is_theta);
+      EXPECT_EQ(kernels.degree[3].multiply != nullptr,
+                prime == &kP764 || prime == &kP1014);
+    }
   }
 }
 

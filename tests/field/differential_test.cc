@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "core/curve/ladder.h"
+#include "core/curve/multiples.h"
+#include "core/theta/chain.h"
 #include "gtest/gtest.h"
 #include "tests/support/backends.h"
 #include "tests/support/oracle.h"
@@ -48,6 +50,21 @@ Fp2 CarryHeavyColumn(const Field& field, Random& random) {
   return column;
 }
 
+// Points on which every kernel of the theta family has had an effect.
+std::vector<Point> ThetaResults(const std::vector<Fp2>& x,
+                                std::span<const Integer> scalars) {
+  Inverter inverter;
+  Mask ignored(x[0].field(), true);
+  const Basis basis = {{x[0], x[1]}, {x[2], x[3]}, {x[4], x[5]}};
+  const theta::Chain chain = theta::WalkChain(
+      inverter, {{{x[0], basis.p, basis.q}, {x[1], basis.difference, basis.p}}},
+      6, {&basis.q, 1});
+  const theta::Factor& factor = chain.factors[1];
+  return {Combiner(inverter, x[0], basis, ignored).Combine(scalars, scalars, 2),
+          {factor.null.a, factor.null.b},
+          {factor.images[0].a, factor.images[0].b}};
+}
+
 // The results of every kernel. The formulas are polynomials, so the operands
 // need not be points of a curve.
 std::vector<Element> Results(const std::vector<Fp2>& x,
@@ -65,7 +82,8 @@ std::vector<Element> Results(const std::vector<Fp2>& x,
       Ladder(x[0], {{x[0], x[1]}, {x[2], x[3]}, {x[4], x[5]}}, scalars, 2)};
 
   std::vector<DegreeKernels> steps = {field.kernels().affine_four};
-  for (int degree = 2; degree <= (field.prime().c > 0 ? 5 : 4); ++degree) {
+  for (int degree = 2; degree <= 5; ++degree) {
+    if (!field.prime().HasDegree(degree)) continue;
     steps.push_back(field.kernels().OfDegree(degree));
   }
   const size_t pair = 2 * x[0].group_limbs();
@@ -84,6 +102,9 @@ std::vector<Element> Results(const std::vector<Fp2>& x,
     points.insert(points.end(), pairs.begin(), pairs.end());
   }
 
+  if (field.prime().family == Prime::Family::kTheta) {
+    for (const Point& point : ThetaResults(x, scalars)) points.push_back(point);
+  }
   for (const Point& point : points)
     results.insert(results.end(), {point.x, point.z});
   std::vector<Element> values;
@@ -123,7 +144,7 @@ TEST_P(DifferentialTest, BackendsAgreeOnCarryHeavyBatches) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, DifferentialTest,
-                         ::testing::ValuesIn(RealPrimes()),
+                         ::testing::ValuesIn(RealPrimesOfBothFamilies()),
                          ::testing::PrintToStringParamName());
 
 }  // namespace

@@ -142,6 +142,18 @@ TEST_P(FieldTest, EncodingRefusesAPartThatIsNotBelowP) {
 INSTANTIATE_TEST_SUITE_P(All, FieldTest, ::testing::ValuesIn(AllPrimes()),
                          ::testing::PrintToStringParamName());
 
+INSTANTIATE_TEST_SUITE_P(Theta, FieldTest, ::testing::ValuesIn(ThetaPrimes()),
+                         ::testing::PrintToStringParamName());
+
+TEST(Primes, OfTheThetaFamilyArePrimeAndNamedAfterTheirPowerOfTwo) {
+  for (const Prime* prime : ThetaPrimes()) {
+    EXPECT_EQ(prime->name, "p" + std::to_string(prime->a));
+    EXPECT_EQ(
+        AskOracle(*prime, "show(ispseudoprime(p)); show(valuation(p + 1, 2))"),
+        (std::vector{Element{1}, Element{static_cast<uint64_t>(prime->a)}}));
+  }
+}
+
 TEST(Primes, ArePrimeAndOfTheirStatedLength) {
   for (const Prime* prime : RealPrimes()) {
     EXPECT_EQ(prime->name, "p" + std::to_string(prime->bits));

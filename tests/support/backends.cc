@@ -4,7 +4,7 @@
 #include "asm/portable.h"
 #include "asm/words.h"
 #include "core/backends/backends.h"
-#include "core/backends/table.h"
+#include "core/backends/theta_table.h"
 #include "core/field/modulus.h"
 #include "tests/support/emulated_lanes.h"
 
@@ -22,6 +22,12 @@ const Kernels* FindToyTable(const Prime& prime) {
   if (&prime == &kToy16) return &kernel::Table<Arithmetic<kToy16>>::kKernels;
   if (&prime == &kToy25) return &kernel::Table<Arithmetic<kToy25>>::kKernels;
   if (&prime == &kToy31) return &kernel::Table<Arithmetic<kToy31>>::kKernels;
+  if (&prime == &kToyTheta13) {
+    return &kernel::ThetaFamilyTable<Arithmetic<kToyTheta13>>::kKernels;
+  }
+  if (&prime == &kToyTheta44) {
+    return &kernel::ThetaFamilyTable<Arithmetic<kToyTheta44>>::kKernels;
+  }
   return nullptr;
 }
 
@@ -32,7 +38,7 @@ const Kernels* FindWords(const Prime& prime) {
 
 const Kernels* FindLanes(const Prime& prime) {
   const Kernels* toy = FindToyTable<Lanes>(prime);
-  return toy ? toy : kernel::FindTable<Lanes>(prime);
+  return toy ? toy : kernel::FindAnyTable<Lanes>(prime);
 }
 
 constexpr Backend kPortable = {"portable", 1, FindWords, &kPortable};
@@ -55,6 +61,14 @@ std::vector<const Prime*> RealPrimes() {
 std::vector<const Prime*> AllPrimes() {
   std::vector<const Prime*> primes = ToyPrimes();
   for (const Prime* prime : RealPrimes()) primes.push_back(prime);
+  return primes;
+}
+
+std::vector<const Prime*> ThetaPrimes() { return {&kP324, &kP500, &kP664}; }
+
+std::vector<const Prime*> RealPrimesOfBothFamilies() {
+  std::vector<const Prime*> primes = RealPrimes();
+  for (const Prime* prime : ThetaPrimes()) primes.push_back(prime);
   return primes;
 }
 

@@ -12,6 +12,7 @@
 #include "core/base/hash.h"
 #include "core/schemes/chaum/hash_to_curve.h"
 #include "core/schemes/envelope.h"
+#include "core/schemes/scalar_cost.h"
 #include "core/schemes/undeniable.h"
 
 namespace isosign {
@@ -251,7 +252,10 @@ class ChaumAlgorithm final : public EnvelopedAlgorithm {
              .max_public_key_size = kKeyHeaderSize + kPointSize,
              .max_signature_size = kPointSize}) {}
 
-  batch::Work Cost(Operation) const override { return {}; }
+  batch::Work Cost(Operation operation) const override {
+    if (operation == Operation::kProve) return ScalarCost(175);
+    return ScalarCost(operation == Operation::kCheckProof ? 250 : 130);
+  }
 
   Task<KeyPair> Generate(Secret entropy) const override {
     const Scalar x = Scalar::Derive(Xof(kName, "key").Add(entropy));

@@ -30,6 +30,9 @@ class Hybrid final : public EnvelopedAlgorithm {
   batch::Work Cost(Operation operation) const override {
     return halves_[0]->Cost(operation) + halves_[1]->Cost(operation);
   }
+  batch::Work LoadCost() const override {
+    return halves_[0]->LoadCost() + halves_[1]->LoadCost();
+  }
 
   Task<KeyPair> Generate(Secret entropy) const override {
     Secret private_key;

@@ -1,7 +1,9 @@
 #include "core/schemes/sqisign/cost.h"
 
+#include <array>
 #include <cmath>
 
+#include "core/schemes/scalar_cost.h"
 #include "core/theta/chain.h"
 
 // The unit is a product in Fp². A square is about three quarters of one, and
@@ -26,10 +28,13 @@ batch::Work PublishCost(const Prime& prime, int torsion) {
          batch::Work{&prime, 150.0 * torsion + 6 * prime.bits};
 }
 
-// The searches try more candidates over a larger prime, and each costs more.
-// This scales a cost that was measured at level I.
-batch::Work IntegerCost(const Prime& prime, double at_level_one) {
-  return {&prime, 0, at_level_one * std::pow(prime.bits / 326.0, 2.5)};
+// The mean time of each integer step in microseconds, at levels I, III and V.
+// Level III's norm equation takes the most trials, since p is furthest above
+// 2^f there.
+batch::Work IntegerCost(const Parameters& parameters,
+                        const std::array<double, 3>& microseconds) {
+  const size_t level = parameters.challenge_bits / 64 - 2;
+  return batch::Work{&parameters.prime} + ScalarCost(microseconds.at(level));
 }
 
 }  // namespace
@@ -68,15 +73,15 @@ batch::Work MakeResponseCost(const Parameters& parameters) {
 }
 
 batch::Work ChooseKeyCost(const Parameters& parameters) {
-  return IntegerCost(parameters.prime, 3e6);
+  return IntegerCost(parameters, {1300, 5800, 8500});
 }
 
 batch::Work CommitCost(const Parameters& parameters) {
-  return IntegerCost(parameters.prime, 2e6);
+  return IntegerCost(parameters, {900, 5000, 7000});
 }
 
 batch::Work RespondCost(const Parameters& parameters) {
-  return IntegerCost(parameters.prime, 8e6);
+  return IntegerCost(parameters, {3000, 10000, 15000});
 }
 
 }  // namespace isosign::sqisign

@@ -96,17 +96,16 @@ Bytes EncodePublicKey(const Parameters& parameters, const HintedCurve& key) {
   return bytes;
 }
 
-Bytes EncodeSignature(const Parameters& parameters,
-                      const Signature& signature) {
-  Bytes bytes =
-      ToBytes(Encode(parameters.prime, signature.auxiliary.a).Expose());
-  Append(bytes,
-         EncodeMatrix(signature.matrix, parameters.entry_size()).Expose());
-  Bytes challenge(parameters.challenge_size());
-  signature.challenge.ToBytes(challenge);
-  Append(bytes, challenge);
-  bytes.push_back(signature.auxiliary.hint.ToByte());
-  bytes.push_back(signature.challenge_hint.ToByte());
+Secret EncodeSignature(const Parameters& parameters,
+                       const Signature& signature) {
+  Secret bytes = Encode(parameters.prime, signature.auxiliary.a);
+  bytes.Append(
+      EncodeMatrix(signature.matrix, parameters.entry_size()).Expose());
+  Secret challenge(parameters.challenge_size());
+  signature.challenge.ToBytes(challenge.ExposeMutable());
+  bytes.Append(challenge.Expose());
+  bytes.Append(std::array{signature.auxiliary.hint.ToByte(),
+                          signature.challenge_hint.ToByte()});
   return bytes;
 }
 

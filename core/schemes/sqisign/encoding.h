@@ -45,7 +45,9 @@ absl::StatusOr<Signature> DecodeSignature(const Parameters& parameters,
                                           ByteView bytes);
 
 Bytes EncodePublicKey(const Parameters& parameters, const HintedCurve& key);
-Bytes EncodeSignature(const Parameters& parameters, const Signature& signature);
+// A signature is secret until it has been verified.
+Secret EncodeSignature(const Parameters& parameters,
+                       const Signature& signature);
 
 // A matrix is stored by rows, with `entry_size` bytes for each entry.
 Secret EncodeMatrix(const Matrix& matrix, size_t entry_size);

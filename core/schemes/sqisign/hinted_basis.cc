@@ -53,8 +53,9 @@ Point Difference(const Fp2& a, const Point& r, const Point& s) {
   const Fp2 b_xx = Square(xx - zz) * scale;
   const Fp2 b_xz = ((xx + zz) * (xz + zx) + Twice(a * xx * zz)) * scale;
   const Fp2 b_zz = Square(xz - zx) * scale;
-  return {b_xz - SquareRoot(Square(b_xz) - b_xx * b_zz, RootSign::kMinusI),
-          b_zz};
+  return {
+      b_xz - SquareRootWithSign(Square(b_xz) - b_xx * b_zz, RootSign::kMinusI),
+      b_zz};
 }
 
 Basis HintedBasis(const Fp2& a, std::span<const Hint> hints, int torsion) {

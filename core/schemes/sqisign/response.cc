@@ -14,7 +14,7 @@ using integer::Int;
 using quaternion::Ideal;
 using quaternion::Quaternion;
 
-// About one trial in eight passes.
+// About one trial in ten passes.
 constexpr int kMostResponses = 1024;
 
 // The ideal of the secret isogeny followed by the challenge's, reduced.

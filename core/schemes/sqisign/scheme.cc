@@ -16,7 +16,8 @@ AlgorithmInfo Describe(const Parameters& parameters) {
       .name = absl::StrCat("sqisign-", parameters.prime.name),
       .security = Security::kExperimental,
       .security_note =
-          "no known practical attack, but only a candidate in NIST's third "
+          "no known practical attack, but it is only a candidate in NIST's "
+          "third "
           "round; the time that signing takes shows how many candidates five "
           "searches rejected, which is not proved harmless",
       .max_public_key_size = kKeyHeaderSize + parameters.public_key_size(),

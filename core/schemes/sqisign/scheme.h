@@ -20,6 +20,7 @@ class Scheme final : public EnvelopedAlgorithm {
                   integer::Limits limits = integer::Limits());
 
   batch::Work Cost(Operation operation) const override;
+  batch::Work LoadCost() const override { return verifying.expand_key.work(); }
   Task<KeyPair> Generate(Secret entropy) const override;
   Task<std::shared_ptr<const Signer>> LoadSigner(KeyPair key) const override;
   Task<std::shared_ptr<const Verifier>> LoadVerifier(

@@ -1,6 +1,7 @@
 #include "core/schemes/sqisign/secret_key.h"
 
 #include "core/base/declassify.h"
+#include "core/integer/odd_modulus.h"
 #include "core/integer/words.h"
 #include "core/schemes/sqisign/encoding.h"
 
@@ -42,8 +43,13 @@ std::optional<SecretKey> DecodeSecretKey(const Setting& setting,
            IsBelow(least_bits - 1, BitLength(norm));
   sound &= IsLess(x, norm) & IsLess(y, norm);
   const integer::Gaussian rho = {x << 1, (y << 1) + 1};
-  // An even norm is refused anyway, and zero is no divisor.
-  const integer::Divisor modulus(Select(IsOdd(norm), norm, 1));
+  // A norm that is even or 1 is refused anyway, and cannot be a modulus.
+  const integer::Divisor modulus(
+      Select(IsOdd(norm) & IsLess(1, norm), norm, 3));
+  // The widths in Sign rest on a prime norm. One test of Fermat's takes a fixed
+  // time, unlike a search.
+  sound &=
+      IsEqual(integer::OddModulus(modulus).Power(2, modulus.value() - 1), 1);
   sound &= IsZero(modulus.Remainder(setting.algebra.Norm({rho, {1, 0}})));
 
   const Matrix matrix = DecodeMatrix(*reader.Take(reader.remaining()));

@@ -23,8 +23,9 @@ struct SecretKey {
 Secret EncodeSecretKey(const Parameters& parameters, ByteView public_key,
                        const SecretKey& key);
 
-// Checks the length, the public key, the ranges and the congruence, in constant
-// time. It does not check that the ideal leads to the public key's curve.
+// Checks the length, the public key, the ranges, the congruence and that the
+// norm is a probable prime, in constant time. It does not check that the ideal
+// leads to the public key's curve.
 std::optional<SecretKey> DecodeSecretKey(const Setting& setting,
                                          ByteView public_key,
                                          const Secret& bytes);

@@ -118,8 +118,8 @@ Task<std::optional<Bytes>> KeySigner::SignFromSeed(const Statement& statement,
   passed = co_await scheme_.curves.find_curve.On(commitment);
   if (!passed) co_return try_again;
 
-  ideals.challenge = HashToChallenge(parameters, verifier_->public_key(),
-                                     commitment.image.a, statement.data());
+  ideals.challenge =
+      co_await verifier_->Challenge(commitment.image.a, statement.data());
   passed = co_await scheme_.integers.respond.On(ideals);
   if (!passed) co_return try_again;
 
@@ -135,16 +135,18 @@ Task<std::optional<Bytes>> KeySigner::SignFromSeed(const Statement& statement,
   if (!passed) co_return try_again;
 
   response.signature.challenge = ideals.challenge;
-  const Bytes signature = EncodeSignature(parameters, response.signature);
-  // The verifier sees only what the caller is about to.
+  const Secret signature = EncodeSignature(parameters, response.signature);
+  // The verifier sees only what the caller is about to, if all is well.
+  const Secret shown = signature;
+  Declassify(shown.Expose().data(), shown.size());
   const Verdict verdict =
-      co_await verifier_->Verify(statement, Declassified(signature));
+      co_await verifier_->Check(statement.data(), shown.Expose());
   if (!verdict.valid()) {
     co_return absl::InternalError(
         "the signature did not verify, and was withheld; the private key does "
         "not belong to the public key, or this machine is faulty");
   }
-  co_return std::optional(signature);
+  co_return std::optional(ToBytes(signature.Expose()));
 }
 
 }  // namespace isosign::sqisign

@@ -27,6 +27,24 @@ KeyVerifier::KeyVerifier(const Scheme& scheme, Bytes public_key,
     : scheme_(scheme), public_key_(std::move(public_key)), key_(key) {}
 
 Task<Verdict> KeyVerifier::Verify(Statement statement, Bytes signature) const {
+  co_return co_await Check(statement.data(), signature);
+}
+
+Task<Integer> KeyVerifier::Challenge(Element commitment,
+                                     ByteView message) const {
+  // A worker goes on with all the jobs of its batch in turn, so a long hash
+  // here would hold up every other caller. That waits in a queue instead.
+  constexpr size_t kShortMessageSize = 16 << 10;
+  if (message.size() <= kShortMessageSize) {
+    co_return HashToChallenge(scheme_.parameters, public_key_, commitment,
+                              message);
+  }
+  HashRound round = {public_key_, commitment, message};
+  co_await scheme_.verifying.hash_long_message.Surely(round);
+  co_return round.challenge;
+}
+
+Task<Verdict> KeyVerifier::Check(ByteView message, ByteView signature) const {
   const Parameters& parameters = scheme_.parameters;
   const absl::StatusOr<Signature> decoded =
       DecodeSignature(parameters, signature);
@@ -40,8 +58,7 @@ Task<Verdict> KeyVerifier::Verify(Statement statement, Bytes signature) const {
   if (round.refusal != Refusal::kNone) {
     co_return Verdict::Invalid(Explain(round.refusal));
   }
-  const Integer challenge = HashToChallenge(parameters, public_key_,
-                                            round.commitment, statement.data());
+  const Integer challenge = co_await Challenge(round.commitment, message);
   if (!IsEqual(challenge, decoded->challenge)) {
     co_return Verdict::Invalid(Explain(Refusal::kHash));
   }

@@ -24,8 +24,12 @@ class KeyVerifier final : public Verifier {
 
   Task<Verdict> Verify(Statement statement, Bytes signature) const override;
 
-  // In the reference's encoding.
-  ByteView public_key() const { return public_key_; }
+  // The same without copies. The caller keeps both alive while it waits.
+  Task<Verdict> Check(ByteView message, ByteView signature) const;
+
+  // The challenge for a commitment under this key. The caller keeps the message
+  // alive while it waits.
+  Task<Integer> Challenge(Element commitment, ByteView message) const;
 
  private:
   const Scheme& scheme_;

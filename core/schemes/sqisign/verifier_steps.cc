@@ -6,9 +6,11 @@
 #include "core/curve/ladder.h"
 #include "core/curve/multiples.h"
 #include "core/isogeny/walk.h"
+#include "core/schemes/scalar_cost.h"
 #include "core/schemes/sqisign/cost.h"
 #include "core/schemes/sqisign/greatest_model.h"
 #include "core/schemes/sqisign/hinted_basis.h"
+#include "core/schemes/statement.h"
 #include "core/theta/chain.h"
 
 namespace isosign::sqisign {
@@ -103,6 +105,8 @@ void RecoverCommitment(const Parameters& parameters, const VerifyBatch& batch) {
       parameters.response_length);
   Check(batch, chain.gluing.exact_orders, Refusal::kGluingOrder);
   Check(batch, chain.gluing.independent, Refusal::kGluingDependent);
+  // No input fails this check alone. Independent points of order 4 pair to ±i
+  // on each curve, and x-coordinates leave a sign free to make those cancel.
   Check(batch, chain.gluing.isotropic, Refusal::kGluingNotIsotropic);
   Check(batch, chain.gluing.generic, Refusal::kGluingDegenerate);
   Check(batch, chain.steps.generic, Refusal::kStepDegenerate);
@@ -115,13 +119,19 @@ void RecoverCommitment(const Parameters& parameters, const VerifyBatch& batch) {
   batch.Store(&VerifyRound::commitment, model.a());
 }
 
+bool HashLongMessage(const Parameters& parameters, HashRound& round) {
+  round.challenge = HashToChallenge(parameters, round.public_key,
+                                    round.commitment, round.message);
+  return true;
+}
+
 }  // namespace
 
 ChallengeCurve WalkChallenge(Inverter& inverter, const Fp2& a,
                              const Point& point, int bits) {
   const Curve curve = Curve::WithCoefficient(a);
-  Isogeny walk = Walk(curve, MultiplyByPower(curve, point, 2, 2),
-                      PrimePower{2, bits}, {point});
+  Isogeny walk = WalkOfDegree(curve, MultiplyByPower(curve, point, 2, 2),
+                              PrimePower{2, bits}, {point});
   Mask has_model(a.field(), true);
   const Point& order_four = walk.images[0];
   const GreatestModel model(inverter, {order_four.x, order_four.z}, has_model);
@@ -133,6 +143,9 @@ VerifierSteps::VerifierSteps(const Parameters& parameters)
                  std::bind_front(ExpandKey, parameters), kLoneRounds),
       recover_commitment(VerifyCost(parameters),
                          std::bind_front(RecoverCommitment, parameters),
-                         kLoneRounds) {}
+                         kLoneRounds),
+      hash_long_message(
+          batch::Work{&parameters.prime} + HashCost(kMaxMessageSize),
+          std::bind_front(HashLongMessage, parameters)) {}
 
 }  // namespace isosign::sqisign

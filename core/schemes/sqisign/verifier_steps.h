@@ -5,6 +5,7 @@
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_VERIFIER_STEPS_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_VERIFIER_STEPS_H_
 
+#include "core/batch/scalar_step.h"
 #include "core/batch/step.h"
 #include "core/curve/basis.h"
 #include "core/schemes/sqisign/encoding.h"
@@ -29,11 +30,21 @@ struct VerifyRound {
   Element commitment;
 };
 
+// Hashes a commitment with a long message.
+struct HashRound {
+  ByteView public_key;
+  Element commitment;
+  ByteView message;
+
+  Integer challenge;
+};
+
 struct VerifierSteps {
   explicit VerifierSteps(const Parameters& parameters);
 
   batch::Step<KeyRound> expand_key;
   batch::Step<VerifyRound> recover_commitment;
+  batch::ScalarStep<HashRound> hash_long_message;
 };
 
 // The curve at the end of the challenge's isogeny.

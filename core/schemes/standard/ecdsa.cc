@@ -31,6 +31,10 @@ class EcdsaAlgorithm final : public EvpAlgorithm {
             /*bare_sizes=*/{65, 33}) {}
 
  private:
+  double Microseconds(Operation operation) const override {
+    return operation == Operation::kVerify ? 53 : 23;
+  }
+
   Secret DerivePrivateKey(Xof& source) const override {
     return p256::Scalar::Derive(source).Encode();
   }

@@ -19,6 +19,10 @@ class Ed25519Algorithm final : public EvpAlgorithm {
                      /*bare_sizes=*/{32}) {}
 
  private:
+  double Microseconds(Operation operation) const override {
+    return operation == Operation::kVerify ? 77 : 31;
+  }
+
   EvpKey Expand(const Secret& seed) const override {
     return EvpKey(EVP_PKEY_new_raw_private_key(
         EVP_PKEY_ED25519, nullptr, seed.Expose().data(), seed.size()));

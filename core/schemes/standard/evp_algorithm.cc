@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/check.h"
 #include "core/base/declassify.h"
+#include "core/schemes/scalar_cost.h"
 #include "core/schemes/standard/error_scope.h"
 
 namespace isosign {
@@ -162,6 +163,10 @@ EvpAlgorithm::EvpAlgorithm(AlgorithmInfo info, Bytes identifier,
   for (const size_t size : bare_sizes) {
     layouts_.push_back(DerLayout(identifier_, size));
   }
+}
+
+batch::Work EvpAlgorithm::Cost(Operation operation) const {
+  return ScalarCost(Microseconds(operation));
 }
 
 Task<KeyPair> EvpAlgorithm::Generate(Secret entropy) const {

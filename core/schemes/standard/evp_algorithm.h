@@ -25,7 +25,7 @@ using EvpKeyContext = Owned<EVP_PKEY_CTX, EVP_PKEY_CTX_free>;
 class EvpAlgorithm : public Algorithm {
  public:
   const AlgorithmInfo& info() const final { return info_; }
-  batch::Work Cost(Operation) const final { return {}; }
+  batch::Work Cost(Operation operation) const final;
   Task<KeyPair> Generate(Secret entropy) const final;
   Task<std::shared_ptr<const Signer>> LoadSigner(KeyPair key) const final;
   Task<std::shared_ptr<const Verifier>> LoadVerifier(
@@ -42,6 +42,9 @@ class EvpAlgorithm : public Algorithm {
                std::initializer_list<size_t> bare_sizes = {});
 
  private:
+  // How long the operation takes on the CPU of docs/performance.md.
+  virtual double Microseconds(Operation /*operation*/) const { return 100; }
+
   virtual Secret DerivePrivateKey(Xof& source) const {
     return source.FinishSecret(kPrivateKeySize);
   }

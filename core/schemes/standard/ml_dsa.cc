@@ -37,6 +37,10 @@ class MlDsaAlgorithm final : public EvpAlgorithm {
                      /*bare_sizes=*/{1952}) {}
 
  private:
+  double Microseconds(Operation operation) const override {
+    return operation == Operation::kSign ? 950 : 190;
+  }
+
   EvpKey Expand(const Secret& seed) const override {
     const std::array parameters = {
         OSSL_PARAM_construct_octet_string(

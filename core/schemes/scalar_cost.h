@@ -1,0 +1,26 @@
+// The costs of work that has no field arithmetic, for admission.
+
+#ifndef ISOSIGN_CORE_SCHEMES_SCALAR_COST_H_
+#define ISOSIGN_CORE_SCHEMES_SCALAR_COST_H_
+
+#include <cstddef>
+
+#include "core/batch/work.h"
+
+namespace isosign {
+
+// Work that takes this long on the CPU of docs/performance.md, where a product
+// of words takes about a nanosecond. The engine scales it to the CPU at hand.
+constexpr batch::Work ScalarCost(double microseconds) {
+  return {.word_products = 1000 * microseconds};
+}
+
+// One pass of SHAKE256, our slowest hash, over this many bytes.
+constexpr batch::Work HashCost(size_t bytes) {
+  constexpr double kBytesInMicrosecond = 600;
+  return ScalarCost(static_cast<double>(bytes) / kBytesInMicrosecond);
+}
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_CORE_SCHEMES_SCALAR_COST_H_
