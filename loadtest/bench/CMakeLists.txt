@@ -1,4 +1,4 @@
 find_package(benchmark CONFIG REQUIRED)
 
-add_executable(isosign-bench bench.cc instructions.cc signatures.cc)
+add_executable(isosign-bench bench.cc instructions.cc signatures.cc sqisign.cc)
 target_link_libraries(isosign-bench PRIVATE isosign_core benchmark::benchmark)

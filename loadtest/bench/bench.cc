@@ -14,6 +14,7 @@
 #include "core/isogeny/walk.h"
 #include "loadtest/bench/instructions.h"
 #include "loadtest/bench/signatures.h"
+#include "loadtest/bench/sqisign.h"
 
 namespace isosign {
 namespace {
@@ -134,6 +135,7 @@ int main(int argc, char** argv) {
 #undef ISOSIGN_PRIME
   isosign::RegisterInstructions();
   isosign::RegisterSignatures();
+  isosign::RegisterSqisign();
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   benchmark::RunSpecifiedBenchmarks();

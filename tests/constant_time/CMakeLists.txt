@@ -7,7 +7,11 @@ if(ISOSIGN_SANITIZE STREQUAL "memory")
 else()
   add_executable(follow_secrets EXCLUDE_FROM_ALL marks_valgrind.cc)
 endif()
-target_sources(follow_secrets PRIVATE follow_secrets.cc planted.cc)
+target_sources(follow_secrets PRIVATE follow_secrets.cc planted.cc
+  planted_integer.cc)
+# This is integer::words::ShiftLeft, which planted_integer.cc stands in for.
+target_link_options(follow_secrets PRIVATE
+  LINKER:--wrap=_ZN7isosign7integer5words9ShiftLeftEPmimi)
 
 add_executable(compare_timings EXCLUDE_FROM_ALL compare_timings.cc planted.cc)
 

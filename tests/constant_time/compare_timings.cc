@@ -145,6 +145,7 @@ bool Run(size_t count) {
   const auto short_isopok = MakeIsopok(1, kP434, 8);
   const Request isopok = Signing(*short_isopok);
   const Request sius = Signing(*FindAlgorithm("sius-p764").value());
+  const Request sqisign = Signing(*FindAlgorithm("sqisign-p324").value());
   std::printf("On the %s backend, %zu samples each:\n", backend.name, count);
   const bool leaks[] = {
       Differ("p434 key generation", backend, Setting::kTogether, MakingAKey,
@@ -156,6 +157,7 @@ bool Run(size_t count) {
       Differ("sius-p764 Sign", backend, Setting::kTogether, sius, count),
       Differ("sius-p764 Sign, neighbours", backend, Setting::kNeighbours, sius,
              count),
+      Differ("sqisign-p324 Sign", backend, Setting::kAlone, sqisign, count),
   };
   const bool caught[] = {
       Differ("planted: p434 key generation", leaking, Setting::kTogether,

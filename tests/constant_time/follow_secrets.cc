@@ -1,10 +1,10 @@
 // Runs everything that a signer does, with its secrets marked, for a checker to
 // watch. The schemes have few rounds here: each round runs the same code.
 //
-//   follow_secrets portable|mulx|lanes isogeny|openssl|branch|index
+//   follow_secrets portable|mulx|lanes isogeny|openssl|branch|index|integer
 //
 // "openssl" is the algorithms that call on OpenSSL for more than a hash. The
-// last two plant a leak.
+// last three plant a leak.
 
 #include <cstdio>
 #include <set>
@@ -25,10 +25,12 @@
 #include "core/schemes/sidh/hybrid.h"
 #include "core/schemes/sidh_sign/sidh_sign.h"
 #include "core/schemes/sius/sius.h"
+#include "core/schemes/sqisign/sqisign.h"
 #include "core/schemes/undeniable.h"
 #include "core/schemes/yoo/yoo.h"
 #include "tests/constant_time/marks.h"
 #include "tests/constant_time/planted.h"
+#include "tests/constant_time/planted_integer.h"
 #include "tests/support/backends.h"
 
 namespace isosign::testing {
@@ -151,10 +153,16 @@ Owners ShortIsogenySchemes() {
   return all;
 }
 
+// These run in full, with their searches and their final check.
+std::vector<const Algorithm*> SqisignLevels() {
+  return {&SqisignP324(), &SqisignP500(), &SqisignP664()};
+}
+
 void FollowIsogenySchemes(const Backend& backend) {
   batch::Engine engine({.backend = &backend, .workers = 1});
   for (const auto& algorithm : ShortIsogenySchemes())
     Follow(engine, *algorithm);
+  for (const Algorithm* algorithm : SqisignLevels()) Follow(engine, *algorithm);
   for (const char* prime : {"p434", "p610"}) {
     FollowExchange<Sidh>(engine, "SIDH", prime);
     FollowExchange<CompressedSidh>(engine, "compressed SIDH", prime);
@@ -171,6 +179,8 @@ void FollowOpenSslSchemes(const Backend& backend) {
   Follow(engine, *hybrid);
   std::set<std::string> done = {hybrid->info().name};
   for (const auto& algorithm : isogeny) done.insert(algorithm->info().name);
+  for (const Algorithm* level : SqisignLevels())
+    done.insert(level->info().name);
   for (const Algorithm* algorithm : Algorithms()) {
     if (!done.contains(algorithm->info().name)) Follow(engine, *algorithm);
   }
@@ -193,6 +203,11 @@ void Run(const std::string& backend_name, const std::string& what) {
   std::printf("On the %s backend:\n", backend.name);
   if (what == "isogeny") return FollowIsogenySchemes(backend);
   if (what == "openssl") return FollowOpenSslSchemes(backend);
+  if (what == "integer") {
+    PlantBranchInDivision();
+    batch::Engine engine({.backend = &backend, .workers = 1});
+    return Follow(engine, SqisignP324());
+  }
   ISOSIGN_CHECK(what == "branch" || what == "index");
   batch::Engine engine(
       {.backend =

@@ -113,6 +113,9 @@ void RecoverCommitment(const Parameters& parameters, const VerifyBatch& batch) {
   Check(batch, chain.steps.isotropic, Refusal::kStepNotIsotropic);
   Check(batch, chain.splitting.is_product, Refusal::kSplittingNotProduct);
 
+  // Only a last step that degenerates fails this, and it does so with zeros. No
+  // input gives a singular factor otherwise, since a sound step ends on a
+  // smooth surface.
   Mask smooth = chain.splitting.smooth;
   const GreatestModel model(batch.inverter(), chain.factors[1].null, smooth);
   Check(batch, smooth, Refusal::kSplittingSingular);
