@@ -60,7 +60,9 @@ class ThetaTable {
   static void Evaluate(Limb* point, const Limb* surface) {
     As<Surface<L>>(surface).Evaluate(As<Theta<L>>(point));
   }
-  static void Prepare(Limb* surface) { As<Surface<L>>(surface).Prepare(); }
+  static unsigned Prepare(Limb* surface) {
+    return As<Surface<L>>(surface).Prepare();
+  }
   static void Multiply(Limb* out, const Limb* point, const Limb* surface,
                        int times) {
     for (int i = 0; i < times; ++i) {

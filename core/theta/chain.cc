@@ -67,7 +67,8 @@ StepFaults TakeSteps(const ThetaKernels& kernels, const Strategy& strategy,
                      std::vector<int> heights, Workspace& w) {
   StepFaults faults = {0, 0};
   while (!heights.empty()) {
-    if (heights.back() > 1) kernels.prepare(w.surface());
+    // Without this check, a failed doubling could hide a degenerate step.
+    if (heights.back() > 1) faults.degenerate |= kernels.prepare(w.surface());
     size_t top = w.PairIndex(heights.size() - 1);
     for (; heights.back() > 1; top += 2) {
       const int times = strategy.split[heights.back()];

@@ -128,8 +128,9 @@ class Surface {
     SetProduct(p, Hadamard(Square(Hadamard(p))), inverse_);
   }
 
-  // Finds the constant that only Double needs. 6M + 4S.
-  void Prepare() {
+  // Finds the constant that only Double needs. Returns the lanes in which it
+  // does not exist. 6M + 4S.
+  unsigned Prepare() {
     const auto p = Hadamard(Square(null_));
     const auto xy = p.x * p.y;
     const auto zt = p.z * p.t;
@@ -137,6 +138,7 @@ class Surface {
     SetProduct(inverse_of_squares_.y, zt, p.x);
     SetProduct(inverse_of_squares_.z, xy, p.t);
     SetProduct(inverse_of_squares_.t, xy, p.z);
+    return ZeroLanes(xy) | ZeroLanes(zt);
   }
 
   // 8M + 8S.

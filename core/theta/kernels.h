@@ -29,7 +29,8 @@ struct ThetaKernels {
   // Maps a point through the step that led to `surface`.
   void (*evaluate)(Limb* point, const Limb* surface);
   // Completes the description of a surface, so that `multiply` can use it.
-  void (*prepare)(Limb* surface);
+  // Returns the lanes in which it cannot, since the next step is degenerate.
+  unsigned (*prepare)(Limb* surface);
   // [2^times]point, for times ≥ 1.
   void (*multiply)(Limb* out, const Limb* point, const Limb* surface,
                    int times);

@@ -149,6 +149,7 @@ TEST(SelfTest, AnyOneWrongKernelOfTheThetaFamilyFails) {
   EXPECT_TRUE(fails(
       theta.prepare, +[](Limb* surface) {
         std::copy_n(surface, 8 * sound.limbs, surface + 16 * sound.limbs);
+        return 0U;
       }));
   EXPECT_TRUE(fails(
       theta.multiply,

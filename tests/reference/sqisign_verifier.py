@@ -139,6 +139,7 @@ class Step:
         self.isotropic = y1 * z1 * x2 * t2 == x1 * t1 * y2 * z2
         self.null = x1 * x2 * y2, y1 * x2 * y2, x1 * y2 * z2, y1 * x2 * t2
         self.null_inverse = y1 * z2 * t2, x1 * z2 * t2, y1 * x2 * t2, x1 * y2 * z2
+        self.can_double = all(hs(self.null))
 
     def image(self, p: Theta) -> Theta:
         return star(hs(hadamard(p)), self.null_inverse)
@@ -164,6 +165,7 @@ def chain(curves: tuple[Curve, Curve], t1: Pair, t2: Pair, e: int) -> Theta:
         carried = {j: list(map(step.image, points)) for j, points in carried.items()}
         # Double halfway to the next kernel each time, and keep every stop for later.
         while carried and (j := max(carried)) < e - k - 1:
+            require(step.can_double, "step-degenerate")
             count = (e - k - j) // 2
             carried[j + count] = [step.double(p, count) for p in carried[j]]
     # A zero in any step is named before a kernel that is not isotropic.
