@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "core/field/roots.h"
 #include "core/field/theta_primes.h"
 #include "core/schemes/sqisign/greatest_model.h"
+#include "core/theta/kernels.h"
 #include "gtest/gtest.h"
 #include "tests/support/backends.h"
 #include "tests/support/oracle.h"
@@ -42,12 +44,11 @@ constexpr size_t kSquares = 20;
 
 // On a random curve E, the subgroup G has the order q and H the order 2^n - q.
 // ψ divides by both. The factors are E/H and E/G. A random basis and a random
-// model of ψ's codomain bring in every case of the gluing. The points suit a
-// chain of the given length.
-std::vector<Element> AskForSquares(const Shape& shape, int length) {
-  return AskOracle(kToyTheta44, absl::StrCat("n = ", shape.length, "; q = ",
-                                             shape.degree, "; m = ", length + 2,
-                                             "; count = ", kSquares, R"(;
+// model of ψ's codomain bring in every case of the gluing.
+std::vector<Element> AskForSquares(const Shape& shape) {
+  return AskOracle(kToyTheta44,
+                   absl::StrCat("n = ", shape.length, "; q = ", shape.degree,
+                                "; count = ", kSquares, R"(;
     \\ A cyclic subgroup of order d, as a generator for each prime power.
     cyclic = ((E, d) -> my(f = factor(d));
       [[pointOfOrder(E, f[k, 1]^f[k, 2]), f[k, 1], f[k, 2]] | k <- [1..#f~]]);
@@ -60,14 +61,14 @@ std::vector<Element> AskForSquares(const Shape& shape, int length) {
       weberOf(E, P[1]) * M.disc / (M.c4 * M.c6) - M.b2 / 12);
     for(round = 1, count,
       my(E = randomCurve(), G = cyclic(E, q), H = cyclic(E, 2^n - q),
-         B = basisOfOrder(E, m), R = pointOfOrder(E, 2^10),
+         B = basisOfOrder(E, n + 2), R = pointOfOrder(E, 2^10),
          Far, images, A);
       B = [B, Vecrev(B), [B[1], elladd(E, B[1], B[2])]][1 + round % 3];
       [Far, images] = divide(E, concat(G, H), B);
       A = models(Far)[1 + random(6)];
       show(E.a2); show(B[1][1]); show(B[2][1]); show(A);
       foreach(images, P,
-        show(inModel(Far, ellmul(Far, P, lift(1 / Mod(q, 2^m))), A)));
+        show(inModel(Far, ellmul(Far, P, lift(1 / Mod(q, 2^(n + 2)))), A)));
       show(R[1]);
       foreach([H, G], K,
         my([C, image] = divide(E, K, [R]), M = greatestModel(C));
@@ -102,8 +103,7 @@ class KaniSquares {
 class ChainTest : public ::testing::TestWithParam<Shape> {};
 
 TEST_P(ChainTest, SplitsIntoTheCornersOfKanisSquare) {
-  const std::vector<Element> values =
-      AskForSquares(GetParam(), GetParam().length);
+  const std::vector<Element> values = AskForSquares(GetParam());
   ASSERT_EQ(values.size(), kSquares * kValuesOfSquare);
   for (const Backend* backend : BackendsFor(kToyTheta44)) {
     SCOPED_TRACE(backend->name);
@@ -132,7 +132,7 @@ INSTANTIATE_TEST_SUITE_P(Toy, ChainTest,
                                            Shape{8, 175}));
 
 TEST(Chain, ThatStopsShortEndsOnNoProduct) {
-  const KaniSquares squares(AskForSquares({8, 81}, 8), Emulated());
+  const KaniSquares squares(AskForSquares({8, 81}), Emulated());
   std::array<theta::Side, 2> domain = squares.Domain();
   for (auto& [a, t1, t2] : domain) {
     t1 = MultiplyByPower(Curve::WithCoefficient(a), t1, 2, 1);
@@ -144,19 +144,22 @@ TEST(Chain, ThatStopsShortEndsOnNoProduct) {
   EXPECT_FALSE(chain.splitting.is_product.AnyVartime());
 }
 
-// Kani's square ends on a product after `length` steps. The steps that follow
-// are degenerate, whether or not the strategy doubles on the way to them.
-TEST(Chain, ThatMeetsAProductBeforeItsLastStepIsDegenerate) {
-  for (const Shape shape : {Shape{3, 3}, Shape{5, 27}}) {
-    for (int length = shape.length + 1; length <= 8; ++length) {
-      const KaniSquares squares(AskForSquares(shape, length), Emulated());
-      Inverter inverter;
-      const theta::Chain chain =
-          theta::WalkChain(inverter, squares.Domain(), length);
-      EXPECT_TRUE(chain.gluing.exact_orders.AllVartime());
-      EXPECT_FALSE(chain.steps.generic.AnyVartime()) << length;
-    }
-  }
+// Doubling divides by H(S(O)). Round k has a zero in its coordinate k alone,
+// and the last round has none.
+TEST(Chain, ASurfaceOnWhichDoublingFailsIsReported) {
+  const Field field(kToyTheta44, Emulated(), 5);
+  const auto wanted = [&](size_t coordinate) {
+    std::vector<Element> values(field.size(), Element{2 + coordinate});
+    values[coordinate] = {0};
+    return Fp2(field, values);
+  };
+  const Fp2 x = wanted(0), y = wanted(1), z = wanted(2), t = wanted(3);
+  const theta::ThetaPoint null = {
+      SquareRoot(x + y + z + t), SquareRoot(x - y + z - t),
+      SquareRoot(x + y - z - t), SquareRoot(x - y - z + t)};
+  LimbBuffer surface(ThetaKernels::kSurfaceElements * x.group_limbs());
+  null.ReadGroup(0, surface.data());
+  EXPECT_EQ(field.kernels().theta->prepare(surface.data()) & 0b11111, 0b01111);
 }
 
 TEST(ChainDeathTest, MisuseStopsWithItsReason) {
