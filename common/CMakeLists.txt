@@ -1,8 +1,14 @@
 find_package(CLI11 CONFIG REQUIRED)
 
 add_library(isosign_common STATIC
+  caller_name.cc
   certificates.cc
+  file_watcher.cc
   host_port.cc
+  key_name.cc
+  open_stream.cc
+  policy.cc
+  spiffe.cc
   text_file.cc
   tls.cc
   wire.cc

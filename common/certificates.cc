@@ -5,12 +5,14 @@
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 
+#include <algorithm>
 #include <ctime>
 #include <utility>
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
+#include "common/spiffe.h"
 #include "common/text_file.h"
 #include "core/base/check.h"
 #include "core/base/status_macros.h"
@@ -23,6 +25,7 @@ using Chain = std::vector<Owned<X509, X509_free>>;
 
 // 112 bits: no RSA key below 2,048 bits, and no SHA-1.
 constexpr int kSecurityLevel = 2;
+constexpr int kSecurityBits = 112;
 
 Bio Reader(ByteView text) {
   return Bio(BIO_new_mem_buf(text.empty() ? AsBytes("").data() : text.data(),
@@ -51,8 +54,10 @@ absl::StatusOr<Chain> ReadChain(const std::string& path) {
   ISOSIGN_ASSIGN_OR_RETURN(const Secret text, ReadTextFile(path));
   Chain chain = ParseChain(text.Expose());
   if (chain.empty()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(path, " is not a whole list of PEM certificates"));
+    return ExplainParseError(
+        path, text.Expose(),
+        absl::InvalidArgumentError(
+            absl::StrCat(path, " is not a whole list of PEM certificates")));
   }
   return chain;
 }
@@ -78,6 +83,26 @@ std::string Describe(const X509_NAME* name) {
   const Bio text(BIO_new(BIO_s_mem()));
   X509_NAME_print_ex(text.get(), name, 0, XN_FLAG_RFC2253);
   return absl::StrCat("'", ToString(Contents(text)).substr(0, 200), "'");
+}
+
+// Says why a certificate can vouch for no peer, as the rest of a sentence.
+std::string FindCaFault(X509* certificate) {
+  const absl::Time now = absl::Now();
+  if (now > TimeOf(X509_get0_notAfter(certificate)) ||
+      now < TimeOf(X509_get0_notBefore(certificate))) {
+    return Lifetime(certificate);
+  }
+  if (EVP_PKEY_get_security_bits(X509_get0_pubkey(certificate)) <
+      kSecurityBits) {
+    return "has a key that is too weak for TLS";
+  }
+  if (X509_check_ca(certificate) == 0) {
+    return "is not a CA, so it vouches for itself alone";
+  }
+  if ((X509_get_extended_key_usage(certificate) & XKU_SSL_CLIENT) == 0) {
+    return "may not vouch for clients: its extended key usage lacks clientAuth";
+  }
+  return "";
 }
 
 TlsRejection Reject(const char* kind, const std::string& why) {
@@ -113,12 +138,36 @@ TlsRejection Explain(X509_STORE_CTX* check,
 absl::StatusOr<Certificates> Certificates::Load(const TlsFiles& files) {
   const absl::Cleanup forget_errors = ERR_clear_error;
   Certificates loaded;
-  ISOSIGN_ASSIGN_OR_RETURN(const Chain roots, ReadChain(files.ca));
-  for (const auto& root : roots) {
-    ISOSIGN_CHECK(X509_STORE_add_cert(loaded.roots_.get(), root.get()));
-  }
+  ISOSIGN_RETURN_IF_ERROR(loaded.LoadAuthorities(files.ca));
   if (!files.cert.empty()) ISOSIGN_RETURN_IF_ERROR(loaded.LoadIdentity(files));
   return loaded;
+}
+
+absl::Status Certificates::LoadAuthorities(const std::string& path) {
+  ISOSIGN_ASSIGN_OR_RETURN(const Chain authorities, ReadChain(path));
+  for (const auto& authority : authorities) {
+    X509* certificate = authority.get();
+    if (const std::string fault = FindCaFault(certificate); !fault.empty()) {
+      warnings_.push_back(absl::StrCat(
+          "the certificate ", Describe(X509_get_subject_name(certificate)),
+          " in ", path, " ", fault));
+    }
+    const auto issued_it = [&](const auto& other) {
+      return X509_check_issued(other.get(), certificate) == X509_V_OK;
+    };
+    if (issued_it(authority) || std::ranges::none_of(authorities, issued_it)) {
+      ISOSIGN_CHECK(X509_STORE_add_cert(anchors_.get(), certificate));
+    } else {
+      links_.emplace_back(X509_dup(certificate));
+    }
+  }
+  return absl::OkStatus();
+}
+
+std::string Certificates::SvidFault(ByteView certificate) {
+  const absl::Cleanup forget_errors = ERR_clear_error;
+  const Chain chain = ParseChain(certificate);
+  return chain.empty() ? "" : FindSvidFault(chain.front().get());
 }
 
 absl::Status Certificates::LoadIdentity(const TlsFiles& files) {
@@ -129,8 +178,10 @@ absl::Status Certificates::LoadIdentity(const TlsFiles& files) {
   const Owned<EVP_PKEY, EVP_PKEY_free> key(PEM_read_bio_PrivateKey(
       Reader(key_text.Expose()).get(), nullptr, nullptr, passphrase));
   if (!key) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(files.key, " is not an unencrypted PEM private key"));
+    return ExplainParseError(
+        files.key, key_text.Expose(),
+        absl::InvalidArgumentError(
+            absl::StrCat(files.key, " is not an unencrypted PEM private key")));
   }
   const X509* own = chain.front().get();
   if (!X509_check_private_key(own, key.get())) {
@@ -175,15 +226,18 @@ std::optional<TlsRejection> Certificates::CheckPeer(
   if (offered.empty()) return Reject("trust", "the peer has no certificate");
   STACK_OF(X509)* links = sk_X509_new_null();
   const absl::Cleanup free_links = [links] { sk_X509_free(links); };
+  for (const auto& link : links_) sk_X509_push(links, link.get());
   for (const auto& link : offered) sk_X509_push(links, link.get());
 
   const Owned<X509_STORE_CTX, X509_STORE_CTX_free> check(X509_STORE_CTX_new());
-  ISOSIGN_CHECK(X509_STORE_CTX_init(check.get(), roots_.get(),
+  ISOSIGN_CHECK(X509_STORE_CTX_init(check.get(), anchors_.get(),
                                     offered.front().get(), links));
   ISOSIGN_CHECK(X509_STORE_CTX_set_default(check.get(),
                                            host ? "ssl_server" : "ssl_client"));
   X509_VERIFY_PARAM* rules = X509_STORE_CTX_get0_param(check.get());
   X509_VERIFY_PARAM_set_auth_level(rules, kSecurityLevel);
+  // A trust anchor need not be a root.
+  X509_VERIFY_PARAM_set_flags(rules, X509_V_FLAG_PARTIAL_CHAIN);
   // To OpenSSL an empty name would mean that any name will do.
   if (host &&
       (host->empty() ||

@@ -72,12 +72,10 @@ inline void AddTlsFlags(CLI::App& app, TlsFiles& files) {
 namespace internal {
 
 // Gives the file's values to the options that nothing else has set.
-inline void ApplyConfigFile(CLI::App& app, const std::string& path) {
-  const absl::StatusOr<Secret> text = ReadTextFile(path);
-  if (!text.ok()) throw CLI::FileError(std::string(text.status().message()));
+inline void ApplyConfig(CLI::App& app, const std::string& path, ByteView text) {
   // With bare CRs for line ends, one comment would swallow the whole file.
   std::istringstream lines(
-      absl::StrReplaceAll(ToString(text->Expose()), {{"\r", "\n"}}));
+      absl::StrReplaceAll(ToString(text), {{"\r", "\n"}}));
   std::set<const CLI::Option*> seen;
   for (CLI::ConfigItem& item : CLI::ConfigTOML().from_config(lines)) {
     const std::string key = item.fullname();
@@ -107,6 +105,18 @@ inline void ApplyConfigFile(CLI::App& app, const std::string& path) {
       throw CLI::ValidationError(path, error.what());
     }
   }
+}
+
+inline void ApplyConfigFile(CLI::App& app, const std::string& path) {
+  const absl::StatusOr<Secret> text = ReadTextFile(path);
+  absl::Status status = text.status();
+  try {
+    if (text.ok()) ApplyConfig(app, path, text->Expose());
+  } catch (const CLI::ParseError& error) {
+    status = ExplainParseError(path, text->Expose(),
+                               absl::InvalidArgumentError(error.what()));
+  }
+  if (!status.ok()) throw CLI::FileError(std::string(status.message()));
 }
 
 }  // namespace internal

@@ -6,13 +6,27 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "core/base/bytes.h"
 #include "core/base/secret.h"
 
 namespace isosign {
 
-// The file without its byte order mark. It may have at most 1 MiB. The error
+// Reads a file of at most 1 MiB, and leaves out its byte order mark. The error
 // names the path, and is NOT_FOUND if there is no such file.
+//
+// A pipe can be read only once, so the process keeps what it held. Later calls
+// for that path give the same text, until a regular file takes its place.
 absl::StatusOr<Secret> ReadTextFile(const std::string& path);
+
+// Reads a file again, to look for changes. Unlike ReadTextFile, it never waits
+// for a writer: a pipe that has not been read before is an error.
+absl::StatusOr<Secret> RereadTextFile(const std::string& path);
+
+// Gives the error for a file that could not be parsed. That is `parse_error` if
+// `text` is UTF-8, and otherwise one with the same code that names the encoding
+// as the cause.
+absl::Status ExplainParseError(const std::string& path, ByteView text,
+                               const absl::Status& parse_error);
 
 }  // namespace isosign
 

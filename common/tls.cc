@@ -11,16 +11,16 @@
 #include <chrono>
 #include <mutex>
 #include <optional>
-#include <thread>
 #include <utility>
+#include <vector>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "common/certificates.h"
-#include "common/sleep.h"
+#include "common/file_watcher.h"
 #include "common/text_file.h"
-#include "core/base/hash.h"
 #include "core/base/status_macros.h"
 
 namespace isosign {
@@ -39,19 +39,19 @@ class LiveCertificates {
   static absl::StatusOr<std::shared_ptr<LiveCertificates>> Start(
       const TlsFiles& files, TlsObserver observer) {
     auto live = std::make_shared<LiveCertificates>(files, std::move(observer));
-    ISOSIGN_RETURN_IF_ERROR(live->Load(live->HashFiles()));
-    live->watcher_ =
-        std::jthread([self = live.get()](const std::stop_token& stop) {
-          self->Watch(stop);
-        });
+    ISOSIGN_RETURN_IF_ERROR(live->Load());
+    live->watcher_->Start(
+        [self = live.get()](bool changed) { self->Reload(changed); });
     return live;
   }
 
   LiveCertificates(TlsFiles files, TlsObserver observer)
-      : files_(std::move(files)), observer_(std::move(observer)) {}
+      : files_(std::move(files)),
+        observer_(std::move(observer)),
+        watcher_(std::in_place, std::vector{files_.cert, files_.key, files_.ca}) {}
 
   ~LiveCertificates() {
-    watcher_ = {};
+    watcher_.reset();
     if (identity_file_ >= 0) close(identity_file_);
   }
 
@@ -76,6 +76,10 @@ class LiveCertificates {
         certificates->CheckPeer(AsBytes(own + links), host, &used);
     if (!rejection) {
       Remember(used);
+      if (observer_.on_invalid_svid) {
+        const std::string fault = Certificates::SvidFault(AsBytes(own));
+        if (!fault.empty()) observer_.on_invalid_svid(fault);
+      }
       return grpc::Status::OK;
     }
     if (observer_.on_rejection) observer_.on_rejection(*rejection);
@@ -90,14 +94,6 @@ class LiveCertificates {
       intermediates_.insert(intermediates_.begin(), link);
     }
     intermediates_.resize(std::min(intermediates_.size(), kMaxIntermediates));
-  }
-
-  Bytes HashFiles() const {
-    Xof hash("tls", "files");
-    for (const std::string& path : {files_.cert, files_.key, files_.ca}) {
-      hash.Add(ReadTextFile(path).value_or(Secret()));
-    }
-    return hash.Finish(32);
   }
 
   absl::Status Publish(const Secret& identity) {
@@ -117,49 +113,52 @@ class LiveCertificates {
     return absl::OkStatus();
   }
 
-  absl::Status Load(Bytes hash) {
+  absl::Status Load() {
     ISOSIGN_ASSIGN_OR_RETURN(Certificates loaded, Certificates::Load(files_));
     ISOSIGN_RETURN_IF_ERROR(Publish(loaded.identity()));
-    const absl::Time expiry = loaded.expiry();
-    loaded_hash_ = std::move(hash);
+    const auto certificates =
+        std::make_shared<const Certificates>(std::move(loaded));
     {
       const std::lock_guard lock(mutex_);
-      current_ = std::make_shared<const Certificates>(std::move(loaded));
+      current_ = certificates;
     }
-    if (observer_.on_load) observer_.on_load(expiry);
+    if (observer_.on_load) observer_.on_load(certificates->expiry());
+    for (const std::string& warning : certificates->warnings()) {
+      if (observer_.on_useless_ca) observer_.on_useless_ca(warning);
+    }
     return absl::OkStatus();
   }
 
-  void Watch(const std::stop_token& stop) {
-    Bytes last_hash = loaded_hash_;
-    while (SleepUnlessStopped(stop, kReloadPeriod)) {
-      // Refused files are tried again, since a certificate may become valid,
-      // but they are reported once.
-      const Bytes hash = HashFiles();
-      const bool changed = std::exchange(last_hash, hash) != hash;
-      if (!changed && hash == loaded_hash_) continue;
-      const absl::Status status = Load(hash);
-      if (!status.ok() && changed && observer_.on_load) {
-        observer_.on_load(status);
-      }
+  // Refused files are tried again, since a certificate may become valid, but
+  // they are reported once.
+  void Reload(bool changed) {
+    if (!changed && !refused_) return;
+    absl::Status status;
+    for (const std::string& path : {files_.cert, files_.key, files_.ca}) {
+      // Load would wait for a pipe that has taken the place of a file.
+      if (!path.empty()) status.Update(RereadTextFile(path).status());
     }
+    if (status.ok()) status = Load();
+    refused_ = !status.ok();
+    if (refused_ && changed && observer_.on_load) observer_.on_load(status);
   }
 
   const TlsFiles files_;
   const TlsObserver observer_;
   int identity_file_ = -1;
-  Bytes loaded_hash_;
+  bool refused_ = false;
   std::mutex mutex_;
   std::shared_ptr<const Certificates> current_;  // Guarded by mutex_.
   std::vector<std::string> intermediates_;       // The same. Last used first.
-  std::jthread watcher_;
+  std::optional<FileWatcher> watcher_;
 };
 
-// "[::1]:50051" and "[::1]" are "::1"; "name:50051" is "name".
+// "[::1]:50051" and "[::1]" are "::1"; "name:50051" and "name." are
+// "name".
 std::string HostOf(const std::string& target) {
   if (target.starts_with('[')) return target.substr(1, target.find(']') - 1);
   if (std::ranges::count(target, ':') > 1) return target;
-  return target.substr(0, target.find(':'));
+  return std::string(absl::StripSuffix(target.substr(0, target.find(':')), "."));
 }
 
 // Takes the place of gRPC's check of the chain, which never says what was

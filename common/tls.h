@@ -1,6 +1,6 @@
 // Mutual TLS for gRPC, from files that may change while the program runs.
 //
-// The files are read again every second. New contents serve new connections
+// The files are read again twice a second, but a pipe only once. New contents serve new connections
 // only if they are sound as a whole; until then the old ones stay. Each error
 // about a certificate starts with its kind: "trust", "name" or "expiry".
 
@@ -42,6 +42,12 @@ struct TlsObserver {
   // expires, or why the new files were not taken.
   std::function<void(const absl::StatusOr<absl::Time>&)> on_load;
   std::function<void(const TlsRejection&)> on_rejection;
+  // After each load, for each certificate in the CA file that can vouch for no
+  // peer.
+  std::function<void(const std::string& message)> on_useless_ca;
+  // For a peer that is accepted, though its SPIFFE ID or its certificate breaks
+  // the rules for an X509-SVID.
+  std::function<void(const std::string& message)> on_invalid_svid;
 };
 
 // Needs all three files, or none for plain text. Callers must show a

@@ -26,7 +26,9 @@ add_library(isosign_core STATIC
   base/shake.cc
   batch/admission.cc
   batch/engine.cc
+  batch/job.cc
   batch/machine.cc
+  batch/observed_time.cc
   batch/round_queue.cc
   batch/scheduler.cc
   curve/basis.cc

@@ -15,7 +15,6 @@ add_library(isosign_server STATIC
   audit/audit_file.cc
   audit/audit_log.cc
   auth/live_policy.cc
-  auth/policy.cc
   json_line.cc
   keystore/backup.cc
   keystore/key.cc

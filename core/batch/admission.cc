@@ -12,6 +12,9 @@ namespace {
 // The payload never leaves the process.
 constexpr char kRefusalUrl[] = "isosign/batch.Refusal";
 
+// The rest is left for errors in the estimate, and for the reply to travel.
+constexpr double kUsableShareOfDeadline = 0.9;
+
 }  // namespace
 
 absl::Status Refuse(const Refusal& refusal, const std::string& message) {
@@ -39,23 +42,25 @@ absl::Status Admission::Admit(const std::string& caller, Seconds work,
   if (!shares_.empty()) {
     const auto share = shares_.find(caller);
     const bool known = share != shares_.end();
-    const Seconds own = (known ? share->second.work : Seconds(0)) + work;
+    const Seconds own =
+        slowdown_ * ((known ? share->second.work : Seconds(0)) + work);
     const double callers = shares_.size() + (known ? 0 : 1);
-    const Seconds total = queued_ + work;
+    const Seconds total = slowdown_ * (queued_ + work);
 
     if (total > 2 * bound_ || (total > bound_ && own > bound_ / callers)) {
       return Refuse(
           {Refusal::Reason::kQueueFull, (total - bound_) / workers_},
           absl::StrFormat("the queue is full, with about %.1f s of work ahead",
-                          queued_.count() / workers_));
+                          queued().count() / workers_));
     }
     // Callers take turns, so each of the others delays this job by about the
     // work of this caller at most. With many callers or many kinds of step that
-    // is optimistic, and the job is dropped at its deadline instead.
+    // is optimistic, and the job is refused when its turn comes instead.
     const Seconds wait = std::min(total, own * callers) / workers_;
-    if (wait > time_left) {
+    const Seconds usable = kUsableShareOfDeadline * time_left;
+    if (wait > usable) {
       return Refuse(
-          {Refusal::Reason::kDeadline, wait - time_left},
+          {Refusal::Reason::kDeadline, wait - usable},
           absl::StrFormat("the deadline cannot be met: the call would take "
                           "about %.2f s behind the queued work, and has %.2f s",
                           wait.count(), time_left.count()));

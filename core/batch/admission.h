@@ -23,7 +23,8 @@ class Admission {
 
   // An idle engine admits any job. Past the bound, a caller is admitted only
   // while it holds less than an equal share, and nobody past twice the bound.
-  // A job is also refused if the work ahead of it would outlast `time_left`.
+  // A job is also refused unless it and the work ahead of it fit in nine tenths
+  // of `time_left`.
   absl::Status Admit(const std::string& caller, Seconds work,
                      Seconds time_left);
 
@@ -32,7 +33,11 @@ class Admission {
   // An admitted job is over, with `work` not completed.
   void Release(const std::string& caller, Seconds work);
 
-  Seconds queued() const { return queued_; }
+  // Says how many times longer work now takes than its estimate. It starts as 1.
+  void SetSlowdown(double factor) { slowdown_ = factor; }
+
+  // The time that the admitted work will take at that speed.
+  Seconds queued() const { return queued_ * slowdown_; }
 
  private:
   struct Share {
@@ -44,6 +49,7 @@ class Admission {
   int workers_;
   Seconds queued_{0};
   std::map<std::string, Share> shares_;
+  double slowdown_ = 1;
 };
 
 }  // namespace isosign::batch

@@ -78,15 +78,20 @@ struct JobOptions {
   // Told (done, total) after each batch of the rounds being awaited. Calls are
   // made under the engine's lock: be brief, and do not call the engine.
   std::function<void(size_t, size_t)> on_progress;
+  // The work of the jobs that the same request may submit after this one.
+  // Admission counts it for as long as this job lasts.
+  Work later_work;
 };
 
 struct Load {
-  Seconds queued_work{0};  // Estimated CPU time.
+  Seconds queued_work{0};  // The workers' time, at the speed observed lately.
   size_t jobs = 0;
   int busy_workers = 0;
+  // How many times longer batches have lately taken than their estimates.
+  double slowdown = 1;
 };
 
-// Why a job was refused at once, with RESOURCE_EXHAUSTED.
+// Why a job was refused with RESOURCE_EXHAUSTED, before any of its rounds ran.
 struct Refusal {
   enum class Reason { kQueueFull, kDeadline };
   Reason reason;

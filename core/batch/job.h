@@ -4,7 +4,9 @@
 #define ISOSIGN_CORE_BATCH_JOB_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -12,6 +14,8 @@
 #include "core/batch/task.h"
 
 namespace isosign::batch {
+
+class RunTime;
 
 class Job {
  public:
@@ -26,6 +30,10 @@ class Job {
     }
     return !stop.ok() || round_failed;
   }
+
+  // Refuses the job if none of its rounds has run, and jobs like it now take
+  // longer than it has left. Says whether it did.
+  bool RefuseIfTooLate(Clock::time_point now);
 
   // These two belong to the thread that is running the task.
   std::unique_ptr<Engine::AnyRoot> root;
@@ -43,6 +51,12 @@ class Job {
   bool round_failed = false;
   // Whether it has waited for a scalar step.
   bool has_scalar_work = false;
+  // Older jobs have lower numbers.
+  uint64_t number = 0;
+  // When the first of its rounds was put in a batch.
+  std::optional<Clock::time_point> started;
+  // Shared by the jobs of its kind. Null if it states no work in rounds.
+  std::shared_ptr<RunTime> run_time;
 };
 
 }  // namespace isosign::batch

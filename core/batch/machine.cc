@@ -5,13 +5,20 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <limits>
+#include <string>
+#include <vector>
 
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "core/base/memo.h"
 #include "core/field/field.h"
 #include "core/field/timing.h"
 
 namespace isosign::batch {
 namespace {
+
+namespace fs = std::filesystem;
 
 // The time of a product in Fp² for one round, with the lanes full.
 double ProductSeconds(const Prime& prime, const Backend& backend) {
@@ -32,22 +39,54 @@ double WordProductSeconds() {
   return seconds;
 }
 
-}  // namespace
-
-int UsableCpus(const std::filesystem::path& cgroup) {
-  cpu_set_t mask;
-  const int cpus =
-      sched_getaffinity(0, sizeof(mask), &mask) == 0 ? CPU_COUNT(&mask) : 1;
-
+// The CPUs' worth of time that one cgroup's own quota allows.
+double QuotaOf(const fs::path& group) {
   // No quota is "max" in version 2, and -1 in version 1.
   double quota = 0;
   double period = 0;
-  if (!(std::ifstream(cgroup / "cpu.max") >> quota >> period)) {
-    std::ifstream(cgroup / "cpu/cpu.cfs_quota_us") >> quota;
-    std::ifstream(cgroup / "cpu/cpu.cfs_period_us") >> period;
+  if (!(std::ifstream(group / "cpu.max") >> quota >> period)) {
+    std::ifstream(group / "cpu.cfs_quota_us") >> quota;
+    std::ifstream(group / "cpu.cfs_period_us") >> period;
   }
-  if (quota <= 0 || period <= 0) return cpus;
-  return static_cast<int>(std::min<double>(cpus, std::ceil(quota / period)));
+  return quota > 0 && period > 0 ? quota / period
+                                 : std::numeric_limits<double>::infinity();
+}
+
+// The least quota from the root of a hierarchy down to the cgroup at `path`.
+double LeastQuota(fs::path group, const fs::path& path) {
+  double least = QuotaOf(group);
+  for (const fs::path& name : path.relative_path()) {
+    least = std::min(least, QuotaOf(group /= name));
+  }
+  return least;
+}
+
+}  // namespace
+
+int UsableCpus(const fs::path& cgroup) {
+  return UsableCpusOfMember(cgroup, "/proc/self/cgroup");
+}
+
+int UsableCpusOfMember(const fs::path& cgroup, const fs::path& membership) {
+  cpu_set_t mask;
+  double cpus =
+      sched_getaffinity(0, sizeof(mask), &mask) == 0 ? CPU_COUNT(&mask) : 1;
+  // A container sees its own cgroup at the root, whatever its path is.
+  cpus = std::min({cpus, QuotaOf(cgroup), QuotaOf(cgroup / "cpu")});
+
+  // Each line is "ID:CONTROLLERS:PATH", with no controllers in version 2.
+  std::ifstream lines(membership);
+  for (std::string line; std::getline(lines, line);) {
+    const std::vector<std::string> fields =
+        absl::StrSplit(line, absl::MaxSplits(':', 2));
+    if (fields.size() != 3) continue;
+    if (fields[1].empty()) {
+      cpus = std::min(cpus, LeastQuota(cgroup, fields[2]));
+    } else if (absl::StrContains("," + fields[1] + ",", ",cpu,")) {
+      cpus = std::min(cpus, LeastQuota(cgroup / "cpu", fields[2]));
+    }
+  }
+  return static_cast<int>(std::ceil(cpus));
 }
 
 Seconds EstimateTime(const Work& work, const Backend& backend) {

@@ -12,7 +12,10 @@ void RoundQueue::Add(std::shared_ptr<Job> job, std::vector<void*> rounds,
   if (caller == line_.end()) {
     caller = line_.insert(caller, Caller{.name = job->options.caller});
   }
-  caller->requests.push_back({std::move(job), std::move(rounds), 0, now});
+  const auto place = std::ranges::upper_bound(
+      caller->requests, job->number, {},
+      [](const Request& request) { return request.job->number; });
+  caller->requests.insert(place, {std::move(job), std::move(rounds), 0, now});
 }
 
 Deal RoundQueue::Take(size_t limit, bool mix, Clock::time_point now,
@@ -27,9 +30,12 @@ Deal RoundQueue::Take(size_t limit, bool mix, Clock::time_point now,
     const auto request = caller->requests.begin() + caller->turn;
 
     size_t count = request->left();
-    if (request->job->Abandoned(now)) {
+    Job& job = *request->job;
+    // The last job in the queue takes nobody's time, so it may try its luck.
+    if (job.Abandoned(now) || (size_ > count && job.RefuseIfTooLate(now))) {
       dropped.push_back({request->job, count});
     } else {
+      if (!job.started) job.started = now;
       count = mix ? 1 : std::min(count, limit);
       if (request->dealt == 0)
         deal.first_waits.push_back(now - request->arrived);
@@ -71,7 +77,9 @@ size_t RoundQueue::Remove(const Job& job) {
 Clock::time_point RoundQueue::oldest() const {
   Clock::time_point oldest = Clock::time_point::max();
   for (const Caller& caller : line_) {
-    oldest = std::min(oldest, caller.requests.front().arrived);
+    for (const Request& request : caller.requests) {
+      oldest = std::min(oldest, request.arrived);
+    }
   }
   return oldest;
 }

@@ -5,6 +5,10 @@
 // of them finish last. So a batch is dealt, a round at a time, from a window:
 // the first few callers in line, and the oldest few requests of each. A caller
 // goes to the back of the line when one of its requests has been dealt out.
+//
+// A request is as old as its job. So a job that has begun goes ahead of its
+// caller's newer ones, and under overload the waiting is done by jobs that have
+// cost nothing yet.
 
 #ifndef ISOSIGN_CORE_BATCH_ROUND_QUEUE_H_
 #define ISOSIGN_CORE_BATCH_ROUND_QUEUE_H_
@@ -43,7 +47,7 @@ class RoundQueue {
            Clock::time_point now);
 
   // Deals up to `limit` rounds, from one request only unless `mix`. The rounds
-  // of abandoned jobs that it meets go to `dropped`.
+  // of the jobs that it finds abandoned, or too late to start, go to `dropped`.
   Deal Take(size_t limit, bool mix, Clock::time_point now,
             std::vector<Dropped>& dropped);
 

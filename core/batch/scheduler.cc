@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/secret.h"
 #include "core/batch/machine.h"
+#include "core/batch/observed_time.h"
 
 namespace isosign::batch {
 namespace {
@@ -19,6 +20,9 @@ constexpr size_t kLargestBatch = 64;
 // A group that is not full waits for scalar work at most this many times as
 // long as it takes to run, or kBatchTime if that is longer.
 constexpr double kPatience = 3;
+
+// A caller that gives up at its deadline does so a moment before it passes here.
+constexpr std::chrono::milliseconds kDeadlineSlack{10};
 
 constexpr char kClosing[] = "the engine is shutting down";
 
@@ -57,12 +61,25 @@ bool HasCost(const Job& job) {
          job.options.work.word_products > 0;
 }
 
+// Lets a job that has ended tell later ones how long they will take.
+void RecordRunTime(const Job& job) {
+  if (!job.started || job.run_time == nullptr) return;
+  const Clock::time_point now = Clock::now();
+  if (job.suspension.error.ok()) {
+    job.run_time->ObserveFinished(now - *job.started, now);
+  } else if (now + kDeadlineSlack >= job.options.deadline) {
+    job.run_time->ObserveExpired(now - *job.started, now);
+  }
+}
+
 }  // namespace
 
 Engine::Scheduler::Scheduler(EngineOptions options)
     : options_(WithDefaults(std::move(options))),
       admission_(options_.queue_bound, options_.workers),
-      task_admission_(options_.queue_bound, options_.workers) {
+      task_admission_(options_.queue_bound, options_.workers),
+      slowdown_(std::make_unique<Slowdown>(options_.workers)),
+      task_slowdown_(std::make_unique<Slowdown>(options_.workers)) {
   for (const Prime* prime : options_.calibrate) {
     EstimateTime({prime, 1}, *options_.backend);
   }
@@ -86,7 +103,8 @@ Engine::Scheduler::~Scheduler() {
 
 void Engine::Scheduler::Start(const std::shared_ptr<Job>& job) {
   const JobOptions& options = job->options;
-  const Seconds work = EstimateTime(options.work, *options_.backend);
+  const Seconds work =
+      EstimateTime(options.work + options.later_work, *options_.backend);
   const Clock::time_point now = Clock::now();
   job->suspension.resume = job->root->Attach(&job->suspension);
 
@@ -110,10 +128,22 @@ void Engine::Scheduler::Start(const std::shared_ptr<Job>& job) {
     return;
   }
   job->work_left = work;
+  job->number = ++jobs_admitted_;
+  job->run_time = RunTimeOf(options.work);
   jobs_.insert(job);
   ready_.Push(options.caller, job);
   // Under the lock, since the job's end may lead to the engine's.
   has_ready_.notify_one();
+}
+
+std::shared_ptr<RunTime> Engine::Scheduler::RunTimeOf(const Work& work) {
+  // The algorithms have under a hundred kinds of job between them.
+  constexpr size_t kMaxKinds = 256;
+  if (work.prime == nullptr) return nullptr;
+  if (run_times_.size() > kMaxKinds) run_times_.clear();
+  std::shared_ptr<RunTime>& run_time = run_times_[{work.prime, work.products}];
+  if (run_time == nullptr) run_time = std::make_shared<RunTime>();
+  return run_time;
 }
 
 void Engine::Scheduler::Cancel(const std::shared_ptr<Job>& job) {
@@ -124,7 +154,7 @@ void Engine::Scheduler::Cancel(const std::shared_ptr<Job>& job) {
 Load Engine::Scheduler::load() const {
   const Lock lock(mutex_);
   return {admission_.queued() + task_admission_.queued(), jobs_.size(),
-          busy_workers_};
+          busy_workers_, slowdown_->factor()};
 }
 
 void Engine::Scheduler::RunTasks() {
@@ -132,7 +162,16 @@ void Engine::Scheduler::RunTasks() {
   while (true) {
     has_ready_.wait(lock, [this] { return closed_ || !ready_.empty(); });
     if (closed_) return;
-    Advance(ready_.Pop(), lock);
+    const std::shared_ptr<Job> job = ready_.Pop();
+    const Clock::time_point start = Clock::now();
+    const bool timed = HasCost(*job) && job->options.work.prime == nullptr &&
+                       !job->Abandoned(start);
+    Advance(job, lock);
+    if (timed) {
+      task_slowdown_->Observe(EstimateTime(job->options.work, *options_.backend),
+                              Clock::now() - start);
+      task_admission_.SetSlowdown(task_slowdown_->factor());
+    }
   }
 }
 
@@ -200,6 +239,7 @@ void Engine::Scheduler::Advance(const std::shared_ptr<Job>& job, Lock& lock) {
     if (job->rounds_left > 0) return;
   }
 
+  RecordRunTime(*job);
   if (HasCost(*job)) {
     AdmissionOf(*job).Release(job->options.caller, job->work_left);
   }
@@ -244,10 +284,14 @@ size_t Engine::Scheduler::BatchLimit(const Queue& queue) const {
 void Engine::Scheduler::Serve(std::list<Queue>::iterator queue, Lock& lock) {
   const AnyStep& step = *queue->step;
   const Seconds round_time = queue->round_time;
+  const Clock::time_point start = Clock::now();
   std::vector<Dropped> dropped;
   const Deal deal = queue->rounds.Take(BatchLimit(*queue),
                                        options_.batching == Batching::kShared,
-                                       Clock::now(), dropped);
+                                       start, dropped);
+  // Idle lanes say nothing of the speed under load if more load would fill them.
+  const bool timed = step.is_scalar() || queue->rounds.size() > 0 ||
+                     deal.rounds.size() % options_.backend->lanes == 0;
   if (queue->rounds.size() == 0) {
     queues_.erase(queue);
   } else {
@@ -282,6 +326,11 @@ void Engine::Scheduler::Serve(std::list<Queue>::iterator queue, Lock& lock) {
   }
   --busy_workers_;
   for (const std::shared_ptr<Job>& job : completed) Advance(job, lock);
+  if (timed) {
+    slowdown_->Observe(static_cast<double>(deal.rounds.size()) * round_time,
+                       Clock::now() - start);
+    admission_.SetSlowdown(slowdown_->factor());
+  }
 }
 
 Mask Engine::Scheduler::RunBatch(const AnyStep& step, const Deal& deal) const {

@@ -9,11 +9,14 @@
 
 #include <condition_variable>
 #include <cstddef>
+#include <cstdint>
 #include <list>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <thread>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "core/batch/admission.h"
@@ -24,6 +27,8 @@
 #include "core/batch/step.h"
 
 namespace isosign::batch {
+
+class Slowdown;
 
 class Engine::Scheduler {
  public:
@@ -67,6 +72,9 @@ class Engine::Scheduler {
   void Drop(const std::shared_ptr<Job>& job, size_t rounds);
   void Stop(const std::shared_ptr<Job>& job, const char* why);
 
+  // The record of run times that the jobs with this work share.
+  std::shared_ptr<RunTime> RunTimeOf(const Work& work);
+
   // A job with rounds competes for the workers, and any other for the threads
   // that start jobs. So neither counts the work of the other kind.
   Admission& AdmissionOf(const Job& job) {
@@ -84,6 +92,10 @@ class Engine::Scheduler {
   std::condition_variable has_no_jobs_;
   Admission admission_;
   Admission task_admission_;
+  const std::unique_ptr<Slowdown> slowdown_;
+  const std::unique_ptr<Slowdown> task_slowdown_;
+  std::map<std::pair<const Prime*, double>, std::shared_ptr<RunTime>> run_times_;
+  uint64_t jobs_admitted_ = 0;
   std::unordered_set<std::shared_ptr<Job>> jobs_;
   FairQueue<std::shared_ptr<Job>> ready_;
   // None is empty. The one that was served last is at the back.

@@ -123,6 +123,10 @@ class Algorithm {
   // Whether every signature carries such a hint. If not, a verifier that holds
   // several versions of a key must try each of them.
   virtual bool SignaturesNameKey() const { return false; }
+
+  // Whether LoadSigner refuses every private key that does not belong to its
+  // public key. If not, only Sign finds that out, and then fails.
+  virtual bool LoadChecksKeyPair() const { return true; }
 };
 
 // Adds the header to a bare key, and gives an encoded one as it is. Only the

@@ -138,6 +138,20 @@ absl::StatusOr<const Algorithm*> AlgorithmOfKey(ByteView public_key) {
       "the public key is of no known algorithm");
 }
 
+const AlgorithmInfo* FindAlgorithmInfo(const std::string& name) {
+  for (const Algorithm* algorithm : KnownAlgorithms()) {
+    if (algorithm->info().name == name) return &algorithm->info();
+  }
+  return nullptr;
+}
+
+const AlgorithmInfo* AlgorithmInfoOfKey(ByteView public_key) {
+  for (const Algorithm* algorithm : KnownAlgorithms()) {
+    if (algorithm->Recognizes(public_key)) return &algorithm->info();
+  }
+  return nullptr;
+}
+
 absl::StatusOr<IdentifiedKey> IdentifyPublicKey(
     ByteView public_key, const std::string& algorithm_name) {
   if (algorithm_name.empty()) {

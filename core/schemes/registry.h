@@ -22,6 +22,13 @@ const Algorithm& DefaultAlgorithm();
 absl::StatusOr<const Algorithm*> FindAlgorithm(const std::string& name);
 absl::StatusOr<const Algorithm*> AlgorithmOfKey(ByteView public_key);
 
+// Describes an algorithm even if this machine cannot run it, as it cannot run
+// ML-DSA with an old OpenSSL. Null if the name is unknown.
+const AlgorithmInfo* FindAlgorithmInfo(const std::string& name);
+
+// The same for the algorithm that an encoded public key names.
+const AlgorithmInfo* AlgorithmInfoOfKey(ByteView public_key);
+
 struct IdentifiedKey {
   const Algorithm* algorithm;
   Bytes encoded;

@@ -10,7 +10,7 @@
 #include <thread>
 #include <utility>
 
-#include "server/auth/policy.h"
+#include "common/policy.h"
 
 namespace isosign::server {
 

@@ -15,12 +15,8 @@
 
 namespace isosign::server {
 
-inline constexpr size_t kMaxKeyNameSize = 128;
 // A whole key of any algorithm then fits in one page of a backup.
 inline constexpr uint32_t kMaxVersions = 512;
-
-// INVALID_ARGUMENT, with the rule. A name that passes is safe to repeat.
-absl::Status CheckKeyName(const std::string& name);
 
 // What is wrong with `key`, unless versions 1 to the current one are all there
 // and the seal of each holds.

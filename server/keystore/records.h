@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/time/time.h"
+#include "common/key_name.h"
 #include "core/base/bytes.h"
 
 namespace isosign::server {
@@ -40,17 +41,6 @@ struct StoredVersion {
 
 struct StoredKeyWithVersions : StoredKey {
   std::vector<StoredVersion> versions;  // Oldest first.
-};
-
-// The names from `first` to `last` in byte order, both included.
-struct NameRange {
-  std::string first;
-  std::string last;
-
-  // No key's name has a byte as great as '~'.
-  static NameRange WithPrefix(const std::string& prefix) {
-    return {prefix, prefix + "~"};
-  }
 };
 
 }  // namespace isosign::server

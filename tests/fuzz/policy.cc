@@ -1,7 +1,7 @@
 // Any text as a policy. It means the same with CRLF, and grants a caller no
 // more than a second copy of it would, and nothing that it does not name.
 
-#include "server/auth/policy.h"
+#include "common/policy.h"
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
@@ -10,14 +10,13 @@
 namespace isosign::testing {
 namespace {
 
-using server::Permission;
-using server::Policy;
+using Permission;
 
 std::vector<bool> Decisions(const Policy& policy, const std::string& text) {
   std::vector<bool> decisions;
   for (const char* caller : {"spiffe://shop/billing", "ops.example", ""}) {
-    const server::Grants grants = policy.GrantsOf(caller);
-    for (size_t i = 0; i < std::size(server::kPermissionNames); ++i) {
+    const Grants grants = policy.GrantsOf(caller);
+    for (size_t i = 0; i < std::size(kPermissionNames); ++i) {
       const auto permission = static_cast<Permission>(i);
       for (const char* key : {"invoices", "invoices-2", "z"}) {
         decisions.push_back(grants.Check(permission, key).ok());
@@ -27,7 +26,7 @@ std::vector<bool> Decisions(const Policy& policy, const std::string& text) {
             (absl::StrContains(text, caller) && absl::StrContains(text, key)));
         ISOSIGN_CHECK(permission == Permission::kRead ||
                       absl::StrContains(text, "all") ||
-                      absl::StrContains(text, server::kPermissionNames[i]));
+                      absl::StrContains(text, kPermissionNames[i]));
         ISOSIGN_CHECK(grants.CheckAny().ok());
         ISOSIGN_CHECK(!IsOnAKey(permission) || grants.Readable().ok());
       }

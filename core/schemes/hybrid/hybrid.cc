@@ -33,6 +33,9 @@ class Hybrid final : public EnvelopedAlgorithm {
   batch::Work LoadCost() const override {
     return halves_[0]->LoadCost() + halves_[1]->LoadCost();
   }
+  bool LoadChecksKeyPair() const override {
+    return halves_[1]->LoadChecksKeyPair();
+  }
 
   Task<KeyPair> Generate(Secret entropy) const override {
     Secret private_key;

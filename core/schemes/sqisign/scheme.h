@@ -21,6 +21,7 @@ class Scheme final : public EnvelopedAlgorithm {
 
   batch::Work Cost(Operation operation) const override;
   batch::Work LoadCost() const override { return verifying.expand_key.work(); }
+  bool LoadChecksKeyPair() const override { return false; }
   Task<KeyPair> Generate(Secret entropy) const override;
   Task<std::shared_ptr<const Signer>> LoadSigner(KeyPair key) const override;
   Task<std::shared_ptr<const Verifier>> LoadVerifier(

@@ -1,7 +1,7 @@
 // Who may do what to which keys. docs/access.md has the format.
 
-#ifndef ISOSIGN_SERVER_AUTH_POLICY_H_
-#define ISOSIGN_SERVER_AUTH_POLICY_H_
+#ifndef ISOSIGN_COMMON_POLICY_H_
+#define ISOSIGN_COMMON_POLICY_H_
 
 #include <bitset>
 #include <iterator>
@@ -12,9 +12,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "server/keystore/records.h"
+#include "common/key_name.h"
+#include "core/base/bytes.h"
 
-namespace isosign::server {
+namespace isosign {
 
 enum class Permission {
   kSign,
@@ -75,16 +76,31 @@ class Policy {
   // INVALID_ARGUMENT, with the number of the first bad line.
   static absl::StatusOr<Policy> Parse(const std::string& text);
 
+  // Parses the text of a file. The error names `path`.
+  static absl::StatusOr<Policy> ParseFile(const std::string& path,
+                                          ByteView text);
+
+  // `caller` is a name from caller_name.h.
   Grants GrantsOf(const std::string& caller) const;
 
+  // One message for each line that can never match a caller. Each starts with
+  // the line's number.
+  const std::vector<std::string>& warnings() const { return warnings_; }
+  // The numbers of the lines that only a caller with a certificate can match.
+  const std::vector<size_t>& certificate_lines() const {
+    return certificate_lines_;
+  }
+
  private:
-  absl::Status AddLine(const std::string& line);
+  absl::Status AddLine(const std::string& line, size_t number);
 
   // By the caller's whole name, and by a prefix of it.
   std::map<std::string, Rules> named_;
   std::map<std::string, Rules> prefixed_;
+  std::vector<std::string> warnings_;
+  std::vector<size_t> certificate_lines_;
 };
 
-}  // namespace isosign::server
+}  // namespace isosign
 
-#endif  // ISOSIGN_SERVER_AUTH_POLICY_H_
+#endif  // ISOSIGN_COMMON_POLICY_H_

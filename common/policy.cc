@@ -1,4 +1,4 @@
-#include "server/auth/policy.h"
+#include "common/policy.h"
 
 #include <algorithm>
 
@@ -7,10 +7,11 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "common/caller_name.h"
+#include "common/text_file.h"
 #include "core/base/status_macros.h"
-#include "server/keystore/key.h"
 
-namespace isosign::server {
+namespace isosign {
 namespace {
 
 using Words = std::vector<std::string>;
@@ -103,7 +104,7 @@ absl::StatusOr<Policy> Policy::Parse(const std::string& text) {
       absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}}), '\n');
   Policy policy;
   for (size_t i = 0; i < lines.size(); ++i) {
-    const absl::Status status = policy.AddLine(lines[i]);
+    const absl::Status status = policy.AddLine(lines[i], i + 1);
     if (status.ok()) continue;
     return absl::InvalidArgumentError(
         absl::StrCat("line ", i + 1, ": ", status.message()));
@@ -111,7 +112,17 @@ absl::StatusOr<Policy> Policy::Parse(const std::string& text) {
   return policy;
 }
 
-absl::Status Policy::AddLine(const std::string& line) {
+absl::StatusOr<Policy> Policy::ParseFile(const std::string& path,
+                                         ByteView text) {
+  absl::StatusOr<Policy> policy = Parse(ToString(text));
+  if (policy.ok()) return policy;
+  return ExplainParseError(
+      path, text,
+      absl::InvalidArgumentError(
+          absl::StrCat("the policy ", path, ", ", policy.status().message())));
+}
+
+absl::Status Policy::AddLine(const std::string& line, size_t number) {
   const Words columns =
       absl::StrSplit(line.substr(0, line.find('#')), absl::ByAnyChar(" \t"),
                      absl::SkipEmpty());
@@ -136,7 +147,16 @@ absl::Status Policy::AddLine(const std::string& line) {
   for (const std::string& word : Words(absl::StrSplit(columns[1], ','))) {
     ISOSIGN_RETURN_IF_ERROR(AddOperation(word, columns[2] == "*", *rule));
   }
-  (is_prefix ? prefixed_ : named_)[caller].push_back(std::move(rule));
+  const CallerPattern pattern = ReadCallerPattern(caller, is_prefix);
+  for (const std::string& name : pattern.names) {
+    (is_prefix ? prefixed_ : named_)[name].push_back(rule);
+  }
+  if (!pattern.fault.empty()) {
+    warnings_.push_back(absl::StrCat(
+        "line ", number, ": ", BadWord(columns[0], pattern.fault).message()));
+  } else if (pattern.needs_certificate) {
+    certificate_lines_.push_back(number);
+  }
   return absl::OkStatus();
 }
 
@@ -150,4 +170,4 @@ Grants Policy::GrantsOf(const std::string& caller) const {
   return {caller, std::move(rules)};
 }
 
-}  // namespace isosign::server
+}  // namespace isosign
