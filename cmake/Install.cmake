@@ -43,7 +43,7 @@ if(ISOSIGN_BUILD_SERVICE)
   isosign_install_headers(${ISOSIGN_CLIENT_HEADERS})
   install(DIRECTORY "${PROJECT_BINARY_DIR}/proto/generated/"
     DESTINATION "${include_dir}" COMPONENT libraries
-    FILES_MATCHING PATTERN "*.h")
+    FILES_MATCHING PATTERN "*.h" PATTERN reflection EXCLUDE)
 
   install(TARGETS isosign isosignd isosign-load COMPONENT programs)
   install(DIRECTORY proto/isosign COMPONENT programs

@@ -70,8 +70,9 @@ CallerPattern ReadAddress(const std::string& text, bool is_prefix) {
                  : address.empty() || address.starts_with('[')) {
     return {.names = {name}};
   }
-  return {.fault = "is not an address such as ipv4:10.0.0.7 or ipv6:[fd00::7], "
-                   "with no port or mask; for a range, end its start with '*'"};
+  return {.fault =
+              "is not an address such as ipv4:10.0.0.7 or ipv6:[fd00::7], "
+              "with no port or mask; for a range, end its start with '*'"};
 }
 
 std::string FindUriFault(const std::string& text, bool is_prefix) {

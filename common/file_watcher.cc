@@ -35,18 +35,19 @@ FileWatcher::FileWatcher(std::vector<std::string> paths)
     : paths_(std::move(paths)), hash_(HashFiles(paths_, ReadTextFile)) {}
 
 void FileWatcher::Start(OnLook on_look) {
-  thread_ = std::jthread([this, on_look = std::move(on_look),
-                          answered = reloads.load()](
-                             const std::stop_token& stop) mutable {
-    Bytes previous = hash_;
-    while (SleepUnlessStopped(stop, kPeriod)) {
-      const uint64_t asked = reloads;
-      const bool forced = std::exchange(answered, asked) != asked;
-      const Bytes hash = HashFiles(paths_, RereadTextFile);
-      const bool settled = std::exchange(previous, hash) == hash;
-      if (settled || forced) on_look(std::exchange(hash_, hash) != hash || forced);
-    }
-  });
+  thread_ = std::jthread(
+      [this, on_look = std::move(on_look),
+       answered = reloads.load()](const std::stop_token& stop) mutable {
+        Bytes previous = hash_;
+        while (SleepUnlessStopped(stop, kPeriod)) {
+          const uint64_t asked = reloads;
+          const bool forced = std::exchange(answered, asked) != asked;
+          const Bytes hash = HashFiles(paths_, RereadTextFile);
+          const bool settled = std::exchange(previous, hash) == hash;
+          if (settled || forced)
+            on_look(std::exchange(hash_, hash) != hash || forced);
+        }
+      });
 }
 
 }  // namespace isosign

@@ -74,8 +74,7 @@ namespace internal {
 // Gives the file's values to the options that nothing else has set.
 inline void ApplyConfig(CLI::App& app, const std::string& path, ByteView text) {
   // With bare CRs for line ends, one comment would swallow the whole file.
-  std::istringstream lines(
-      absl::StrReplaceAll(ToString(text), {{"\r", "\n"}}));
+  std::istringstream lines(absl::StrReplaceAll(ToString(text), {{"\r", "\n"}}));
   std::set<const CLI::Option*> seen;
   for (CLI::ConfigItem& item : CLI::ConfigTOML().from_config(lines)) {
     const std::string key = item.fullname();

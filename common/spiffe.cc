@@ -30,8 +30,8 @@ std::vector<std::string> UrisOf(const X509* certificate) {
     const GENERAL_NAME* name = sk_GENERAL_NAME_value(names.get(), i);
     if (name->type != GEN_URI) continue;
     const ASN1_STRING* uri = name->d.uniformResourceIdentifier;
-    uris.push_back(ToString(ByteView(ASN1_STRING_get0_data(uri),
-                                     ASN1_STRING_length(uri))));
+    uris.push_back(ToString(
+        ByteView(ASN1_STRING_get0_data(uri), ASN1_STRING_length(uri))));
   }
   return uris;
 }
@@ -89,7 +89,8 @@ std::string FindSvidFault(X509* leaf) {
                           : FindSpiffeIdFault(*id);
   if (fault.empty()) fault = FindLeafFault(leaf);
   if (fault.empty()) return "";
-  return absl::StrCat("the certificate of ", absl::CHexEscape(id->substr(0, 200)),
+  return absl::StrCat("the certificate of ",
+                      absl::CHexEscape(id->substr(0, 200)),
                       " is not a valid X509-SVID: ", fault);
 }
 

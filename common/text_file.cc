@@ -87,8 +87,9 @@ absl::StatusOr<Secret> Read(const std::string& path, bool may_wait) {
   if (error != 0) return absl::ErrnoToStatus(error, failure);
   if (!may_wait) {
     return absl::FailedPreconditionError(absl::StrCat(
-        failure, ": it is no longer a regular file, and a pipe is read only at "
-                 "the start"));
+        failure,
+        ": it is no longer a regular file, and a pipe is read only at "
+        "the start"));
   }
   const std::optional<int> stream = DescriptorNamedBy(path);
   const Descriptor file(stream ? fcntl(*stream, F_DUPFD_CLOEXEC, 0)
@@ -123,8 +124,9 @@ absl::Status ExplainParseError(const std::string& path, ByteView text,
                                const absl::Status& parse_error) {
   if (parse_error.ok() || IsUtf8Text(text)) return parse_error;
   return {parse_error.code(),
-          absl::StrCat(path, " cannot be parsed, and is not UTF-8 text; save "
-                             "it as UTF-8")};
+          absl::StrCat(path,
+                       " cannot be parsed, and is not UTF-8 text; save "
+                       "it as UTF-8")};
 }
 
 }  // namespace isosign

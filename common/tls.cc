@@ -48,7 +48,8 @@ class LiveCertificates {
   LiveCertificates(TlsFiles files, TlsObserver observer)
       : files_(std::move(files)),
         observer_(std::move(observer)),
-        watcher_(std::in_place, std::vector{files_.cert, files_.key, files_.ca}) {}
+        watcher_(std::in_place,
+                 std::vector{files_.cert, files_.key, files_.ca}) {}
 
   ~LiveCertificates() {
     watcher_.reset();
@@ -158,7 +159,8 @@ class LiveCertificates {
 std::string HostOf(const std::string& target) {
   if (target.starts_with('[')) return target.substr(1, target.find(']') - 1);
   if (std::ranges::count(target, ':') > 1) return target;
-  return std::string(absl::StripSuffix(target.substr(0, target.find(':')), "."));
+  return std::string(
+      absl::StripSuffix(target.substr(0, target.find(':')), "."));
 }
 
 // Takes the place of gRPC's check of the chain, which never says what was

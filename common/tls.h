@@ -1,8 +1,9 @@
 // Mutual TLS for gRPC, from files that may change while the program runs.
 //
-// The files are read again twice a second, but a pipe only once. New contents serve new connections
-// only if they are sound as a whole; until then the old ones stay. Each error
-// about a certificate starts with its kind: "trust", "name" or "expiry".
+// The files are read again twice a second, but a pipe only once. New contents
+// serve new connections only if they are sound as a whole; until then the old
+// ones stay. Each error about a certificate starts with its kind: "trust",
+// "name" or "expiry".
 
 #ifndef ISOSIGN_COMMON_TLS_H_
 #define ISOSIGN_COMMON_TLS_H_

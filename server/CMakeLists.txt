@@ -1,11 +1,12 @@
 find_package(gRPC CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(MicroHttpd REQUIRED IMPORTED_TARGET libmicrohttpd)
 find_package(PostgreSQL REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
 find_package(SQLite3 3.37 REQUIRED)
 
 add_library(isosign_server STATIC
-  address.cc
   algorithm_rules.cc
   async/budget.cc
   async/pause.cc
@@ -14,16 +15,23 @@ add_library(isosign_server STATIC
   async/storage_pool.cc
   audit/audit_file.cc
   audit/audit_log.cc
+  audit/audit_stream.cc
+  audit/denied_lines.cc
   auth/live_policy.cc
   json_line.cc
   keystore/backup.cc
+  keystore/destruction_clock.cc
   keystore/key.cc
+  keystore/key_trial.cc
   keystore/keyring.cc
   keystore/lifecycle.cc
   keystore/master_key.cc
+  keystore/merge.cc
   keystore/open.cc
   keystore/postgres.cc
+  keystore/postgres_link.cc
   keystore/reaper.cc
+  keystore/restore.cc
   keystore/schema.cc
   keystore/seal.cc
   keystore/sqlite.cc
@@ -33,27 +41,37 @@ add_library(isosign_server STATIC
   keystore/watch.cc
   library_logs.cc
   log.cc
+  loss_monitor.cc
   metrics/metrics.cc
+  metrics/metrics_port.cc
+  net/connection.cc
+  net/connection_table.cc
+  net/listener.cc
+  net/transport_memory.cc
   rpc/batches.cc
   rpc/call.cc
   rpc/changes.cc
   rpc/endpoint.cc
+  rpc/health.cc
   rpc/inflate.cc
   rpc/keys.cc
   rpc/messages.cc
   rpc/proofs.cc
-  rpc/reactors.cc
+  rpc/reflection.cc
   rpc/services.cc
   rpc/signatures.cc
+  rpc/status.cc
   rpc/store.cc
+  rpc/stream.cc
   server.cc
 )
 target_compile_definitions(isosign_server PRIVATE
   ISOSIGN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(isosign_server
   PUBLIC isosign_common
-  PRIVATE gRPC::grpc++_reflection nlohmann_json::nlohmann_json
-          PostgreSQL::PostgreSQL prometheus-cpp::pull SQLite::SQLite3
+  PRIVATE isosign_reflection_proto nlohmann_json::nlohmann_json
+          PkgConfig::MicroHttpd PostgreSQL::PostgreSQL prometheus-cpp::core
+          SQLite::SQLite3
           ${CMAKE_DL_LIBS})
 target_precompile_headers(isosign_server PRIVATE
   ${ISOSIGN_COMMON_HEADERS} <grpcpp/grpcpp.h> <google/protobuf/message.h>)

@@ -12,7 +12,9 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
+#include "common/file_watcher.h"
 #include "common/flags.h"
 #include "core/schemes/registry.h"
 #include "server/library_logs.h"
@@ -109,6 +111,8 @@ void AddFlags(CLI::App& app, Options& options, LogLevel& log_level) {
           "The master key, if not DIR/master.key");
   AddText(app, "--database", options.database, "URI",
           "PostgreSQL as the key store, for several replicas");
+  app.add_flag("--no-create", options.no_create,
+               "Refuse to start without an existing store and master key");
   AddDuration(app, "--destroy-delay", options.destroy_delay,
               "How long a destruction can be cancelled");
   app.add_flag("--allow-broken", options.allow_broken,
@@ -129,7 +133,7 @@ void AddFlags(CLI::App& app, Options& options, LogLevel& log_level) {
   AddText(app, "--policy", options.policy_file, "FILE",
           "Who may do what; needed beyond loopback");
   AddText(app, "--audit-log", options.audit_log, "FILE",
-          "Where each call leaves a line of JSON");
+          "Where each call leaves a line of JSON; - is standard output");
   AddNumber(app, "--audit-log-size", options.audit_log_mib, 1, kMany,
             "MiB after which that file is moved aside");
   AddNumber(app, "--audit-log-files", options.audit_log_files, 1, 1000,
@@ -156,6 +160,10 @@ void AddFlags(CLI::App& app, Options& options, LogLevel& log_level) {
             "Jobs that may wait to start");
   AddNumber(app, "--request-memory", options.request_memory_mib, 16, kMany,
             "MiB for the requests being served");
+  AddNumber(app, "--transport-memory", options.transport_memory_mib, 16, kMany,
+            "MiB for unfinished requests and unread replies");
+  AddNumber(app, "--max-connections", options.max_connections, 1, kMany,
+            "Connections to the gRPC port");
   AddNumber(app, "--max-open-proofs", options.max_open_proofs, 1, kMany,
             "Confirm and Disavow streams at a time");
   AddDuration(app, "--proof-timeout", options.proof_timeout,
@@ -168,21 +176,58 @@ void AddFlags(CLI::App& app, Options& options, LogLevel& log_level) {
   }
 }
 
-int Serve(const Options& options) {
+// An unset shell variable gives an empty value, which means the same as no
+// flag.
+void WarnOfEmptyValues(const CLI::App& app) {
+  for (const char* flag :
+       {"--policy", "--audit-log", "--master-key-file", "--database",
+        "--tls-cert", "--tls-key", "--tls-ca"}) {
+    const CLI::Option* option = app.get_option(flag);
+    // CLI11 takes an empty variable as one that is not set.
+    const bool is_empty =
+        option->count() > 0
+            ? option->results().back().empty()
+            : std::getenv(option->get_envname().c_str()) != nullptr;
+    if (!is_empty) continue;
+    Log(LogLevel::kWarning, "empty_setting",
+        {{"message",
+          absl::StrCat(
+              flag, " (", option->get_envname(),
+              ") is given but empty, so the server runs without it")}});
+  }
+}
+
+int FailToStart(const absl::Status& cause) {
+  Log(LogLevel::kError, "start_failed",
+      {{"message", std::string(cause.message())}});
+  return EXIT_FAILURE;
+}
+
+void ForbidCoreDumps() {
   // A core file would hold the master key. The limit alone does not stop a core
   // that the system pipes to a program.
   const rlimit no_core = {0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
   prctl(PR_SET_DUMPABLE, 0);
+}
+
+int Serve(const Options& options) {
+  // The soft limit is low only for programs that use select.
+  rlimit descriptors{};
+  if (getrlimit(RLIMIT_NOFILE, &descriptors) == 0) {
+    descriptors.rlim_cur = descriptors.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &descriptors);
+  }
   // A closed socket or a file size limit is an error of that write alone.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   // Blocked before any thread starts, so that only sigwait sees them.
-  sigset_t stop_signals;
-  sigemptyset(&stop_signals);
-  sigaddset(&stop_signals, SIGTERM);
-  sigaddset(&stop_signals, SIGINT);
-  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGHUP);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 
   // A thread that wakes then waits its turn, and finds several calls to serve.
   // Otherwise each call interrupts a busy worker some eight times.
@@ -195,19 +240,18 @@ int Serve(const Options& options) {
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   CaptureLibraryLogs();
   const absl::StatusOr<std::unique_ptr<Server>> server = Server::Start(options);
-  if (!server.ok()) {
-    Log(LogLevel::kError, "start_failed",
-        {{"message", std::string(server.status().message())}});
-    return EXIT_FAILURE;
-  }
+  if (!server.ok()) return FailToStart(server.status());
   int received = 0;
-  sigwait(&stop_signals, &received);
+  while (sigwait(&signals, &received) == 0 && received == SIGHUP) {
+    Log(LogLevel::kInfo, "reloading");
+    ReloadWatchedFiles();
+  }
   Log(LogLevel::kInfo, "stopping", {{"signal", sigabbrev_np(received)}});
   const std::future<void> stopped =
       std::async(std::launch::async, [&] { (*server)->Stop(); });
   stopped.wait_for(options.shutdown_grace + kStopAllowance);
   Log(LogLevel::kInfo, "stopped");
-  // The metrics port is left, since its library takes 2 s to close it.
+  // A stop that has run out of time is not waited for.
   std::quick_exit(EXIT_SUCCESS);
 }
 
@@ -223,8 +267,18 @@ int main(int argc, char** argv) {
   server::Options options;
   server::LogLevel log_level = server::LogLevel::kInfo;
   server::AddFlags(app, options, log_level);
+  // It has no variable and no key in the file, which would stop every start.
+  bool init = false;
+  app.add_flag("--init", init,
+               "Make the store and the master key if there are none, and exit")
+      ->group("Keys")
+      ->configurable(false);
   if (const auto code = isosign::ParseCommandLine(app, argc, argv))
     return *code;
   server::SetLogLevel(log_level);
-  return server::Serve(options);
+  server::WarnOfEmptyValues(app);
+  server::ForbidCoreDumps();
+  if (!init) return server::Serve(options);
+  const absl::Status made = server::Server::InitStore(options);
+  return made.ok() ? EXIT_SUCCESS : server::FailToStart(made);
 }

@@ -28,6 +28,7 @@ struct Options {
   std::string master_key_file;
   // A libpq connection string. Empty is SQLite, in `data_dir`.
   std::string database;
+  bool no_create = false;
   batch::Seconds destroy_delay{30 * 24 * 3600};
   bool allow_broken = false;
   // Empty is the built-in default.
@@ -47,6 +48,8 @@ struct Options {
   batch::EngineOptions engine;
 
   size_t request_memory_mib = 128;
+  size_t transport_memory_mib = 128;
+  size_t max_connections = 2048;
   size_t max_open_proofs = 2048;
   batch::Seconds proof_timeout{10};
 };

@@ -1,7 +1,10 @@
 #include "server/server.h"
 
+#include <sys/resource.h>
+
+#include <algorithm>
 #include <atomic>
-#include <filesystem>
+#include <functional>
 #include <optional>
 #include <utility>
 
@@ -9,12 +12,12 @@
 #include "core/backends/self_test.h"
 #include "core/base/status_macros.h"
 #include "core/schemes/registry.h"
-#include "server/address.h"
 #include "server/algorithm_rules.h"
-#include "server/folder.h"
 #include "server/keystore/open.h"
 #include "server/keystore/reaper.h"
 #include "server/log.h"
+#include "server/loss_monitor.h"
+#include "server/metrics/metrics_port.h"
 #include "server/rpc/endpoint.h"
 #include "server/rpc/handlers.h"
 
@@ -23,6 +26,12 @@ namespace {
 
 // gRPC may keep the credentials for a moment after the server has gone.
 TlsObserver ReportTls(const std::weak_ptr<Metrics>& metrics) {
+  const auto warn = [metrics](Warning warning) {
+    return [metrics, warning](const std::string& message) {
+      if (const auto live = metrics.lock())
+        live->ReportWarning(warning, message);
+    };
+  };
   return {
       .on_load =
           [metrics](const absl::StatusOr<absl::Time>& expiry) {
@@ -46,7 +55,20 @@ TlsObserver ReportTls(const std::weak_ptr<Metrics>& metrics) {
                 LogLevel::kWarning, "tls_rejected",
                 {{"reason", rejection.kind}, {"message", rejection.message}});
           },
+      .on_useless_ca = warn(Warning::kUselessCa),
+      .on_invalid_svid = warn(Warning::kInvalidSvid),
   };
+}
+
+// --max-connections, or fewer if the process may not open so many descriptors.
+size_t ConnectionLimit(const Options& options) {
+  // For the store, the logs, the metrics port and the files that are reloaded.
+  constexpr rlim_t kReserved = 128;
+  rlimit descriptors{};
+  getrlimit(RLIMIT_NOFILE, &descriptors);
+  const rlim_t reserved = std::min(kReserved, descriptors.rlim_cur / 2);
+  return std::min<rlim_t>(options.max_connections,
+                          descriptors.rlim_cur - reserved);
 }
 
 }  // namespace
@@ -61,14 +83,32 @@ struct Server::Parts {
                               "(--request-memory)")),
         open_proofs(options.max_open_proofs,
                     Refuse(RefusalReason::kProofs,
-                           "too many proofs are open (--max-open-proofs)")) {}
+                           "too many proofs are open (--max-open-proofs)")),
+        connections(ConnectionLimit(options),
+                    ReportingDrops(DropReason::kLimit)),
+        transport_memory(options.transport_memory_mib << 20,
+                         ReportingDrops(DropReason::kUnreadReplies)) {}
+
+  std::function<void(const Connection&)> ReportingDrops(DropReason reason) {
+    return [this, reason](const Connection& connection) {
+      metrics->ReportDrop(reason, connection.host());
+    };
+  }
+
+  OnWarning ReportingWarnings() {
+    return [this](Warning warning, const std::string& message) {
+      metrics->ReportWarning(warning, message);
+    };
+  }
 
   // `trusted` says whether all who can connect may do all, if no file says.
   absl::Status LoadPolicy(bool trusted) {
     if (!options.policy_file.empty()) {
       return policy.emplace(Policy()).Follow(
-          options.policy_file,
-          [this](bool ok) { metrics->RecordPolicyLoad(ok); });
+          {.path = options.policy_file,
+           .has_tls = !options.tls.empty(),
+           .on_load = [this](bool ok) { metrics->RecordPolicyLoad(ok); },
+           .on_warning = ReportingWarnings()});
     }
     policy.emplace(trusted ? Policy::AllowingAll() : Policy());
     return absl::OkStatus();
@@ -76,26 +116,39 @@ struct Server::Parts {
 
   absl::Status OpenAuditLog() {
     if (options.audit_log.empty()) return absl::OkStatus();
-    const auto folder = std::filesystem::path(options.audit_log).parent_path();
-    if (!folder.empty()) {
-      ISOSIGN_RETURN_IF_ERROR(MakePrivateFolder(folder, "--audit-log"));
-    }
-    const AuditFile file{options.audit_log, options.audit_log_mib << 20,
-                         options.audit_log_files};
-    ISOSIGN_RETURN_IF_ERROR(file.Append("", /*sync=*/false));
-    audit = std::make_unique<AuditLog>(file, [this](size_t lines, bool ok) {
-      metrics->RecordAuditLines(lines, ok);
-    });
+    ISOSIGN_ASSIGN_OR_RETURN(
+        audit, AuditLog::Open({.path = options.audit_log,
+                               .max_size = options.audit_log_mib << 20,
+                               .old_files = options.audit_log_files,
+                               .on_warning = ReportingWarnings()},
+                              {.on_lines =
+                                   [this](size_t lines, bool ok) {
+                                     metrics->RecordAuditLines(lines, ok);
+                                   },
+                               .on_diverted =
+                                   [this](size_t lines) {
+                                     metrics->RecordDivertedAuditLines(lines);
+                                   }}));
     return absl::OkStatus();
   }
 
   absl::Status OpenKeyring() {
-    ISOSIGN_ASSIGN_OR_RETURN(vault, OpenVault(options));
+    ISOSIGN_ASSIGN_OR_RETURN(vault, OpenVault(options, ReportingWarnings()));
     keyring.emplace(
-        *vault, /*shared=*/!options.database.empty(), options.key_cache_size,
-        [this](LoadKind kind) { metrics->RecordKeyLoad(kind); },
-        [this](bool up) { metrics->RecordStoreUp(up); });
-    return keyring->CheckServing();
+        *vault,
+        Keyring::Settings{
+            .shared = !options.database.empty(),
+            .cache_size = options.key_cache_size,
+            .reading_threads = ReadingThreads(options),
+            .on_load = [this](LoadKind kind) { metrics->RecordKeyLoad(kind); },
+            .on_look = [this](bool up) { metrics->RecordStoreUp(up); }});
+    ISOSIGN_RETURN_IF_ERROR(keyring->CheckInTouch());
+    loss_monitor.emplace(*vault, *keyring, audit.get(), *metrics);
+    return absl::OkStatus();
+  }
+
+  bool IsServing() const {
+    return keyring->IsServing() && (audit == nullptr || audit->status().ok());
   }
 
   void StartReaper() {
@@ -112,7 +165,8 @@ struct Server::Parts {
       metrics->RecordBatch(batch);
     };
     engine.emplace(options.engine);
-    metrics->Observe(*engine, batching(), request_memory);
+    metrics->Observe(
+        {*engine, batching(), request_memory, connections, transport_memory});
   }
 
   const char* batching() const {
@@ -122,18 +176,20 @@ struct Server::Parts {
   Options options;
   std::optional<AlgorithmRules> algorithm_rules;
   std::string address;
+  // It reads the parts below only for the metrics port, which goes before them.
+  std::shared_ptr<Metrics> metrics = std::make_shared<Metrics>();
   Budget request_memory;
   Budget open_proofs;
+  ConnectionTable connections;
+  TransportMemory transport_memory;
   std::atomic<size_t> open_calls = 0;
   std::optional<batch::Engine> engine;
-  // Below the engine because scrapes read it. The engine reports only on jobs,
-  // and those end with the endpoint.
-  std::shared_ptr<Metrics> metrics = std::make_shared<Metrics>();
+  std::unique_ptr<MetricsPort> metrics_port;
   std::optional<LivePolicy> policy;
   std::unique_ptr<AuditLog> audit;
   std::unique_ptr<Vault> vault;
   std::optional<Keyring> keyring;
-  StoragePool storage{StorageThreads(options)};
+  std::optional<LossMonitor> loss_monitor;
   std::optional<Resources> resources;
   std::optional<Reaper> reaper;
   std::unique_ptr<Endpoint> endpoint;
@@ -148,25 +204,28 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
                            FindBackend(options.backend));
   ISOSIGN_ASSIGN_OR_RETURN(parts->algorithm_rules,
                            AlgorithmRules::FromOptions(options));
-  ISOSIGN_ASSIGN_OR_RETURN(const ListenAddress listen,
-                           CheckListenAddress("--listen", options.listen));
-  const bool exposed = !listen.loopback && options.tls.empty();
+  ISOSIGN_ASSIGN_OR_RETURN(std::unique_ptr<Listener> listener,
+                           Listener::Bind("--listen", options.listen,
+                                          Listener::Wildcard::kBothFamilies));
+  parts->address = listener->address();
+  const bool exposed = !listener->loopback() && options.tls.empty();
   if (exposed && !options.insecure) {
     return absl::FailedPreconditionError(absl::StrCat(
         options.listen,
         " is beyond loopback, which needs mutual TLS (--tls-cert, --tls-key "
         "and --tls-ca); --insecure lets anyone who can connect use every key"));
   }
-  std::optional<ListenAddress> metrics_listen;
+  std::unique_ptr<Listener> metrics_listener;
   if (options.metrics_listen != "off") {
     ISOSIGN_ASSIGN_OR_RETURN(
-        metrics_listen,
-        CheckListenAddress("--metrics-listen", options.metrics_listen));
+        metrics_listener,
+        Listener::Bind("--metrics-listen", options.metrics_listen,
+                       Listener::Wildcard::kIpv4Only));
   }
   ISOSIGN_ASSIGN_OR_RETURN(
       const auto credentials,
       MakeServerCredentials(options.tls, ReportTls(parts->metrics)));
-  const bool trusted = listen.loopback || exposed;
+  const bool trusted = listener->loopback() || exposed;
   ISOSIGN_RETURN_IF_ERROR(parts->LoadPolicy(trusted));
   for (const Prime* prime : AlgorithmPrimes()) {
     ISOSIGN_RETURN_IF_ERROR(SelfTest(*options.engine.backend, *prime));
@@ -176,18 +235,25 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
   ISOSIGN_RETURN_IF_ERROR(parts->OpenKeyring());
   parts->StartEngine();
   std::string metrics_address = options.metrics_listen;
-  if (metrics_listen) {
-    ISOSIGN_ASSIGN_OR_RETURN(const int port,
-                             parts->metrics->Listen(options.metrics_listen));
-    metrics_address = absl::StrCat(metrics_listen->host, ":", port);
+  if (metrics_listener != nullptr) {
+    metrics_address = metrics_listener->address();
+    ISOSIGN_ASSIGN_OR_RETURN(
+        parts->metrics_port,
+        MetricsPort::Open(*parts->metrics, std::move(metrics_listener)));
   }
   parts->resources.emplace(Resources{
-      options, *parts->algorithm_rules, *parts->engine, parts->storage,
-      *parts->keyring, *parts->policy, parts->audit.get(), *parts->metrics,
+      options, *parts->algorithm_rules, *parts->engine, *parts->keyring,
+      *parts->policy, parts->audit.get(), *parts->metrics,
       parts->request_memory, parts->open_proofs, parts->open_calls});
-  ISOSIGN_ASSIGN_OR_RETURN(parts->endpoint,
-                           Endpoint::Open(*parts->resources, credentials));
-  parts->address = absl::StrCat(listen.host, ":", parts->endpoint->port());
+  ISOSIGN_ASSIGN_OR_RETURN(
+      parts->endpoint,
+      Endpoint::Open(*parts->resources, {.listener = std::move(listener),
+                                         .credentials = credentials,
+                                         .connections = parts->connections,
+                                         .memory = parts->transport_memory,
+                                         .is_serving = [self = parts.get()] {
+                                           return self->IsServing();
+                                         }}));
   parts->StartReaper();
 
   if (exposed) {
@@ -220,8 +286,20 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
        {"backend", parts->engine->backend().name},
        {"batching", parts->batching()},
        {"workers", int64_t{parts->engine->workers()}},
+       {"max_connections", static_cast<int64_t>(parts->connections.limit())},
        {"version", ISOSIGN_VERSION}});
   return std::unique_ptr<Server>(new Server(std::move(parts)));
+}
+
+absl::Status Server::InitStore(Options given) {
+  // A config file that the service shares may forbid what was just asked for.
+  given.no_create = false;
+  Metrics metrics;
+  return OpenVault(given,
+                   [&](Warning warning, const std::string& message) {
+                     metrics.ReportWarning(warning, message);
+                   })
+      .status();
 }
 
 Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
@@ -231,13 +309,14 @@ Server::~Server() = default;
 void Server::Stop() {
   parts_->endpoint.reset();
   parts_->reaper.reset();
+  parts_->loss_monitor.reset();
   parts_->keyring.reset();
   parts_->vault.reset();
 }
 
 const std::string& Server::address() const { return parts_->address; }
 
-std::string Server::MetricsText() const { return parts_->metrics->Text(); }
+std::string Server::MetricsText() const { return parts_->metrics->Scrape(); }
 
 size_t Server::open_proofs() const { return parts_->open_proofs.lent(); }
 

@@ -16,6 +16,8 @@ class Server {
  public:
   // The gRPC port opens last, when calls and metrics can be served.
   static absl::StatusOr<std::unique_ptr<Server>> Start(Options given);
+  // Makes the store and its master key if there are none, and serves nothing.
+  static absl::Status InitStore(Options given);
   // Stops first.
   ~Server();
 

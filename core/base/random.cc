@@ -20,7 +20,8 @@ Secret FreshEntropy(size_t size) {
   // machine repeats. The kernel is told of a restore, and reseeds.
   Secret kernel(size);
   for (std::span<uint8_t> rest = kernel.ExposeMutable(); !rest.empty();) {
-    const ssize_t got = TEMP_FAILURE_RETRY(getrandom(rest.data(), rest.size(), 0));
+    const ssize_t got =
+        TEMP_FAILURE_RETRY(getrandom(rest.data(), rest.size(), 0));
     ISOSIGN_CHECK(got > 0);
     rest = rest.subspan(got);
   }

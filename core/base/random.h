@@ -13,8 +13,8 @@ namespace isosign {
 
 inline constexpr size_t kEntropySize = 64;
 
-// Bytes from OpenSSL's generator for private values, mixed with as many from the
-// kernel. They are unpredictable if either is.
+// Bytes from OpenSSL's generator for private values, mixed with as many from
+// the kernel. They are unpredictable if either is.
 Secret FreshEntropy(size_t size = kEntropySize);
 
 }  // namespace isosign

@@ -33,7 +33,8 @@ class Admission {
   // An admitted job is over, with `work` not completed.
   void Release(const std::string& caller, Seconds work);
 
-  // Says how many times longer work now takes than its estimate. It starts as 1.
+  // Says how many times longer work now takes than its estimate. It starts
+  // as 1.
   void SetSlowdown(double factor) { slowdown_ = factor; }
 
   // The time that the admitted work will take at that speed.

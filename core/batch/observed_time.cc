@@ -29,7 +29,8 @@ Slowdown::Slowdown(int threads)
       taken_(window_) {}
 
 void Slowdown::Observe(Seconds estimated, Seconds taken) {
-  taken = std::min(taken, kLargestSurprise * factor() * estimated + kLongestPause);
+  taken =
+      std::min(taken, kLargestSurprise * factor() * estimated + kLongestPause);
   taken = std::max(taken, kLeastFactor * estimated);
   const double kept = std::exp(-std::min(taken / window_, 1.0));
   estimated_ = kept * estimated_ + estimated;

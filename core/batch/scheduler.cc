@@ -21,7 +21,8 @@ constexpr size_t kLargestBatch = 64;
 // long as it takes to run, or kBatchTime if that is longer.
 constexpr double kPatience = 3;
 
-// A caller that gives up at its deadline does so a moment before it passes here.
+// A caller that gives up at its deadline does so a moment before it passes
+// here.
 constexpr std::chrono::milliseconds kDeadlineSlack{10};
 
 constexpr char kClosing[] = "the engine is shutting down";
@@ -168,8 +169,9 @@ void Engine::Scheduler::RunTasks() {
                        !job->Abandoned(start);
     Advance(job, lock);
     if (timed) {
-      task_slowdown_->Observe(EstimateTime(job->options.work, *options_.backend),
-                              Clock::now() - start);
+      task_slowdown_->Observe(
+          EstimateTime(job->options.work, *options_.backend),
+          Clock::now() - start);
       task_admission_.SetSlowdown(task_slowdown_->factor());
     }
   }
@@ -289,7 +291,8 @@ void Engine::Scheduler::Serve(std::list<Queue>::iterator queue, Lock& lock) {
   const Deal deal = queue->rounds.Take(BatchLimit(*queue),
                                        options_.batching == Batching::kShared,
                                        start, dropped);
-  // Idle lanes say nothing of the speed under load if more load would fill them.
+  // Idle lanes say nothing of the speed under load if more load would fill
+  // them.
   const bool timed = step.is_scalar() || queue->rounds.size() > 0 ||
                      deal.rounds.size() % options_.backend->lanes == 0;
   if (queue->rounds.size() == 0) {

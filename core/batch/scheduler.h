@@ -94,7 +94,8 @@ class Engine::Scheduler {
   Admission task_admission_;
   const std::unique_ptr<Slowdown> slowdown_;
   const std::unique_ptr<Slowdown> task_slowdown_;
-  std::map<std::pair<const Prime*, double>, std::shared_ptr<RunTime>> run_times_;
+  std::map<std::pair<const Prime*, double>, std::shared_ptr<RunTime>>
+      run_times_;
   uint64_t jobs_admitted_ = 0;
   std::unordered_set<std::shared_ptr<Job>> jobs_;
   FairQueue<std::shared_ptr<Job>> ready_;

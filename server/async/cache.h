@@ -43,7 +43,11 @@ class Cache {
     flights_.erase(key);
     Drop(key);
   }
-  // The same for every key.
+  bool empty() const {
+    const std::lock_guard lock(mutex_);
+    return entries_.empty();
+  }
+  // Forgets every key.
   void Clear() {
     const std::lock_guard lock(mutex_);
     flights_.clear();
@@ -130,8 +134,8 @@ class Cache {
   const size_t capacity_;
   const std::function<size_t(const T&)> weigh_;
 
-  std::mutex mutex_;  // Guards all below.
-  Entries entries_;   // The latest first.
+  mutable std::mutex mutex_;  // Guards all below.
+  Entries entries_;           // The latest first.
   std::unordered_map<std::string, typename Entries::iterator> index_;
   std::unordered_map<std::string, Flight> flights_;
   size_t weight_ = 0;

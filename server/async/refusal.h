@@ -12,9 +12,17 @@
 namespace isosign::server {
 
 // The engine's two reasons, then the server's. Each is a metric's label.
-enum class RefusalReason { kQueueFull, kDeadline, kMemory, kProofs, kStorage };
+enum class RefusalReason {
+  kQueueFull,
+  kDeadline,
+  kMemory,
+  kProofs,
+  kStorage,
+  kTransport
+};
 inline constexpr const char* kRefusalLabels[] = {
-    "queue_full", "deadline", "request_memory", "open_proofs", "storage_queue"};
+    "queue_full",  "deadline",      "request_memory",
+    "open_proofs", "storage_queue", "transport_memory"};
 
 struct Refusal {
   RefusalReason reason;

@@ -1,12 +1,13 @@
 #include "server/async/scope.h"
 
+#include <algorithm>
+
 namespace isosign::server {
 
-Scope::Scope(Scope* whole)
+Scope::Scope(Scope* whole, batch::Clock::time_point deadline)
     : engine_(whole->engine_),
-      storage_(whole->storage_),
       caller_(whole->caller_),
-      deadline_(whole->deadline_),
+      deadline_(std::min(deadline, whole->deadline_)),
       whole_(whole) {
   const std::lock_guard lock(whole_->mutex_);
   cancelled_ = whole_->cancelled_;

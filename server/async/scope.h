@@ -20,49 +20,52 @@ namespace isosign::server {
 // keeps the scope alive while the step starts.
 class Scope {
  public:
-  Scope(batch::Engine& engine, StoragePool& storage, std::string caller,
+  Scope(batch::Engine& engine, std::string caller,
         batch::Clock::time_point deadline)
-      : engine_(engine),
-        storage_(storage),
-        caller_(std::move(caller)),
-        deadline_(deadline) {}
-  // A part of `whole`, which it must not outlive, and is cancelled with.
-  explicit Scope(Scope* whole);
+      : engine_(engine), caller_(std::move(caller)), deadline_(deadline) {}
+  // A part of `whole`, which it must not outlive, and is cancelled with. It may
+  // have an earlier deadline.
+  explicit Scope(Scope* whole, batch::Clock::time_point deadline =
+                                   batch::Clock::time_point::max());
   ~Scope();
 
   const std::string& caller() const { return caller_; }
+  batch::Clock::time_point deadline() const { return deadline_; }
 
   // Stops the engine's job, and fails every later step. For any thread.
   void Cancel();
   // DEADLINE_EXCEEDED or CANCELLED once the call is over.
   absl::Status CheckAlive() const;
 
-  // Runs `task` on the engine.
+  // Runs `task` on the engine. The two amounts are as in batch::JobOptions.
   template <class T>
-  Async<T> Run(batch::Task<T> task, batch::Work work) {
-    return Async<T>(
-        [this, task = std::move(task), work](Callback<T> done) mutable {
-          if (absl::Status alive = CheckAlive(); !alive.ok()) {
-            return done(std::move(alive));
-          }
-          Watch(engine_.Submit(
-              std::move(task),
-              {.caller = caller_, .deadline = deadline_, .work = work},
-              std::move(done)));
-        });
+  Async<T> Run(batch::Task<T> task, batch::Work work,
+               batch::Work later_work = {}) {
+    return Async<T>([this, task = std::move(task), work,
+                     later_work](Callback<T> done) mutable {
+      if (absl::Status alive = CheckAlive(); !alive.ok()) {
+        return done(std::move(alive));
+      }
+      Watch(engine_.Submit(std::move(task),
+                           {.caller = caller_,
+                            .deadline = deadline_,
+                            .work = work,
+                            .later_work = later_work},
+                           std::move(done)));
+    });
   }
 
-  // Runs `chore`, which returns a StatusOr, on a storage thread.
+  // Runs `chore`, which returns a StatusOr, on a thread of `pool`.
   template <class Chore,
             class T = typename std::invoke_result_t<Chore>::value_type>
-  Async<T> Offload(Chore chore) {
-    return Async<T>([this, chore = std::move(chore)](Callback<T> done) mutable {
-      storage_.Post(caller_,
-                    [this, chore = std::move(chore),
-                     done = std::move(done)](absl::Status turn) mutable {
-                      turn.Update(CheckAlive());
-                      done(turn.ok() ? chore() : absl::StatusOr<T>(turn));
-                    });
+  Async<T> Offload(StoragePool& pool, Chore chore) {
+    return Async<T>([this, &pool,
+                     chore = std::move(chore)](Callback<T> done) mutable {
+      pool.Post(caller_, [this, chore = std::move(chore),
+                          done = std::move(done)](absl::Status turn) mutable {
+        turn.Update(CheckAlive());
+        done(turn.ok() ? chore() : absl::StatusOr<T>(turn));
+      });
     });
   }
 
@@ -70,7 +73,6 @@ class Scope {
   void Watch(std::shared_ptr<batch::Job> job);
 
   batch::Engine& engine_;
-  StoragePool& storage_;
   const std::string caller_;
   const batch::Clock::time_point deadline_;
   Scope* const whole_ = nullptr;

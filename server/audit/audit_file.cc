@@ -1,60 +1,104 @@
 #include "server/audit/audit_file.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
-#include "common/descriptor.h"
+#include "server/folder.h"
 
 namespace isosign::server {
 namespace {
 
+// Room for any one line.
+constexpr size_t kLineRoom = 4096;
+
+}  // namespace
+
+absl::Status AuditFile::Append(const std::string& lines, bool sync) {
+  const Descriptor file = Open();
+  struct stat before{};
+  if (!file || fstat(*file, &before) != 0) return LastError();
+  if (!S_ISREG(before.st_mode)) {
+    return CannotAudit(options_.path, "it is no longer a regular file");
+  }
+  if (std::exchange(size_, before.st_size) > before.st_size) ++generation_;
+  if (size_ > 0 && !lines.empty() && size_ + lines.size() > options_.max_size) {
+    return MoveAside() ? Append(lines, sync) : LastError();
+  }
+  if (WriteAll(file, AsBytes(lines)) && (!sync || fdatasync(*file) == 0)) {
+    size_ += static_cast<off_t>(lines.size());
+    return absl::OkStatus();
+  }
+  absl::Status status = LastError();
+  if (ftruncate(*file, before.st_size) != 0) status = LastError();
+  return status;
+}
+
+absl::Status AuditFile::Probe() {
+  absl::Status opened = Append("", /*sync=*/false);
+  if (!opened.ok()) return opened;
+  struct statvfs disk{};
+  if (statvfs(options_.path.c_str(), &disk) == 0 && disk.f_blocks > 0 &&
+      (geteuid() == 0 ? disk.f_bfree : disk.f_bavail) == 0) {
+    errno = ENOSPC;
+    return LastError();
+  }
+  rlimit largest{};
+  if (getrlimit(RLIMIT_FSIZE, &largest) == 0 &&
+      size_ + kLineRoom > largest.rlim_cur) {
+    errno = EFBIG;
+    return LastError();
+  }
+  return absl::OkStatus();
+}
+
+Descriptor AuditFile::Open() {
+  const auto open_file = [this] {
+    // A FIFO that has taken the file's place must not block.
+    return Descriptor(
+        open(options_.path.c_str(),
+             O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK | O_CLOEXEC, 0600));
+  };
+  const bool is_first = !std::exchange(has_opened_, true);
+  if (Descriptor file = open_file(); file || errno != ENOENT) return file;
+  const auto folder = std::filesystem::path(options_.path).parent_path();
+  if (!MakePrivateFolder(folder, "--audit-log").ok()) return Descriptor(-1);
+  Descriptor file = open_file();
+  if (file && !is_first) {
+    options_.on_warning(
+        Warning::kAuditFolderLost,
+        absl::StrCat("the folder of the audit log, ", folder.string(),
+                     ", was gone with its files, and has been made again"));
+  }
+  return file;
+}
+
 // Gives false, and leaves the cause in errno.
-bool MoveAside(const AuditFile& file) {
-  const auto name = [&](int age) {
-    return age == 0 ? file.path : absl::StrCat(file.path, ".", age);
+bool AuditFile::MoveAside() const {
+  const auto name = [this](int age) {
+    return age == 0 ? options_.path : absl::StrCat(options_.path, ".", age);
   };
   // Only as far as the first gap, so that a second try drops no second file.
   int age = 1;
-  while (age < file.old_files && access(name(age).c_str(), F_OK) == 0) ++age;
+  while (age < options_.old_files && access(name(age).c_str(), F_OK) == 0)
+    ++age;
   for (; age > 0; --age) {
-    if (std::rename(name(age - 1).c_str(), name(age).c_str()) != 0) {
+    if (std::rename(name(age - 1).c_str(), name(age).c_str()) != 0)
       return false;
-    }
   }
   return true;
 }
 
-}  // namespace
-
-absl::Status AuditFile::Append(const std::string& lines, bool sync) const {
-  const auto failure = [this] {
-    return absl::UnavailableError(
-        absl::StrCat("cannot write the audit log ", path, ": ",
-                     std::generic_category().message(errno)));
-  };
-  const Descriptor file(
-      open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600));
-  struct stat before{};
-  if (!file || fstat(*file, &before) != 0) return failure();
-  // A pipe or a terminal has no size, and cannot be synced.
-  const bool regular = S_ISREG(before.st_mode);
-  if (regular && before.st_size > 0 &&
-      before.st_size + lines.size() > max_size) {
-    return MoveAside(*this) ? Append(lines, sync) : failure();
-  }
-  if (WriteAll(file, AsBytes(lines)) &&
-      (!sync || !regular || fdatasync(*file) == 0)) {
-    return absl::OkStatus();
-  }
-  absl::Status status = failure();
-  if (regular && ftruncate(*file, before.st_size) != 0) status = failure();
-  return status;
+absl::Status AuditFile::LastError() const {
+  return CannotAudit(options_.path, std::generic_category().message(errno));
 }
 
 }  // namespace isosign::server

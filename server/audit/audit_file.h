@@ -1,23 +1,42 @@
-// The audit log's file, and the older ones beside it.
+// An audit log in a regular file, with the older ones beside it.
 
 #ifndef ISOSIGN_SERVER_AUDIT_AUDIT_FILE_H_
 #define ISOSIGN_SERVER_AUDIT_AUDIT_FILE_H_
 
-#include <cstddef>
-#include <string>
+#include <sys/types.h>
 
-#include "absl/status/status.h"
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "common/descriptor.h"
+#include "server/audit/audit_sink.h"
 
 namespace isosign::server {
 
-struct AuditFile {
-  // Adds all of `lines` or, if it fails, none. A file that would pass
-  // `max_size` is first moved aside. Blocks; every error is UNAVAILABLE.
-  absl::Status Append(const std::string& lines, bool sync) const;
+// The file is opened for each write, so another program may move it away.
+class AuditFile final : public AuditSink {
+ public:
+  explicit AuditFile(AuditOptions options) : options_(std::move(options)) {}
 
-  std::string path;
-  size_t max_size = 0;
-  int old_files = 0;
+  // Adds all of `lines` or, if it fails, none. A file that would exceed its
+  // size is first moved aside.
+  absl::Status Append(const std::string& lines, bool sync) override;
+  absl::Status Probe() override;
+
+  // Changes each time that the file is found to have started afresh.
+  uint64_t generation() const { return generation_; }
+
+ private:
+  // Makes the folder too, if it is missing. Leaves the cause in errno.
+  Descriptor Open();
+  bool MoveAside() const;
+  absl::Status LastError() const;
+
+  const AuditOptions options_;
+  bool has_opened_ = false;
+  off_t size_ = 0;
+  uint64_t generation_ = 0;
 };
 
 }  // namespace isosign::server

@@ -4,6 +4,10 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
+#include "core/base/status_macros.h"
+#include "server/audit/audit_file.h"
+#include "server/audit/audit_stream.h"
 #include "server/json_line.h"
 
 namespace isosign::server {
@@ -13,6 +17,9 @@ namespace {
 constexpr size_t kMaxWaitingLines = 16384;
 // Far below the least size of a file, which a write must not pass.
 constexpr size_t kWriteSize = 128 << 10;
+constexpr std::chrono::seconds kProbePeriod{1};
+// After so long, a write is taken to hang, and no more calls wait behind it.
+constexpr std::chrono::seconds kMaxWriteTime{5};
 
 std::string Format(const AuditEntry& entry, AuditOutcome outcome) {
   std::vector<LogField> fields;
@@ -34,16 +41,36 @@ std::string Format(const AuditEntry& entry, AuditOutcome outcome) {
 
 }  // namespace
 
-AuditLog::AuditLog(AuditFile file, Observer observer)
-    : file_(std::move(file)),
-      observer_(std::move(observer)),
-      thread_([this](const std::stop_token& stop) { Work(stop); }) {}
+absl::StatusOr<std::unique_ptr<AuditLog>> AuditLog::Open(
+    const AuditOptions& options, Observer observer) {
+  std::unique_ptr<AuditLog> log(
+      new AuditLog(options.path, std::move(observer)));
+  if (IsStream(options.path)) {
+    ISOSIGN_ASSIGN_OR_RETURN(log->sink_, OpenAuditStream(options.path));
+  } else {
+    auto file = std::make_unique<AuditFile>(options);
+    log->denied_lines_.emplace(*file, options);
+    log->sink_ = std::move(file);
+  }
+  ISOSIGN_RETURN_IF_ERROR(log->sink_->Append("", /*sync=*/false));
+  log->thread_ = std::jthread(
+      [self = log.get()](const std::stop_token& stop) { self->Work(stop); });
+  return log;
+}
+
+absl::Status AuditLog::status() const {
+  const std::lock_guard lock(mutex_);
+  return status_.ok() ? CheckNotHung() : status_;
+}
 
 Async<Done> AuditLog::Write(const AuditEntry& entry, AuditOutcome outcome) {
-  return Async<Done>([this, text = Format(entry, outcome),
-                      outcome](Callback<Done> done) mutable {
-    Queue({std::move(text), /*sync=*/outcome == kStarted, std::move(done)});
-  });
+  Line line{.text = Format(entry, outcome), .sync = outcome == kStarted};
+  if (!entry.authorized) line.unauthorized_caller = entry.caller;
+  return Async<Done>(
+      [this, line = std::move(line)](Callback<Done> done) mutable {
+        line.done = std::move(done);
+        Queue(std::move(line));
+      });
 }
 
 absl::Status AuditLog::WriteAndWait(const AuditEntry& entry,
@@ -58,36 +85,71 @@ absl::Status AuditLog::WriteAndWait(const AuditEntry& entry,
   return written.get();
 }
 
+absl::Status AuditLog::CheckNotHung() const {
+  if (!busy_since_ || Clock::now() - *busy_since_ < kMaxWriteTime) {
+    return absl::OkStatus();
+  }
+  return CannotAudit(path_, absl::StrCat("a write has taken more than ",
+                                         kMaxWriteTime.count(), " s"));
+}
+
 void AuditLog::Queue(Line line) {
   std::unique_lock lock(mutex_);
-  if (lines_.size() < kMaxWaitingLines) {
+  const absl::Status refusal =
+      lines_.size() < kMaxWaitingLines
+          ? CheckNotHung()
+          : CannotAudit(path_, "its disk does not keep up");
+  if (refusal.ok()) {
     lines_.push_back(std::move(line));
     return queued_.notify_one();
   }
   lock.unlock();
-  observer_(1, /*ok=*/false);
-  line.done(absl::UnavailableError(
-      "cannot write the audit log: its disk does not keep up"));
+  observer_.on_lines(1, /*ok=*/false);
+  line.done(refusal);
 }
 
 void AuditLog::Work(const std::stop_token& stop) {
+  const auto has_lines = [this] { return !lines_.empty(); };
   std::unique_lock lock(mutex_);
-  while (queued_.wait(lock, stop, [this] { return !lines_.empty(); })) {
-    std::string text;
-    bool sync = false;
-    std::vector<Callback<Done>> waiting;
-    for (; !lines_.empty() && text.size() < kWriteSize; lines_.pop_front()) {
-      text += lines_.front().text;
-      sync |= lines_.front().sync;
-      waiting.push_back(std::move(lines_.front().done));
+  while (queued_.wait_for(lock, stop, kProbePeriod, has_lines) ||
+         !stop.stop_requested()) {
+    std::vector<Line> lines;
+    std::vector<Line> diverted;
+    for (size_t size = 0; has_lines() && size < kWriteSize;
+         lines_.pop_front()) {
+      Line& line = lines_.front();
+      size += line.text.size();
+      const bool fits =
+          !denied_lines_ || !line.unauthorized_caller ||
+          denied_lines_->TakeRoom(*line.unauthorized_caller, line.text.size());
+      (fits ? lines : diverted).push_back(std::move(line));
     }
+    busy_since_ = Clock::now();
     lock.unlock();
-    const absl::Status status = file_.Append(text, sync);
-    observer_(waiting.size(), status.ok());
-    for (Callback<Done>& done : waiting) done(DoneOr(status));
-    waiting.clear();
+    if (!diverted.empty()) {
+      // A failure here fails only calls that had failed already.
+      observer_.on_diverted(diverted.size());
+      WriteTo(denied_lines_->side_file(), std::move(diverted)).IgnoreError();
+    }
+    const absl::Status status =
+        lines.empty() ? sink_->Probe() : WriteTo(*sink_, std::move(lines));
     lock.lock();
+    busy_since_.reset();
+    status_ = status;
   }
+}
+
+absl::Status AuditLog::WriteTo(AuditSink& sink, std::vector<Line> lines) {
+  std::string text;
+  bool sync = false;
+  for (const Line& line : lines) {
+    text += line.text;
+    sync = sync || line.sync;
+  }
+  absl::Status status = sink.Append(text, sync);
+  observer_.on_lines(lines.size(), status.ok());
+  for (Line& line : lines) line.done(DoneOr(status));
+  return status;
 }
 
 }  // namespace isosign::server

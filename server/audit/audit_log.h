@@ -4,19 +4,24 @@
 #ifndef ISOSIGN_SERVER_AUDIT_AUDIT_LOG_H_
 #define ISOSIGN_SERVER_AUDIT_AUDIT_LOG_H_
 
+#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <thread>
+#include <utility>
+#include <vector>
 
 #include "absl/time/time.h"
 #include "server/async/async.h"
-#include "server/audit/audit_file.h"
+#include "server/audit/audit_sink.h"
+#include "server/audit/denied_lines.h"
 
 namespace isosign::server {
 
@@ -31,6 +36,8 @@ struct AuditEntry {
   std::string digest;
   std::string context;
   std::string verdict;
+  // False while the policy has allowed the call nothing. It is not in the line.
+  bool authorized = true;
 };
 
 inline constexpr char kServerItself[] = "isosignd";
@@ -43,10 +50,20 @@ inline constexpr AuditOutcome kStarted;
 // Destroying it writes those that are queued.
 class AuditLog {
  public:
-  // Told how many lines were written, or could not be.
-  using Observer = std::function<void(size_t lines, bool ok)>;
+  struct Observer {
+    // Told how many lines were written, or could not be.
+    std::function<void(size_t lines, bool ok)> on_lines;
+    // Told how many of them went to the side file of denied_lines.h.
+    std::function<void(size_t lines)> on_diverted;
+  };
 
-  AuditLog(AuditFile file, Observer observer);
+  // Fails unless a line could be written now.
+  static absl::StatusOr<std::unique_ptr<AuditLog>> Open(
+      const AuditOptions& options, Observer observer);
+
+  // UNAVAILABLE while lines cannot be written. An idle log is probed each
+  // second.
+  absl::Status status() const;
 
   // These end when the line is in the file, and for kStarted on the disk; or
   // with UNAVAILABLE.
@@ -54,20 +71,35 @@ class AuditLog {
   absl::Status WriteAndWait(const AuditEntry& entry, AuditOutcome outcome);
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   struct Line {
     std::string text;
     bool sync;
+    std::optional<std::string> unauthorized_caller;
     Callback<Done> done;
   };
 
+  AuditLog(std::string path, Observer observer)
+      : path_(std::move(path)), observer_(std::move(observer)) {}
+
   void Queue(Line line);
   void Work(const std::stop_token& stop);
+  // Writes `lines` at once, tells their callers, and gives the outcome.
+  absl::Status WriteTo(AuditSink& sink, std::vector<Line> lines);
+  absl::Status CheckNotHung() const;  // The mutex must be held.
 
-  const AuditFile file_;
+  const std::string path_;
   const Observer observer_;
-  std::mutex mutex_;
+  // Only the thread uses these two. A stream has no denied_lines_.
+  std::unique_ptr<AuditSink> sink_;
+  std::optional<DeniedLines> denied_lines_;
+
+  mutable std::mutex mutex_;  // Guards the next four.
   std::condition_variable_any queued_;
-  std::deque<Line> lines_;  // Guarded by mutex_.
+  std::deque<Line> lines_;
+  absl::Status status_;
+  std::optional<Clock::time_point> busy_since_;
   std::jthread thread_;
 };
 

@@ -1,9 +1,9 @@
 #include "server/auth/live_policy.h"
 
-#include <chrono>
+#include <algorithm>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/sleep.h"
 #include "common/text_file.h"
 #include "core/base/status_macros.h"
 #include "server/log.h"
@@ -11,17 +11,24 @@
 namespace isosign::server {
 namespace {
 
-constexpr std::chrono::milliseconds kPeriod{500};
+// A file of 1 MiB could have a hundred thousand.
+constexpr size_t kMaxWarnings = 20;
 
 }  // namespace
 
-absl::Status LivePolicy::Follow(const std::string& path, Observer observer) {
-  path_ = path;
-  observer_ = std::move(observer);
-  const Text text = Read();
-  ISOSIGN_RETURN_IF_ERROR(Load(text));
-  watcher_ = std::jthread(
-      [this, text](const std::stop_token& stop) { Watch(stop, text); });
+absl::Status LivePolicy::Follow(PolicyFile file) {
+  file_ = std::move(file);
+  ISOSIGN_RETURN_IF_ERROR(ReadTextFile(file_.path).status());
+  watcher_.emplace(std::vector{file_.path});
+  ISOSIGN_RETURN_IF_ERROR(Load());
+  watcher_->Start([this](bool changed) {
+    const absl::Status status = changed ? Load() : absl::OkStatus();
+    if (status.ok()) return;
+    file_.on_load(/*ok=*/false);
+    Log(LogLevel::kError, "policy_reload_failed",
+        {{"message",
+          absl::StrCat(status.message(), "; the old policy stays")}});
+  });
   return absl::OkStatus();
 }
 
@@ -30,41 +37,33 @@ Grants LivePolicy::GrantsOf(const std::string& caller) const {
   return policy_.GrantsOf(caller);
 }
 
-LivePolicy::Text LivePolicy::Read() const {
-  ISOSIGN_ASSIGN_OR_RETURN(const Secret text, ReadTextFile(path_));
-  return ToString(text.Expose());
-}
-
-absl::Status LivePolicy::Load(const Text& text) {
-  ISOSIGN_RETURN_IF_ERROR(text.status());
-  absl::StatusOr<Policy> policy = Policy::Parse(*text);
-  if (!policy.ok()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the policy ", path_, ", ", policy.status().message()));
-  }
+absl::Status LivePolicy::Load() {
+  ISOSIGN_ASSIGN_OR_RETURN(const Secret text, RereadTextFile(file_.path));
+  ISOSIGN_ASSIGN_OR_RETURN(Policy policy,
+                           Policy::ParseFile(file_.path, text.Expose()));
+  WarnOfUselessLines(policy);
   {
     const std::lock_guard lock(mutex_);
-    std::swap(policy_, *policy);
+    std::swap(policy_, policy);
   }
-  observer_(/*ok=*/true);
-  Log(LogLevel::kInfo, "policy_loaded", {{"path", path_}});
+  file_.on_load(/*ok=*/true);
+  Log(LogLevel::kInfo, "policy_loaded", {{"path", file_.path}});
   return absl::OkStatus();
 }
 
-void LivePolicy::Watch(const std::stop_token& stop, Text loaded) {
-  Text last = loaded;
-  while (SleepUnlessStopped(stop, kPeriod)) {
-    // It must read alike twice, since half of a file that is being written may
-    // well parse.
-    const Text text = Read();
-    if (std::exchange(last, text) != text || text == loaded) continue;
-    loaded = text;
-    const absl::Status status = Load(text);
-    if (status.ok()) continue;
-    observer_(/*ok=*/false);
-    Log(LogLevel::kError, "policy_reload_failed",
-        {{"message",
-          absl::StrCat(status.message(), "; the old policy stays")}});
+void LivePolicy::WarnOfUselessLines(const Policy& policy) const {
+  std::vector<std::string> warnings = policy.warnings();
+  if (!file_.has_tls) {
+    for (const size_t line : policy.certificate_lines()) {
+      warnings.push_back(absl::StrCat("line ", line,
+                                      ": only a certificate can have that "
+                                      "name, and the server has no TLS"));
+    }
+  }
+  warnings.resize(std::min(warnings.size(), kMaxWarnings));
+  for (const std::string& warning : warnings) {
+    file_.on_warning(Warning::kUselessPolicyLine,
+                     absl::StrCat("the policy ", file_.path, ", ", warning));
   }
 }
 

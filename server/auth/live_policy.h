@@ -4,40 +4,43 @@
 #define ISOSIGN_SERVER_AUTH_LIVE_POLICY_H_
 
 #include <functional>
-#include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
-#include <thread>
 #include <utility>
 
+#include "common/file_watcher.h"
 #include "common/policy.h"
+#include "server/warning.h"
 
 namespace isosign::server {
 
+struct PolicyFile {
+  std::string path;
+  // Without TLS, every caller is known by its address.
+  bool has_tls = false;
+  // Told of each reading of a changed file, and whether it was taken.
+  std::function<void(bool ok)> on_load;
+  OnWarning on_warning;
+};
+
 class LivePolicy {
  public:
-  // Told of each reading of a changed file, and whether it was taken.
-  using Observer = std::function<void(bool ok)>;
-
   explicit LivePolicy(Policy policy) : policy_(std::move(policy)) {}
 
   // Takes the policy in the file now, and each good one that replaces it.
-  absl::Status Follow(const std::string& path, Observer observer);
+  absl::Status Follow(PolicyFile file);
 
   Grants GrantsOf(const std::string& caller) const;
 
  private:
-  using Text = absl::StatusOr<std::string>;
+  absl::Status Load();
+  void WarnOfUselessLines(const Policy& policy) const;
 
-  Text Read() const;
-  absl::Status Load(const Text& text);
-  void Watch(const std::stop_token& stop, Text loaded);
-
-  std::string path_;
-  Observer observer_;
+  PolicyFile file_;
   mutable std::mutex mutex_;
   Policy policy_;  // Guarded by mutex_.
-  std::jthread watcher_;
+  std::optional<FileWatcher> watcher_;
 };
 
 }  // namespace isosign::server

@@ -1,10 +1,8 @@
-// Backups: the store's rows as they are, a page at a time, and their merging
-// into this store or another.
+// Backups: the store's rows as they are, a page at a time.
 
 #ifndef ISOSIGN_SERVER_KEYSTORE_BACKUP_H_
 #define ISOSIGN_SERVER_KEYSTORE_BACKUP_H_
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -30,16 +28,8 @@ struct BackedUp {
   std::string next;
 };
 
-struct Restored {
-  uint32_t added = 0;
-  uint32_t updated = 0;
-  uint32_t unchanged = 0;
-  std::vector<SkippedKey> skipped;
-};
-
-// These block. store_service.proto has their rules and errors.
+// This blocks. store_service.proto has its rules and errors.
 absl::StatusOr<BackedUp> BackUpPage(Vault& vault, const std::string& after);
-absl::StatusOr<Restored> RestorePage(Vault& vault, const BackupPage& page);
 
 }  // namespace isosign::server
 

@@ -60,6 +60,13 @@ class Database {
   virtual absl::StatusOr<int64_t> ReadSchemaVersion() = 0;
   virtual absl::Status WriteSchemaVersion(int64_t version) = 0;
 
+  // Changes when the connection may have come to lead to another copy of the
+  // database, as after a failover.
+  virtual uint64_t generation() const { return 0; }
+  // DATA_LOSS if the database still answers, but would not be found at the next
+  // start.
+  virtual absl::Status CheckInPlace() { return absl::OkStatus(); }
+
   // The first column of the last row; 0 if there is none.
   absl::StatusOr<int64_t> ReadNumber(const char* sql) {
     int64_t number = 0;
@@ -76,6 +83,13 @@ inline absl::Status StoreFailed(const std::string& cause) {
 
 inline absl::Status StoreDamaged(const std::string& cause) {
   return absl::DataLossError("the key store is damaged: " + cause);
+}
+
+inline absl::Status NoStoreMayBeMade() {
+  return absl::FailedPreconditionError(
+      "it is missing or empty, and --no-create forbids making a new one; put "
+      "it "
+      "back, or make one with --init");
 }
 
 }  // namespace isosign::server

@@ -7,7 +7,6 @@
 #include "core/schemes/registry.h"
 
 namespace isosign::server {
-namespace {
 
 std::string StateInWords(const StoredVersion& version) {
   switch (version.state) {
@@ -23,8 +22,6 @@ std::string StateInWords(const StoredVersion& version) {
   }
   return "destroyed";
 }
-
-}  // namespace
 
 std::optional<std::string> FindDamage(const StoredKeyWithVersions& key,
                                       const StoreKeys& store_keys) {
@@ -51,21 +48,22 @@ absl::StatusOr<KeyPtr> Key::Check(StoredKeyWithVersions stored,
     return absl::DataLossError(absl::StrCat(
         "the key '", stored.name, "' is damaged in the store: ", *damage));
   }
-  const auto algorithm = FindAlgorithm(stored.algorithm);
-  if (!algorithm.ok()) {
-    return absl::UnimplementedError(absl::StrCat(
-        "the key '", stored.name, "' is of ", stored.algorithm,
-        ", which this server cannot run: ", algorithm.status().message()));
-  }
   auto key = std::make_shared<Key>();
   key->record_ = static_cast<const StoredKey&>(stored);
-  key->algorithm_ = *algorithm;
+  key->algorithm_ = FindAlgorithm(stored.algorithm);
   key->store_keys_ = std::move(store_keys);
   for (StoredVersion& version : stored.versions) {
     Bytes fingerprint = Fingerprint(version.public_key);
     key->versions_.push_back({std::move(version), std::move(fingerprint)});
   }
   return key;
+}
+
+absl::Status Key::CheckRunnable() const {
+  if (algorithm_.ok()) return absl::OkStatus();
+  return absl::UnimplementedError(absl::StrCat(
+      "the key '", record_.name, "' is of ", record_.algorithm,
+      ", which this server cannot run: ", algorithm_.status().message()));
 }
 
 absl::StatusOr<const KeyVersion*> Key::FindVersion(uint32_t number) const {

@@ -23,6 +23,9 @@ inline constexpr uint32_t kMaxVersions = 512;
 std::optional<std::string> FindDamage(const StoredKeyWithVersions& key,
                                       const StoreKeys& store_keys);
 
+// Such as "disabled", for a message.
+std::string StateInWords(const StoredVersion& version);
+
 struct KeyVersion : StoredVersion {
   bool enabled() const { return state == VersionState::kEnabled; }
 
@@ -40,7 +43,11 @@ class Key {
       std::shared_ptr<const StoreKeys> store_keys);
 
   const StoredKey& record() const { return record_; }
-  const Algorithm& algorithm() const { return *algorithm_; }
+  // UNIMPLEMENTED if this server cannot run the key's algorithm. Such a key can
+  // still be described, disabled and destroyed.
+  absl::Status CheckRunnable() const;
+  // Only for a key that has passed CheckRunnable.
+  const Algorithm& algorithm() const { return *algorithm_.value(); }
   // Oldest first.
   const std::vector<KeyVersion>& versions() const { return versions_; }
 
@@ -60,7 +67,7 @@ class Key {
 
  private:
   StoredKey record_;
-  const Algorithm* algorithm_ = nullptr;
+  absl::StatusOr<const Algorithm*> algorithm_;
   std::vector<KeyVersion> versions_;
   std::shared_ptr<const StoreKeys> store_keys_;
 };

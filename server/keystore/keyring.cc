@@ -1,5 +1,7 @@
 #include "server/keystore/keyring.h"
 
+#include "absl/strings/str_cat.h"
+#include "server/async/combine.h"
 #include "server/async/pause.h"
 
 namespace isosign::server {
@@ -11,25 +13,46 @@ Task<Keyring::SignerPtr> UnsealSigner(const Key& key,
   co_return co_await key.algorithm().LoadSigner(std::move(pair));
 }
 
+// Neither a name nor an algorithm has a space.
+std::string RowOf(const Key& key, const KeyVersion& version) {
+  return absl::StrCat(key.record().name, " ", version.number, " ",
+                      key.record().algorithm, " ",
+                      ToString(version.fingerprint));
+}
+
 }  // namespace
 
-Keyring::Keyring(Vault& vault, bool shared, size_t cache_size,
-                 std::function<void(LoadKind)> on_load,
-                 StoreWatch::OnLook on_look)
+Keyring::Keyring(Vault& vault, Settings settings)
     : vault_(vault),
-      shared_(shared),
-      on_load_(std::move(on_load)),
-      records_(cache_size,
+      shared_(settings.shared),
+      on_load_(std::move(settings.on_load)),
+      records_(settings.cache_size,
                [](const Key& key) { return key.versions().size(); }),
-      signers_(cache_size),
-      verifiers_(cache_size),
-      supplied_(cache_size),
-      watch_(vault, [this] { records_.Clear(); }, std::move(on_look)) {}
+      signers_(settings.cache_size),
+      verifiers_(settings.cache_size),
+      supplied_(settings.cache_size),
+      watch_(
+          vault, [this] { records_.Clear(); },
+          [this, on_look = std::move(settings.on_look)](bool up) {
+            if (up) has_missed_ = false;
+            on_look(up);
+          }),
+      readers_(settings.reading_threads) {}
+
+bool Keyring::IsServing() const {
+  if (vault_.emptied()) return false;
+  if (watch_.status().ok()) return true;
+  return !shared_ && !has_missed_ && !records_.empty();
+}
 
 Async<KeyPtr> Keyring::LoadRecord(Scope& scope, const std::string& name) {
   on_load_(LoadKind::kRecord);
-  const auto read = [&](Vault& vault) { return vault.Read(name); };
-  KeyPtr key = co_await WithVault(scope, read);
+  const auto read = [&](Vault& vault) {
+    absl::StatusOr<KeyPtr> key = vault.Read(name);
+    if (!key.ok()) has_missed_ = true;
+    return key;
+  };
+  KeyPtr key = co_await Read(scope, read);
   ForgetUnusable(*key);
   co_return key;
 }
@@ -46,15 +69,23 @@ Async<Done> Keyring::Settle() {
 
 void Keyring::ForgetUnusable(const Key& key) {
   for (const KeyVersion& version : key.versions()) {
-    if (!version.enabled()) signers_.Forget(ToString(version.fingerprint));
+    if (!version.enabled()) signers_.Forget(RowOf(key, version));
   }
 }
 
 Async<Keyring::SignerPtr> Keyring::LoadSigner(Scope& scope, const Key& key,
                                               const KeyVersion& version) {
   on_load_(LoadKind::kSigner);
-  co_return co_await scope.Run(UnsealSigner(key, version),
-                               key.algorithm().LoadCost());
+  const Caught<SignerPtr> signer = co_await Catch(
+      scope.Run(UnsealSigner(key, version), key.algorithm().LoadCost()));
+  // The caller's request had no part in that.
+  if (absl::IsInvalidArgument(signer.status)) {
+    co_return absl::DataLossError(absl::StrCat(
+        "version ", version.number, " of the key '", key.record().name,
+        "' does not work: ", signer.status.message()));
+  }
+  co_await signer.status;
+  co_return signer.value;
 }
 
 Async<Keyring::VerifierPtr> Keyring::LoadVerifier(Scope& scope,
@@ -68,13 +99,12 @@ Async<Keyring::VerifierPtr> Keyring::LoadVerifier(Scope& scope,
 
 Async<Keyring::SignerPtr> Keyring::GetSigner(Scope& scope, const Key& key,
                                              const KeyVersion& version) {
-  return signers_.Get(ToString(version.fingerprint),
-                      LoadSigner(scope, key, version));
+  return signers_.Get(RowOf(key, version), LoadSigner(scope, key, version));
 }
 
 Async<Keyring::VerifierPtr> Keyring::GetVerifier(Scope& scope, const Key& key,
                                                  const KeyVersion& version) {
-  return verifiers_.Get(ToString(version.fingerprint),
+  return verifiers_.Get(RowOf(key, version),
                         LoadVerifier(scope, key.algorithm(), version.public_key,
                                      LoadKind::kVerifier));
 }
@@ -82,7 +112,7 @@ Async<Keyring::VerifierPtr> Keyring::GetVerifier(Scope& scope, const Key& key,
 Async<Keyring::VerifierPtr> Keyring::GetSuppliedVerifier(
     Scope& scope, const Algorithm& algorithm, const std::string& public_key) {
   return supplied_.Get(
-      public_key,
+      absl::StrCat(algorithm.info().name, " ", public_key),
       LoadVerifier(scope, algorithm, AsBytes(public_key), LoadKind::kSupplied));
 }
 

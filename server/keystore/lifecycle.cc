@@ -4,12 +4,12 @@ namespace isosign::server {
 
 absl::StatusOr<VersionState> NextState(const Key& key,
                                        const KeyVersion& version, Change change,
-                                       absl::Time now) {
+                                       absl::Time horizon) {
   using enum VersionState;
   const VersionState state = version.state;
   const bool doomed = state == kDestroyScheduled || state == kDestroyed;
   const bool due =
-      state == kDestroyed || (doomed && now >= version.destroy_time);
+      state == kDestroyed || (doomed && horizon >= version.destroy_time);
   switch (change) {
     case Change::kDisabled:
     case Change::kEnabled:

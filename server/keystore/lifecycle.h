@@ -28,10 +28,10 @@ inline constexpr const char* kChangeLabels[] = {
 
 // The state of `version` after `change`, which is one of the five. Each can be
 // repeated, and then leaves the state as it is. FAILED_PRECONDITION if it
-// cannot be made.
+// cannot be made. `horizon` is that of DestructionClock.
 absl::StatusOr<VersionState> NextState(const Key& key,
                                        const KeyVersion& version, Change change,
-                                       absl::Time now);
+                                       absl::Time horizon);
 
 }  // namespace isosign::server
 

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <filesystem>
 #include <optional>
+#include <system_error>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -48,8 +49,37 @@ std::optional<MasterKey> Parse(absl::string_view word) {
   return MasterKey{std::move(key), std::move(id)};
 }
 
-// The file appears whole or not at all, and never replaces another.
-absl::Status CreateKeyFile(const std::string& path) {
+}  // namespace
+
+absl::StatusOr<std::vector<MasterKey>> ReadMasterKeys(const std::string& path) {
+  absl::StatusOr<Secret> file = RereadTextFile(path);
+  if (absl::IsNotFound(file.status())) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "the master key ", path,
+        " is missing; restore it, or give its path in --master-key-file"));
+  }
+  if (!file.ok()) return absl::FailedPreconditionError(file.status().message());
+
+  const auto malformed = [&] {
+    return ExplainParseError(
+        path, file->Expose(),
+        absl::FailedPreconditionError(absl::StrCat(
+            path, " must hold from 1 to ", kMaxKeys,
+            " master keys, each a line of 64 hexadecimal digits")));
+  };
+  std::vector<MasterKey> keys;
+  for (const absl::string_view word :
+       absl::StrSplit(absl::string_view(Characters(*file), file->size()),
+                      absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty())) {
+    std::optional<MasterKey> key = Parse(word);
+    if (!key || keys.size() == kMaxKeys) return malformed();
+    keys.push_back(*std::move(key));
+  }
+  if (keys.empty()) return malformed();
+  return keys;
+}
+
+absl::Status CreateMasterKeyFile(const std::string& path) {
   const Secret key = FreshEntropy(kSealingKeySize);
   Secret text(2 * kSealingKeySize + 1);
   ISOSIGN_CHECK(OPENSSL_buf2hexstr_ex(Characters(text), text.size(), nullptr,
@@ -68,39 +98,11 @@ absl::Status CreateKeyFile(const std::string& path) {
   return absl::OkStatus();
 }
 
-}  // namespace
-
-absl::StatusOr<std::vector<MasterKey>> ReadMasterKeys(const std::string& path) {
-  absl::StatusOr<Secret> file = ReadTextFile(path);
-  if (absl::IsNotFound(file.status())) {
-    return absl::FailedPreconditionError(absl::StrCat(
-        "the master key ", path,
-        " is missing; restore it, or give its path in --master-key-file"));
-  }
-  if (!file.ok()) return absl::FailedPreconditionError(file.status().message());
-
-  absl::Status malformed = absl::FailedPreconditionError(
-      absl::StrCat(path, " must hold from 1 to ", kMaxKeys,
-                   " master keys, each a line of 64 hexadecimal digits"));
-  std::vector<MasterKey> keys;
-  for (const absl::string_view word :
-       absl::StrSplit(absl::string_view(Characters(*file), file->size()),
-                      absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty())) {
-    std::optional<MasterKey> key = Parse(word);
-    if (!key || keys.size() == kMaxKeys) return malformed;
-    keys.push_back(*std::move(key));
-  }
-  if (keys.empty()) return malformed;
-  return keys;
-}
-
-absl::StatusOr<MasterKey> TakeFirstMasterKey(const std::string& path,
-                                             bool may_create) {
-  if (may_create && access(path.c_str(), F_OK) != 0) {
-    ISOSIGN_RETURN_IF_ERROR(CreateKeyFile(path));
-  }
+absl::StatusOr<MasterKey> TakeFirstMasterKey(const std::string& path) {
   ISOSIGN_ASSIGN_OR_RETURN(std::vector<MasterKey> keys, ReadMasterKeys(path));
-  if (!Sync(path) || !Sync(std::filesystem::path(path).parent_path() / ".")) {
+  std::error_code error;
+  if (std::filesystem::is_regular_file(path, error) &&
+      (!Sync(path) || !Sync(std::filesystem::path(path).parent_path() / "."))) {
     return absl::ErrnoToStatus(errno, "cannot sync " + path);
   }
   return std::move(keys.front());

@@ -21,13 +21,16 @@ struct MasterKey {
   Bytes id;
 };
 
-// At least one, in the file's order. Every error is FAILED_PRECONDITION.
+// Gives at least one key, in the file's order. It never waits for a pipe, which
+// ReadTextFile must have read before. Every error is FAILED_PRECONDITION.
 absl::StatusOr<std::vector<MasterKey>> ReadMasterKeys(const std::string& path);
 
-// The key that a store is about to depend on. If there is no file and
-// `may_create`, it makes one with mode 0600. The file is synced to disk.
-absl::StatusOr<MasterKey> TakeFirstMasterKey(const std::string& path,
-                                             bool may_create);
+// Makes a file of one new key, with mode 0600. It appears whole or not at all,
+// and never replaces another.
+absl::Status CreateMasterKeyFile(const std::string& path);
+
+// Gives the key that a store is about to depend on, once its file is on disk.
+absl::StatusOr<MasterKey> TakeFirstMasterKey(const std::string& path);
 
 }  // namespace isosign::server
 

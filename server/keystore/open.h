@@ -11,11 +11,12 @@
 
 namespace isosign::server {
 
-// How many threads can usefully wait for the store at once.
-size_t StorageThreads(const Options& options);
+// How many threads can usefully read the store at once. One more writes to it.
+size_t ReadingThreads(const Options& options);
 
 // The error says which store it is about.
-absl::StatusOr<std::unique_ptr<Vault>> OpenVault(const Options& options);
+absl::StatusOr<std::unique_ptr<Vault>> OpenVault(const Options& options,
+                                                 OnWarning on_warning);
 
 }  // namespace isosign::server
 

@@ -2,34 +2,17 @@
 
 #include <endian.h>
 #include <libpq-fe.h>
-#include <poll.h>
 
-#include <algorithm>
-#include <chrono>
-#include <cstring>
+#include <optional>
 #include <utility>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "core/base/openssl.h"
 #include "core/base/status_macros.h"
+#include "server/keystore/postgres_link.h"
 
 namespace isosign::server {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-using Result = Owned<PGresult, PQclear>;
-
-// TCP's own limits do not notice a server that is frozen.
-constexpr std::chrono::seconds kAnswerTime{3};
-
-// The timeouts end what we have given up on, and free the writers' lock of a
-// replica that is cut off. Commits are synced, whatever the database's default.
-constexpr char kSettings[] =
-    "SET statement_timeout = '3s';"
-    "SET idle_in_transaction_session_timeout = '2s';"
-    "SELECT set_config('synchronous_commit', 'on', false) "
-    "WHERE current_setting('synchronous_commit') = 'off'";
 
 // Each statement after the lock sees all that earlier writers committed. The
 // lock's number is "isos".
@@ -70,15 +53,10 @@ class PostgresRow final : public Row {
   int row_;
 };
 
-// The first line of a message; the others may repeat a statement or a row.
-std::string FirstLine(const char* message) {
-  return {message, std::strcspn(message, "\n")};
-}
-
 class Postgres final : public Database {
  public:
-  explicit Postgres(std::string connection_string)
-      : connection_string_(std::move(connection_string)) {}
+  explicit Postgres(std::shared_ptr<PostgresPrimary> primary)
+      : link_(std::move(primary)) {}
 
   Dialect dialect() const override {
     return {"text COLLATE \"C\"", "bigint", "bytea", ""};
@@ -99,34 +77,57 @@ class Postgres final : public Database {
       sizes.push_back(static_cast<int>(value.size()));
     }
     const std::vector<int> formats(encoded.size(), kBinary);
-    ISOSIGN_RETURN_IF_ERROR(Prepare());
-    return Finish(
-        PQsendQueryParams(link_.get(), sql, encoded.size(), types.data(),
-                          values.data(), sizes.data(), formats.data(), kBinary),
-        on_row);
+    return link_.Run(
+        [&](PGconn* connection) {
+          return PQsendQueryParams(connection, sql, encoded.size(),
+                                   types.data(), values.data(), sizes.data(),
+                                   formats.data(), kBinary);
+        },
+        [&](const PGresult* result, int row) {
+          if (on_row) on_row(PostgresRow(result, row));
+        });
   }
 
   absl::Status RunScript(const std::string& sql) override {
-    ISOSIGN_RETURN_IF_ERROR(Prepare());
-    return Finish(PQsendQuery(link_.get(), sql.c_str()), nullptr);
+    return link_.Run(
+        [&](PGconn* connection) {
+          return PQsendQuery(connection, sql.c_str());
+        },
+        nullptr);
   }
 
   absl::Status BeginWrite() override { return RunScript(kBeginWrite); }
 
   void RollBack() override {
     // The server does so by itself for a connection that has gone.
-    if (link_ != nullptr) RunScript("ROLLBACK").IgnoreError();
+    if (link_.connected()) RunScript("ROLLBACK").IgnoreError();
   }
 
   absl::StatusOr<int64_t> ReadSchemaVersion() override {
     // Unlike to_regclass, this sees a table that was made while we waited for
-    // the writers' lock.
-    ISOSIGN_ASSIGN_OR_RETURN(
-        const int64_t tables,
-        ReadNumber("SELECT count(*) FROM pg_class WHERE relname = "
-                   "'schema_version' AND pg_table_is_visible(oid)"));
-    if (tables == 0) return 0;
-    return ReadNumber("SELECT version FROM schema_version");
+    // the writers' lock. Many programs have a table of that name. Ours is the
+    // one with a table of sealed store keys in the same schema.
+    std::optional<bool> is_ours;
+    ISOSIGN_RETURN_IF_ERROR(
+        Run("SELECT EXISTS (SELECT FROM pg_class JOIN pg_attribute ON attrelid "
+            "= oid"
+            " WHERE relname = 'store' AND attname = 'sealed_store_keys'"
+            " AND relnamespace = found.relnamespace) "
+            "FROM pg_class AS found "
+            "WHERE relname = 'schema_version' AND pg_table_is_visible(oid)",
+            {}, [&](const Row& row) { is_ours = row.Integer(0) != 0; }));
+    if (!is_ours) return 0;
+    if (!*is_ours) {
+      return absl::FailedPreconditionError(
+          "it is not an isosign key store: the table schema_version is another "
+          "program's, or the table store is gone; give isosignd a database or "
+          "a "
+          "schema of its own");
+    }
+    ISOSIGN_ASSIGN_OR_RETURN(const int64_t version,
+                             ReadNumber("SELECT version FROM schema_version"));
+    if (version == 0) return StoreDamaged("it has lost its schema version");
+    return version;
   }
 
   absl::Status WriteSchemaVersion(int64_t version) override {
@@ -136,114 +137,16 @@ class Postgres final : public Database {
     return Run("INSERT INTO schema_version VALUES ($1)", {version}, nullptr);
   }
 
+  uint64_t generation() const override { return link_.generation(); }
+
  private:
-  // Sees that there is a connection, as far as is known a live one.
-  absl::Status Prepare() {
-    if (link_ != nullptr) {
-      if (PQtransactionStatus(link_.get()) != PQTRANS_IDLE) {
-        return absl::OkStatus();
-      }
-      // To an idle client, a server speaks only as it closes the connection.
-      pollfd socket = {.fd = PQsocket(link_.get()), .events = POLLIN};
-      if (poll(&socket, 1, 0) == 0) return absl::OkStatus();
-    }
-    // The connection string overrides what stands before it. A standby would
-    // answer from the past.
-    const std::pair<const char*, const char*> settings[] = {
-        {"connect_timeout", "2"},
-        {"fallback_application_name", "isosignd"},
-        {"dbname", connection_string_.c_str()},
-        {"target_session_attrs", "read-write"},
-        {nullptr, nullptr}};
-    std::vector<const char*> names;
-    std::vector<const char*> values;
-    for (const auto& [name, value] : settings) {
-      names.push_back(name);
-      values.push_back(value);
-    }
-    // Notices would go to standard error, which is the log, and some come
-    // while connecting. PQreset connects with the processor already in place,
-    // and unlike PQconnectPoll it heeds connect_timeout.
-    link_.reset(
-        PQconnectStartParams(names.data(), values.data(), /*expand_dbname=*/1));
-    PQsetNoticeProcessor(link_.get(), [](void*, const char*) {}, nullptr);
-    if (PQstatus(link_.get()) != CONNECTION_BAD) PQreset(link_.get());
-    if (PQstatus(link_.get()) != CONNECTION_OK ||
-        PQsetnonblocking(link_.get(), 1) != 0) {
-      return Disconnect();
-    }
-    absl::Status status = Finish(PQsendQuery(link_.get(), kSettings), nullptr);
-    if (!status.ok()) link_.reset();
-    return status;
-  }
-
-  absl::Status Disconnect() {
-    const std::string cause = FirstLine(PQerrorMessage(link_.get()));
-    link_.reset();
-    return StoreFailed(cause);
-  }
-
-  // Until PQgetResult would not block.
-  absl::Status Await(Clock::time_point deadline) {
-    while (true) {
-      const int unsent = PQflush(link_.get());
-      if (unsent < 0) return Disconnect();
-      if (unsent == 0 && PQisBusy(link_.get()) == 0) return absl::OkStatus();
-      pollfd socket = {.fd = PQsocket(link_.get()), .events = POLLIN};
-      if (unsent > 0) socket.events |= POLLOUT;
-      const auto left =
-          std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
-      if (poll(&socket, 1, std::max<int>(left.count(), 0)) == 0) {
-        link_.reset();
-        return StoreFailed(absl::StrCat("the database gave no answer in ",
-                                        kAnswerTime.count(), " s"));
-      }
-      if (PQconsumeInput(link_.get()) == 0) return Disconnect();
-    }
-  }
-
-  // Reads all the results of what was `sent`.
-  absl::Status Finish(int sent, const OnRow& on_row) {
-    if (sent == 0) return Disconnect();
-    const Clock::time_point deadline = Clock::now() + kAnswerTime;
-    absl::Status status;
-    while (true) {
-      status.Update(Await(deadline));
-      if (link_ == nullptr) return status;
-      const Result result(PQgetResult(link_.get()));
-      if (result == nullptr) break;
-      status.Update(StatusOf(result.get()));
-      for (int row = 0; on_row && row < PQntuples(result.get()); ++row) {
-        on_row(PostgresRow(result.get(), row));
-      }
-    }
-    // The server may have become a standby, for one.
-    if (!status.ok()) link_.reset();
-    return status;
-  }
-
-  static absl::Status StatusOf(const PGresult* result) {
-    const ExecStatusType outcome = PQresultStatus(result);
-    if (outcome == PGRES_COMMAND_OK || outcome == PGRES_TUPLES_OK) {
-      return absl::OkStatus();
-    }
-    // Class 23 is a broken constraint, and the other two are corruption.
-    const char* field = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-    const std::string state = field ? field : "";
-    const bool damaged =
-        state.starts_with("23") || state == "XX001" || state == "XX002";
-    return (damaged ? StoreDamaged
-                    : StoreFailed)(FirstLine(PQresultErrorMessage(result)));
-  }
-
-  const std::string connection_string_;
-  Owned<PGconn, PQfinish> link_;
+  PostgresLink link_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Database>> OpenPostgres(
-    const std::string& connection_string) {
+absl::StatusOr<std::vector<std::unique_ptr<Database>>> OpenPostgres(
+    const std::string& connection_string, size_t count) {
   // libpq's own message would quote the string.
   const Owned<PQconninfoOption, PQconninfoFree> parsed(
       PQconninfoParse(connection_string.c_str(), nullptr));
@@ -252,7 +155,11 @@ absl::StatusOr<std::unique_ptr<Database>> OpenPostgres(
         "--database is not a libpq connection string, such as "
         "postgresql://USER@HOST/DATABASE");
   }
-  return std::make_unique<Postgres>(connection_string);
+  const auto primary = std::make_shared<PostgresPrimary>(connection_string);
+  std::vector<std::unique_ptr<Database>> connections;
+  while (connections.size() < count)
+    connections.push_back(std::make_unique<Postgres>(primary));
+  return connections;
 }
 
 }  // namespace isosign::server

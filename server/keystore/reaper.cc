@@ -21,8 +21,9 @@ Reaper::Reaper(Vault& vault, AuditLog* audit, OnDestroyed on_destroyed)
       }) {}
 
 void Reaper::Sweep(const std::stop_token& stop) {
+  const absl::Time horizon = vault_.destruction_clock().Horizon();
   const auto due = vault_.store().Read(
-      [](Tables& tables) { return tables.ListDue(absl::Now()); });
+      [&](Tables& tables) { return tables.ListDue(horizon); });
   if (!due.ok()) return;  // StoreWatch reports a store that is down.
   std::erase_if(postponed_,
                 [](const auto& entry) { return entry.second < Clock::now(); });

@@ -5,8 +5,8 @@
 #include <array>
 
 #include "core/base/check.h"
+#include "core/base/hash.h"
 #include "core/base/openssl.h"
-#include "core/base/random.h"
 
 namespace isosign::server {
 namespace {
@@ -15,6 +15,7 @@ constexpr uint8_t kFormat = 1;
 constexpr size_t kNonceSize = 12;
 constexpr size_t kTagSize = 16;
 constexpr size_t kHeaderSize = 1 + kNonceSize;
+static_assert(kHeaderSize + kTagSize == kSealOverhead);
 
 using Cipher = Owned<EVP_CIPHER_CTX, EVP_CIPHER_CTX_free>;
 enum Direction { kDecrypt = 0, kEncrypt = 1 };
@@ -45,11 +46,22 @@ Cipher StartCipher(Direction direction, const Secret& key, ByteView nonce,
   return cipher;
 }
 
+// Such nonces are as good as random ones, which are safe for 2^32 seals
+// (SP 800-38D, section 8.3). If `entropy` repeats, as it may on a restored
+// snapshot of a machine, a nonce repeats only for the very same seal.
+Secret DeriveNonce(const Secret& entropy, const Secret& key,
+                   const Secret& plain, const Label& label) {
+  Xof hash("seal", "nonce");
+  hash.Add(entropy).Add(key).Add(plain);
+  for (const std::string& field : label) hash.Add(AsBytes(field));
+  return hash.FinishSecret(kNonceSize);
+}
+
 }  // namespace
 
-Bytes Seal(const Secret& key, const Secret& plain, const Label& label) {
-  // Random nonces are safe for 2^32 seals (SP 800-38D, section 8.3).
-  const Secret nonce = FreshEntropy(kNonceSize);
+Bytes Seal(const Secret& key, const Secret& plain, const Label& label,
+           const Secret& entropy) {
+  const Secret nonce = DeriveNonce(entropy, key, plain, label);
   Bytes sealed = {kFormat};
   Append(sealed, nonce.Expose());
   sealed.resize(kHeaderSize + plain.size() + kTagSize);

@@ -11,17 +11,22 @@
 #include <vector>
 
 #include "core/base/bytes.h"
+#include "core/base/random.h"
 #include "core/base/secret.h"
 
 namespace isosign::server {
 
 inline constexpr size_t kSealingKeySize = 32;
+// How much longer a sealed secret is than the secret.
+inline constexpr size_t kSealOverhead = 29;
 
 // Says what a secret is. It is authenticated and not stored, so Open needs the
 // same one.
 using Label = std::vector<std::string>;
 
-Bytes Seal(const Secret& key, const Secret& plain, const Label& label);
+// Only tests give their own `entropy`.
+Bytes Seal(const Secret& key, const Secret& plain, const Label& label,
+           const Secret& entropy = FreshEntropy());
 std::optional<Secret> Open(const Secret& key, ByteView sealed,
                            const Label& label);
 

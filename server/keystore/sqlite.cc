@@ -132,6 +132,15 @@ class Sqlite final : public Database {
                                   "; PRAGMA user_version = ", version));
   }
 
+  absl::Status CheckInPlace() override {
+    int moved = 0;
+    sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    if (moved == 0) return absl::OkStatus();
+    return absl::DataLossError(
+        "the store's file has been deleted, moved or replaced; this server "
+        "still has the old one open, so take a backup before it stops");
+  }
+
  private:
   absl::Status LastError() const {
     const int code = sqlite3_errcode(handle_.get());
@@ -148,8 +157,11 @@ class Sqlite final : public Database {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Database>> OpenSqlite(const std::string& path) {
-  Descriptor lock(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+absl::StatusOr<std::unique_ptr<Database>> OpenSqlite(const std::string& path,
+                                                     bool may_create) {
+  Descriptor lock(open(path.c_str(),
+                       O_RDWR | O_CLOEXEC | (may_create ? O_CREAT : 0), 0600));
+  if (!lock && errno == ENOENT && !may_create) return NoStoreMayBeMade();
   if (!lock) return absl::ErrnoToStatus(errno, "cannot open it");
   // A second server would keep serving from its cache after a change here.
   if (flock(*lock, LOCK_EX | LOCK_NB) != 0) {

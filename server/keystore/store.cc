@@ -85,6 +85,10 @@ absl::StatusOr<std::vector<std::pair<std::string, uint32_t>>> Tables::ListDue(
   return due;
 }
 
+absl::StatusOr<int64_t> Tables::CountVersions() {
+  return database_.ReadNumber("SELECT count(*) FROM key_versions");
+}
+
 absl::Status Tables::PutStoreKeys(ByteView sealed) {
   return database_.Run(
       "INSERT INTO store VALUES (1, $1, 0) "

@@ -44,6 +44,7 @@ class Tables {
   // The names and numbers of the versions whose destruction is due at `now`.
   absl::StatusOr<std::vector<std::pair<std::string, uint32_t>>> ListDue(
       absl::Time now);
+  absl::StatusOr<int64_t> CountVersions();
 
   // These add a row, or replace it.
   absl::Status PutStoreKeys(ByteView sealed);

@@ -83,6 +83,10 @@ std::optional<Secret> StoreKeys::OpenVersion(
   return Open(Nth(index), sealed.subspan(kIndexSize), LabelOf(key, version));
 }
 
+bool StoreKeys::LooksErased(const StoredVersion& version) {
+  return version.sealed_private_key.size() == kIndexSize + kSealOverhead;
+}
+
 Secret StoreKeys::Nth(size_t index) const {
   return Secret(
       keys_.Expose().subspan(index * kSealingKeySize, kSealingKeySize));

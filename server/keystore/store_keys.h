@@ -37,6 +37,9 @@ class StoreKeys {
   std::optional<Secret> OpenVersion(const StoredKey& key,
                                     const StoredVersion& version) const;
 
+  // Whether the seal is as short as that of a private key that was erased.
+  static bool LooksErased(const StoredVersion& version);
+
  private:
   Secret Nth(size_t index) const;
   size_t count() const;

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "common/text_file.h"
 #include "server/keystore/schema.h"
 
 namespace isosign::server {
@@ -47,25 +48,56 @@ absl::StatusOr<std::unique_ptr<Vault>> Vault::Open(
     std::vector<std::unique_ptr<Database>> connections, VaultOptions options) {
   std::unique_ptr<Vault> vault(
       new Vault(std::move(connections), std::move(options)));
+  // A store that is up to date is only read, so a server can start while the
+  // database takes no writes.
+  ISOSIGN_ASSIGN_OR_RETURN(const Schema schema,
+                           vault->store_.Read([](Tables& tables) {
+                             return CheckSchema(tables.database());
+                           }));
+  if (schema == Schema::kCurrent) {
+    ISOSIGN_RETURN_IF_ERROR(vault->store_.Read(
+        [&](Tables& tables) { return vault->UnlockStore(tables); }));
+    return vault;
+  }
+  if (schema == Schema::kNone && !vault->options_.may_create)
+    return NoStoreMayBeMade();
   // In a transaction, since replicas may start together.
-  ISOSIGN_RETURN_IF_ERROR(vault->store_.Write(
-      [&](Tables& tables) { return vault->Prepare(tables); }));
+  ISOSIGN_ASSIGN_OR_RETURN(const bool is_new,
+                           vault->store_.Write([&](Tables& tables) {
+                             return vault->Prepare(tables);
+                           }));
+  if (is_new) {
+    vault->options_.on_warning(
+        Warning::kStoreCreated,
+        "there was no key store, or an empty one, so a new one has been made; "
+        "--no-create forbids that");
+  }
   return vault;
 }
 
-absl::Status Vault::Prepare(Tables& tables) {
+absl::Status Vault::UnlockStore(Tables& tables) {
+  ISOSIGN_ASSIGN_OR_RETURN(const StoreHeader header, tables.ReadHeader());
+  return Unlock(header.sealed_store_keys).status();
+}
+
+absl::StatusOr<bool> Vault::Prepare(Tables& tables) {
   ISOSIGN_ASSIGN_OR_RETURN(const Schema schema, CheckSchema(tables.database()));
-  if (schema != Schema::kNone) {
-    ISOSIGN_ASSIGN_OR_RETURN(const StoreHeader header, tables.ReadHeader());
-    ISOSIGN_RETURN_IF_ERROR(Unlock(header.sealed_store_keys).status());
-    return Migrate(tables.database());
-  }
+  if (schema != Schema::kNone) ISOSIGN_RETURN_IF_ERROR(UnlockStore(tables));
   ISOSIGN_RETURN_IF_ERROR(Migrate(tables.database()));
-  ISOSIGN_ASSIGN_OR_RETURN(
-      const MasterKey master,
-      TakeFirstMasterKey(options_.master_key_file, /*may_create=*/true));
+  if (schema != Schema::kNone) return false;
+
+  const std::string& path = options_.master_key_file;
+  if (absl::IsNotFound(RereadTextFile(path).status())) {
+    ISOSIGN_RETURN_IF_ERROR(CreateMasterKeyFile(path));
+    options_.on_warning(
+        Warning::kMasterKeyCreated,
+        absl::StrCat("a new master key has been made in ", path,
+                     "; back it up, since no private key opens without it"));
+  }
+  ISOSIGN_ASSIGN_OR_RETURN(const MasterKey master, TakeFirstMasterKey(path));
   store_keys_ = std::make_shared<StoreKeys>(StoreKeys().MovedUnder(master));
-  return tables.PutStoreKeys(store_keys_->sealed());
+  ISOSIGN_RETURN_IF_ERROR(tables.PutStoreKeys(store_keys_->sealed()));
+  return true;
 }
 
 absl::StatusOr<Vault::StoreKeysPtr> Vault::Unlock(const Bytes& sealed) {
@@ -93,14 +125,42 @@ absl::StatusOr<Vault::StoreKeysPtr> Vault::ReadStoreKeys(Tables& tables) {
   return keys;
 }
 
-absl::StatusOr<int64_t> Vault::Probe() {
-  return store_.Read([&](Tables& tables) -> absl::StatusOr<int64_t> {
+absl::StatusOr<StoreState> Vault::Probe() {
+  return store_.Read([&](Tables& tables) -> absl::StatusOr<StoreState> {
     ISOSIGN_RETURN_IF_ERROR(CheckSchemaIsOurs(tables));
     const absl::StatusOr<StoreHeader> header = tables.ReadHeader();
     if (!header.ok()) return OutOfReach(header.status());
     const absl::Status unlocked = Unlock(header->sealed_store_keys).status();
     if (!unlocked.ok()) return OutOfReach(unlocked);
-    return header->revision;
+    return StoreState{header->revision, tables.database().generation(),
+                      header->sealed_store_keys};
+  });
+}
+
+absl::Status Vault::CheckMasterKeyFile() {
+  std::unique_lock lock(mutex_);
+  const StoreKeysPtr keys = store_keys_;
+  lock.unlock();
+  return StoreKeys::Unlock(keys->sealed(), options_.master_key_file).status();
+}
+
+absl::Status Vault::CheckNothingLost() {
+  const std::lock_guard lock(count_mutex_);
+  return store_.Read([&](Tables& tables) {
+    const absl::StatusOr<Schema> schema = CheckSchema(tables.database());
+    ISOSIGN_RETURN_IF_ERROR(schema.status());
+    if (*schema == Schema::kNone)
+      return absl::DataLossError("the key store has been emptied");
+    ISOSIGN_RETURN_IF_ERROR(tables.ReadHeader().status());
+    ISOSIGN_ASSIGN_OR_RETURN(const int64_t versions, tables.CountVersions());
+    emptied_ = versions == 0 && least_versions_ > 0;
+    if (versions < least_versions_) {
+      return absl::DataLossError(absl::StrCat(
+          "the key store has lost key versions: it had ", least_versions_,
+          ", and now has ", versions, "; restore them from a backup"));
+    }
+    least_versions_ = versions;
+    return tables.database().CheckInPlace();
   });
 }
 
@@ -132,7 +192,7 @@ absl::StatusOr<std::vector<StoredKey>> Vault::List(
 absl::StatusOr<KeyPtr> Vault::Create(const std::string& name,
                                      const Algorithm& algorithm,
                                      const KeyPair& pair) {
-  return Write(
+  return WriteNewVersion(
       [&](Tables& tables, const StoreKeysPtr& keys) -> absl::StatusOr<KeyPtr> {
         absl::Status found = tables.ReadKey(name).status();
         if (found.ok()) {
@@ -148,23 +208,24 @@ absl::StatusOr<KeyPtr> Vault::Create(const std::string& name,
 absl::StatusOr<KeyPtr> Vault::Rotate(const std::string& name,
                                      uint32_t expected_version,
                                      const KeyPair& pair) {
-  return Write([&](Tables& tables,
-                   const StoreKeysPtr& keys) -> absl::StatusOr<KeyPtr> {
-    ISOSIGN_ASSIGN_OR_RETURN(const KeyPtr key, ReadWhole(tables, name, keys));
-    const uint32_t current = key->record().current_version;
-    if (expected_version != 0 && expected_version != current) {
-      return absl::AbortedError(absl::StrCat("the current version of '", name,
-                                             "' is ", current, ", not ",
-                                             expected_version));
-    }
-    if (current >= kMaxVersions) {
-      return absl::FailedPreconditionError(
-          absl::StrCat("the key '", name, "' has reached the limit of ",
-                       kMaxVersions, " versions; create another key"));
-    }
-    ISOSIGN_RETURN_IF_ERROR(tables.AdvanceRevision());
-    return AddVersion(tables, key->record(), pair, keys);
-  });
+  return WriteNewVersion(
+      [&](Tables& tables, const StoreKeysPtr& keys) -> absl::StatusOr<KeyPtr> {
+        ISOSIGN_ASSIGN_OR_RETURN(const KeyPtr key,
+                                 ReadWhole(tables, name, keys));
+        const uint32_t current = key->record().current_version;
+        if (expected_version != 0 && expected_version != current) {
+          return absl::AbortedError(absl::StrCat("the current version of '",
+                                                 name, "' is ", current,
+                                                 ", not ", expected_version));
+        }
+        if (current >= kMaxVersions) {
+          return absl::FailedPreconditionError(
+              absl::StrCat("the key '", name, "' has reached the limit of ",
+                           kMaxVersions, " versions; create another key"));
+        }
+        ISOSIGN_RETURN_IF_ERROR(tables.AdvanceRevision());
+        return AddVersion(tables, key->record(), pair, keys);
+      });
 }
 
 absl::StatusOr<Changed> Vault::ChangeState(const std::string& name,
@@ -174,8 +235,9 @@ absl::StatusOr<Changed> Vault::ChangeState(const std::string& name,
     ISOSIGN_ASSIGN_OR_RETURN(KeyPtr key, ReadWhole(tables, name, keys));
     ISOSIGN_ASSIGN_OR_RETURN(const KeyVersion* old, key->FindVersion(number));
     StoredVersion next = static_cast<const StoredVersion&>(*old);
-    ISOSIGN_ASSIGN_OR_RETURN(next.state,
-                             NextState(*key, *old, change, absl::Now()));
+    ISOSIGN_ASSIGN_OR_RETURN(
+        next.state,
+        NextState(*key, *old, change, destruction_clock_.Horizon()));
     if (next.state == old->state) return Changed{key, /*changed=*/false};
 
     Secret private_key;
@@ -193,14 +255,15 @@ absl::StatusOr<Changed> Vault::ChangeState(const std::string& name,
   });
 }
 
-absl::StatusOr<MasterKeyChange> Vault::ChangeMasterKey() {
+absl::StatusOr<MasterKeyChange> Vault::ChangeMasterKey(bool old_key_lost) {
   return Write([&](Tables& tables, const StoreKeysPtr& keys)
                    -> absl::StatusOr<MasterKeyChange> {
     const std::string& path = options_.master_key_file;
     // The old key too must be in the file, for a crash before the commit.
-    ISOSIGN_RETURN_IF_ERROR(StoreKeys::Unlock(keys->sealed(), path).status());
-    ISOSIGN_ASSIGN_OR_RETURN(const MasterKey master,
-                             TakeFirstMasterKey(path, /*may_create=*/false));
+    if (!old_key_lost) {
+      ISOSIGN_RETURN_IF_ERROR(StoreKeys::Unlock(keys->sealed(), path).status());
+    }
+    ISOSIGN_ASSIGN_OR_RETURN(const MasterKey master, TakeFirstMasterKey(path));
     const std::string id = Hex(master.id);
     if (id == keys->master_key_id()) {
       return MasterKeyChange{id, /*changed=*/false};

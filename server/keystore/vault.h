@@ -3,6 +3,7 @@
 #ifndef ISOSIGN_SERVER_KEYSTORE_VAULT_H_
 #define ISOSIGN_SERVER_KEYSTORE_VAULT_H_
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -11,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "server/keystore/destruction_clock.h"
 #include "server/keystore/lifecycle.h"
 #include "server/keystore/store.h"
 
@@ -19,6 +21,19 @@ namespace isosign::server {
 struct VaultOptions {
   std::string master_key_file;
   absl::Duration destroy_delay;
+  // Whether a new store, and a master key for it, may be made.
+  bool may_create = true;
+  OnWarning on_warning;
+};
+
+// Whatever was read from the store still holds while this stays the same.
+struct StoreState {
+  bool operator==(const StoreState&) const = default;
+
+  int64_t revision = 0;
+  // Another copy of the store may have the same revision, and other keys.
+  uint64_t generation = 0;
+  Bytes sealed_store_keys;
 };
 
 // A key after a change, which may have found nothing to do.
@@ -45,9 +60,20 @@ class Vault {
 
   const VaultOptions& options() const { return options_; }
   Store& store() { return store_; }
+  DestructionClock& destruction_clock() { return destruction_clock_; }
 
-  // The revision. UNAVAILABLE if this server can no longer use the store.
-  absl::StatusOr<int64_t> Probe();
+  // UNAVAILABLE if this server can no longer use the store.
+  absl::StatusOr<StoreState> Probe();
+
+  // FAILED_PRECONDITION if the master key file would not open the store at the
+  // next start.
+  absl::Status CheckMasterKeyFile();
+  // DATA_LOSS if the store has been emptied, has lost versions since this
+  // server started, or would not be found at the next start. It counts every
+  // version.
+  absl::Status CheckNothingLost();
+  // Whether that last found no versions at all, where there had been some.
+  bool emptied() const { return emptied_; }
 
   absl::StatusOr<KeyPtr> Read(const std::string& name);
   // The first `limit` keys in any of `ranges` whose names follow `after`.
@@ -63,7 +89,9 @@ class Vault {
                                 uint32_t expected_version, const KeyPair& pair);
   absl::StatusOr<Changed> ChangeState(const std::string& name, uint32_t number,
                                       Change change);
-  absl::StatusOr<MasterKeyChange> ChangeMasterKey();
+  // Unless `old_key_lost`, the file must still hold the key that the store is
+  // under.
+  absl::StatusOr<MasterKeyChange> ChangeMasterKey(bool old_key_lost);
 
   // Those that open every row which `tables` has read so far.
   absl::StatusOr<StoreKeysPtr> ReadStoreKeys(Tables& tables);
@@ -85,17 +113,40 @@ class Vault {
  private:
   Vault(std::vector<std::unique_ptr<Database>> connections,
         VaultOptions options)
-      : store_(std::move(connections)), options_(std::move(options)) {}
+      : store_(std::move(connections)),
+        options_(std::move(options)),
+        destruction_clock_(options_.destroy_delay, options_.on_warning) {}
 
   static absl::Status CheckSchemaIsOurs(Tables& tables);
   // Reads the master key file only if `sealed` is not what it was last time.
   absl::StatusOr<StoreKeysPtr> Unlock(const Bytes& sealed);
-  absl::Status Prepare(Tables& tables);
+  absl::Status UnlockStore(Tables& tables);
+  // Makes or migrates the store, and says whether it made one.
+  absl::StatusOr<bool> Prepare(Tables& tables);
+
+  // Calls `body` as Write does. It must add one version.
+  template <class Body>
+  absl::StatusOr<KeyPtr> WriteNewVersion(Body body) {
+    const std::lock_guard lock(count_mutex_);
+    absl::StatusOr<KeyPtr> key = Write(body);
+    if (key.ok()) {
+      ++least_versions_;
+      emptied_ = false;
+    }
+    return key;
+  }
 
   Store store_;
   const VaultOptions options_;
+  DestructionClock destruction_clock_;
   std::mutex mutex_;
   StoreKeysPtr store_keys_;  // Guarded by mutex_.
+
+  // No version is ever deleted, so the store must have at least as many as were
+  // counted, and have been added here since.
+  std::mutex count_mutex_;
+  int64_t least_versions_ = 0;  // Guarded by count_mutex_.
+  std::atomic<bool> emptied_ = false;
 };
 
 }  // namespace isosign::server

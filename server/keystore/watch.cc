@@ -30,18 +30,18 @@ absl::Status StoreWatch::status() const {
 
 void StoreWatch::Look() {
   const Clock::time_point start = Clock::now();
-  const absl::StatusOr<int64_t> revision = vault_.Probe();
-  if (revision.ok()) {
-    if (std::exchange(revision_, *revision) != *revision) on_change_();
+  const absl::StatusOr<StoreState> state = vault_.Probe();
+  if (state.ok()) {
+    if (std::exchange(state_, *state) != *state) on_change_();
     lease_end_ = start + kLease;
   } else {
-    revision_.reset();  // What comes back may be another copy of the store.
+    state_.reset();  // What comes back may be another copy of the store.
   }
-  on_look_(revision.ok());
+  on_look_(state.ok());
 
   const std::lock_guard lock(mutex_);
-  if (std::exchange(status_, revision.status()).ok() == revision.ok()) return;
-  if (revision.ok()) {
+  if (std::exchange(status_, state.status()).ok() == state.ok()) return;
+  if (state.ok()) {
     Log(LogLevel::kInfo, "store_up");
   } else {
     Log(LogLevel::kError, "store_down",

@@ -43,7 +43,7 @@ class StoreWatch {
   Vault& vault_;
   const std::function<void()> on_change_;
   const OnLook on_look_;
-  std::optional<int64_t> revision_;
+  std::optional<StoreState> state_;
   std::atomic<Clock::time_point> lease_end_{};
   mutable std::mutex mutex_;
   absl::Status status_;  // Guarded by mutex_.

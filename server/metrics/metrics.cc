@@ -1,16 +1,16 @@
 #include "server/metrics/metrics.h"
 
 #include <prometheus/counter.h>
-#include <prometheus/exposer.h>
 #include <prometheus/gauge.h>
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
+#include <prometheus/summary.h>
 #include <prometheus/text_serializer.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <ctime>
-#include <exception>
 #include <fstream>
 #include <functional>
 #include <map>
@@ -19,7 +19,7 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
+#include "server/log.h"
 
 namespace isosign::server {
 namespace {
@@ -71,7 +71,7 @@ prometheus::Labels Result(bool ok) {
 
 }  // namespace
 
-struct Metrics::State final : prometheus::Collectable {
+struct Metrics::State {
   Family<Counter>& Counters(const char* name, const char* help) {
     return prometheus::BuildCounter().Name(name).Help(help).Register(registry);
   }
@@ -101,7 +101,7 @@ struct Metrics::State final : prometheus::Collectable {
     return series;
   }
 
-  std::vector<prometheus::MetricFamily> Collect() const override {
+  std::vector<prometheus::MetricFamily> Collect() const {
     std::vector<prometheus::MetricFamily> families = registry.Collect();
     for (const Reading& reading : readings) {
       prometheus::ClientMetric metric;
@@ -172,10 +172,42 @@ struct Metrics::State final : prometheus::Collectable {
   Family<Gauge>& tls_expiry =
       Gauges("isosign_tls_certificate_expiry_timestamp_seconds",
              "When the server's certificate expires.");
-};
-
-struct Metrics::Listener : prometheus::Exposer {
-  using Exposer::Exposer;
+  Family<Counter>& drops = Counters(
+      "isosign_connections_dropped_total",
+      "Connections that the server closed or refused to stay within a limit.");
+  Counter& accept_failures =
+      Counters(
+          "isosign_accept_failures_total",
+          "Times that a shortage of descriptors or memory held up connections.")
+          .Add({});
+  Counter& diverted_audit_lines =
+      Counters("isosign_audit_lines_diverted_total",
+               "Lines about unauthorized calls that went to the audit log's "
+               "side file.")
+          .Add({});
+  Counter& extra_verifications = Counters("isosign_extra_verifications_total",
+                                          "Older versions that were tried for "
+                                          "signatures which name no version.")
+                                     .Add({});
+  Family<Gauge>& intact = Gauges("isosign_intact",
+                                 "0 while the master key or the store is lost, "
+                                 "or the audit log is blocked.");
+  Family<Counter>& warnings = Counters(
+      "isosign_warnings_total",
+      "Events that an operator should look into, though they fail no call.");
+  // These three have the names that prometheus-cpp's own server gives them.
+  Counter& scrapes =
+      Counters("exposer_scrapes_total", "Scrapes answered.").Add({});
+  Counter& scraped_bytes =
+      Counters("exposer_transferred_bytes_total", "The size of those answers.")
+          .Add({});
+  prometheus::Summary& scrape_time =
+      prometheus::BuildSummary()
+          .Name("exposer_request_latencies")
+          .Help("Microseconds taken to make an answer.")
+          .Register(registry)
+          .Add({}, prometheus::Summary::Quantiles{
+                       {0.5, 0.05}, {0.9, 0.01}, {0.99, 0.001}});
 };
 
 Metrics::Metrics() : state_(std::make_shared<State>()) {
@@ -194,20 +226,25 @@ Metrics::Metrics() : state_(std::make_shared<State>()) {
   for (const char* reason : {"trust", "expiry"}) {
     state_->tls_rejections.Add({{"reason", reason}});
   }
+  for (const char* reason : kDropLabels)
+    state_->drops.Add({{"reason", reason}});
+  for (const char* what : kAssetLabels)
+    state_->intact.Add({{"what", what}}).Set(1);
+  for (const char* event : kWarningLabels)
+    state_->warnings.Add({{"event", event}});
 }
 
-Metrics::~Metrics() = default;
-
-void Metrics::Observe(const batch::Engine& engine, const char* batching,
-                      const Budget& request_memory) {
+void Metrics::Observe(const Observed& parts) {
+  const batch::Engine& engine = parts.engine;
   state_->Gauges("isosign_build_info", "Always 1: see the labels.")
       .Add({{"version", ISOSIGN_VERSION},
             {"backend", engine.backend().name},
-            {"batching", batching}})
+            {"batching", parts.batching}})
       .Set(1);
   state_->readings = {
-      {"isosign_queued_work_seconds", "Estimated CPU time of unfinished jobs.",
-       MetricType::Gauge, [&] { return engine.load().queued_work.count(); }},
+      {"isosign_queued_work_seconds",
+       "The workers' time that unfinished jobs need.", MetricType::Gauge,
+       [&] { return engine.load().queued_work.count(); }},
       {"isosign_jobs", "Jobs in the engine.", MetricType::Gauge,
        [&] { return engine.load().jobs; }},
       {"isosign_busy_workers", "Workers that are running a batch.",
@@ -215,7 +252,16 @@ void Metrics::Observe(const batch::Engine& engine, const char* batching,
       {"isosign_workers", "The engine's workers.", MetricType::Gauge,
        [&] { return engine.workers(); }},
       {"isosign_request_memory_bytes", "The part of --request-memory in use.",
-       MetricType::Gauge, [&] { return request_memory.lent(); }},
+       MetricType::Gauge, [parts] { return parts.request_memory.lent(); }},
+      // In whole MiB, so that it does not show one proof waiting for its move.
+      {"isosign_transport_memory_bytes",
+       "The part of --transport-memory in use.", MetricType::Gauge,
+       [parts] { return parts.transport_memory.held() >> 20 << 20; }},
+      {"isosign_connections", "Open connections to the gRPC port.",
+       MetricType::Gauge, [parts] { return parts.connections.CountOpen(); }},
+      {"isosign_slowdown",
+       "How many times longer batches take than estimated at the start.",
+       MetricType::Gauge, [&] { return engine.load().slowdown; }},
       {"process_resident_memory_bytes", "Resident memory.", MetricType::Gauge,
        ResidentBytes},
       {"process_cpu_seconds_total", "User and system CPU time.",
@@ -223,23 +269,15 @@ void Metrics::Observe(const batch::Engine& engine, const char* batching,
   };
 }
 
-absl::StatusOr<int> Metrics::Listen(const std::string& address) {
-  try {
-    // An idle client would otherwise hold one of the threads for 30 s.
-    const std::vector<std::string> options = {"listening_ports",    address,
-                                              "num_threads",        "4",
-                                              "request_timeout_ms", "5000"};
-    listener_ = std::make_unique<Listener>(options);
-  } catch (const std::exception& error) {
-    return absl::UnavailableError(
-        absl::StrCat("cannot serve metrics on ", address, ": ", error.what()));
-  }
-  listener_->RegisterCollectable(state_);
-  return listener_->GetListeningPorts().front();
-}
-
-std::string Metrics::Text() const {
-  return prometheus::TextSerializer().Serialize(state_->Collect());
+std::string Metrics::Scrape() {
+  const batch::Clock::time_point start = batch::Clock::now();
+  std::string text = prometheus::TextSerializer().Serialize(state_->Collect());
+  state_->scrapes.Increment();
+  state_->scraped_bytes.Increment(text.size());
+  state_->scrape_time.Observe(
+      std::chrono::duration<double, std::micro>(batch::Clock::now() - start)
+          .count());
+  return text;
 }
 
 void Metrics::ExpectCall(const char* method, const Algorithm& algorithm) {
@@ -299,6 +337,19 @@ void Metrics::RecordAuditLines(size_t lines, bool ok) {
   state_->audit_lines.Add(Result(ok)).Increment(lines);
 }
 
+void Metrics::RecordDivertedAuditLines(size_t lines) {
+  state_->diverted_audit_lines.Increment(lines);
+}
+
+void Metrics::RecordExtraVerification() {
+  state_->extra_verifications.Increment();
+}
+
+void Metrics::RecordIntact(Asset asset, bool intact) {
+  state_->intact.Add({{"what", kAssetLabels[static_cast<int>(asset)]}})
+      .Set(intact);
+}
+
 void Metrics::RecordTlsLoad(const absl::StatusOr<absl::Time>& expiry) {
   state_->tls_loads.Add(Result(expiry.ok())).Increment();
   if (expiry.ok()) state_->tls_expiry.Add({}).Set(absl::ToUnixSeconds(*expiry));
@@ -306,6 +357,27 @@ void Metrics::RecordTlsLoad(const absl::StatusOr<absl::Time>& expiry) {
 
 void Metrics::RecordTlsRejection(const char* kind) {
   state_->tls_rejections.Add({{"reason", kind}}).Increment();
+}
+
+void Metrics::ReportDrop(DropReason reason, const std::string& host) {
+  const char* label = kDropLabels[static_cast<int>(reason)];
+  state_->drops.Add({{"reason", label}}).Increment();
+  LogThrottled(LogLevel::kWarning, "connection_dropped",
+               {{"reason", label}, {"address", host}});
+}
+
+void Metrics::ReportAcceptFailure(const absl::Status& cause) {
+  state_->accept_failures.Increment();
+  LogThrottled(LogLevel::kError, "accept_failed",
+               {{"message", std::string(cause.message())}});
+}
+
+void Metrics::ReportWarning(Warning warning, const std::string& message) {
+  const char* event = kWarningLabels[static_cast<int>(warning)];
+  state_->warnings.Add({{"event", event}}).Increment();
+  // Only this one can be caused by a client, at each connection.
+  (warning == Warning::kInvalidSvid ? LogThrottled : Log)(
+      LogLevel::kWarning, event, {{"message", message}});
 }
 
 }  // namespace isosign::server

@@ -14,22 +14,40 @@
 #include "server/async/budget.h"
 #include "server/async/refusal.h"
 #include "server/keystore/keyring.h"
+#include "server/net/transport_memory.h"
+#include "server/warning.h"
 
 namespace isosign::server {
 
-// All of it is safe from any thread.
+// Why the server closed or refused a connection. Each is a metric's label.
+enum class DropReason { kLimit, kUnreadReplies, kMetricsLimit };
+inline constexpr const char* kDropLabels[] = {
+    "connection_limit", "unread_replies", "metrics_connection_limit"};
+
+// What the server checks that it has not lost. Each is a metric's label.
+enum class Asset { kMasterKey, kStore, kAuditLog };
+inline constexpr const char* kAssetLabels[] = {"master_key", "store",
+                                               "audit_log"};
+
+// The parts whose state is read at each scrape.
+struct Observed {
+  const batch::Engine& engine;
+  const char* batching;
+  const Budget& request_memory;
+  ConnectionTable& connections;
+  const TransportMemory& transport_memory;
+};
+
+// All of it is safe from any thread. A function whose name starts with Report
+// also writes a line in the log.
 class Metrics {
  public:
   Metrics();
-  // Takes up to 2 s after Listen.
-  ~Metrics();
 
-  // Comes before Listen and Text. Both arguments must outlive them.
-  void Observe(const batch::Engine& engine, const char* batching,
-               const Budget& request_memory);
-  // Serves GET /metrics on HOST:PORT, and gives the port.
-  absl::StatusOr<int> Listen(const std::string& address);
-  std::string Text() const;
+  // Comes before Scrape, which the parts must outlive.
+  void Observe(const Observed& parts);
+  // Gives every metric in Prometheus's text format.
+  std::string Scrape();
 
   // Makes a series start at 0, so that rate() sees its first call.
   void ExpectCall(const char* method, const Algorithm& algorithm);
@@ -47,15 +65,21 @@ class Metrics {
   void RecordBackup();
   void RecordPolicyLoad(bool ok);
   void RecordAuditLines(size_t lines, bool ok);
+  void RecordDivertedAuditLines(size_t lines);
+  void RecordExtraVerification();
+  void RecordIntact(Asset asset, bool intact);
   // The expiry of our certificate, or a failed load.
   void RecordTlsLoad(const absl::StatusOr<absl::Time>& expiry);
   void RecordTlsRejection(const char* kind);
 
+  // `host` is the client's address.
+  void ReportDrop(DropReason reason, const std::string& host);
+  void ReportAcceptFailure(const absl::Status& cause);
+  void ReportWarning(Warning warning, const std::string& message);
+
  private:
   struct State;
   std::shared_ptr<State> state_;
-  struct Listener;
-  std::unique_ptr<Listener> listener_;
 };
 
 }  // namespace isosign::server

@@ -1,13 +1,13 @@
 // BatchSign and BatchVerify: each item is a call of its own.
 
 #include <algorithm>
-#include <atomic>
-#include <vector>
+#include <chrono>
 
 #include "absl/strings/str_cat.h"
 #include "common/limits.h"
 #include "server/rpc/handlers.h"
 #include "server/rpc/messages.h"
+#include "server/rpc/status.h"
 
 namespace isosign::server {
 namespace {
@@ -31,6 +31,7 @@ Async<Done> FindSignatureSize(Call& call, const std::string& name,
   co_await CheckKeyName(name);
   co_await call.grants().Check(Permission::kSign, name);
   const KeyPtr key = co_await call.keyring().Find(call, name);
+  co_await key->CheckRunnable();
   size = key->algorithm().info().max_signature_size;
   co_return Done();
 }
@@ -58,6 +59,27 @@ void SetError(const absl::Status& status, v1::ItemError& error) {
   }
 }
 
+// Items end a little before their batch does, so that the reply with those that
+// fit can still arrive.
+batch::Clock::time_point DeadlineOfItems(const Call& call) {
+  constexpr batch::Clock::duration kMostTimeForReply =
+      std::chrono::milliseconds(250);
+  const batch::Clock::duration left = call.deadline() - batch::Clock::now();
+  return call.deadline() - std::min(left / 10, kMostTimeForReply);
+}
+
+template <class Request, class Result, class Handler>
+Async<Done> ServeItem(Call& call, batch::Clock::time_point deadline,
+                      const Request& request, Result& result, Handler handler) {
+  co_await call.CheckAlive();
+  Call item(&call, deadline);
+  const Outcome outcome =
+      co_await item.Serve(handler(item, request, *result.mutable_response()));
+  if (outcome.unaudited) co_return outcome.status;
+  if (!outcome.status.ok()) SetError(outcome.status, *result.mutable_error());
+  co_return Done();
+}
+
 template <class Batch, class Reply, class Handler>
 Async<Done> ServeItems(Call& call, const Batch& batch, Reply& reply,
                        size_t reply_size, Handler handler) {
@@ -66,27 +88,12 @@ Async<Done> ServeItems(Call& call, const Batch& batch, Reply& reply,
   const Budget::Share memory =
       co_await call.Admit(reply_size + at_once * kCallOverhead);
   for (int i = 0; i < count; ++i) reply.add_results();
-
-  std::atomic<int> next = 0;
-  // NOLINTNEXTLINE(*-capturing-lambda-coroutines): it outlives the takers.
-  const auto take_items = [&]() -> Async<Done> {
-    for (int i = next++; i < count; i = next++) {
-      co_await call.CheckAlive();
-      auto& result = *reply.mutable_results(i);
-      Call item(&call);
-      const Outcome outcome = co_await item.Serve(
-          handler(item, batch.requests(i), *result.mutable_response()));
-      if (outcome.unaudited) co_return outcome.status;
-      if (!outcome.status.ok()) {
-        SetError(outcome.status, *result.mutable_error());
-      }
-    }
-    co_return Done();
+  const batch::Clock::time_point deadline = DeadlineOfItems(call);
+  const auto serve_item = [&](int i) {
+    return ServeItem(call, deadline, batch.requests(i),
+                     *reply.mutable_results(i), handler);
   };
-  std::vector<Async<Done>> takers;
-  takers.reserve(at_once);
-  for (int i = 0; i < at_once; ++i) takers.push_back(take_items());
-  co_await All(std::move(takers));
+  co_await ForEach(count, at_once, serve_item);
   co_return co_await call.CheckAlive();
 }
 

@@ -18,14 +18,15 @@ AuditEntry NewEntry(const Method& method, const std::string& caller) {
   return {
       .time = absl::Now(),
       .caller = caller,
-      .operation = method.form == Method::Form::kProof ? "proof" : method.name};
+      .operation = method.form == Method::Form::kProof ? "proof" : method.name,
+      .authorized = false};
 }
 
 }  // namespace
 
 Call::Call(const Resources& resources, const Method& method,
            const std::string& caller, batch::Clock::time_point deadline)
-    : Scope(resources.engine, resources.storage, caller, deadline),
+    : Scope(resources.engine, caller, deadline),
       resources_(resources),
       method_(method),
       grants_(resources.policy.GrantsOf(caller)),
@@ -33,8 +34,8 @@ Call::Call(const Resources& resources, const Method& method,
   ++resources_.open_calls;
 }
 
-Call::Call(Call* batch)
-    : Scope(batch),
+Call::Call(Call* batch, batch::Clock::time_point deadline)
+    : Scope(batch, deadline),
       resources_(batch->resources_),
       method_(batch->method_),
       grants_(batch->grants_),
@@ -47,7 +48,7 @@ Async<Done> Call::Authorize(Async<Done> handler) {
   if (!method_.permission || method_.form == Method::Form::kBatch) {
     co_await grants_.CheckAny();
   } else if (!IsOnAKey(*method_.permission)) {
-    co_await grants_.Check(*method_.permission);
+    co_await Require(*method_.permission);
   }
   co_return co_await std::move(handler);
 }
@@ -76,13 +77,27 @@ absl::StatusOr<Budget::Share> Call::Admit(size_t size) {
 absl::Status Call::NameKey(const std::string& name) {
   ISOSIGN_RETURN_IF_ERROR(CheckKeyName(name));
   entry_.key = name;
-  return grants_.Check(method_.permission.value(), name);
+  ISOSIGN_RETURN_IF_ERROR(grants_.Check(method_.permission.value(), name));
+  entry_.authorized = true;
+  return absl::OkStatus();
+}
+
+absl::Status Call::Require(Permission permission) {
+  ISOSIGN_RETURN_IF_ERROR(grants_.Check(permission));
+  entry_.authorized = true;
+  return absl::OkStatus();
+}
+
+Async<KeyPtr> Call::FindAnyKey(const std::string& name) {
+  co_await NameKey(name);
+  KeyPtr key = co_await keyring().Find(*this, name);
+  if (key->CheckRunnable().ok()) algorithm_ = &key->algorithm();
+  co_return key;
 }
 
 Async<KeyPtr> Call::FindKey(const std::string& name) {
-  co_await NameKey(name);
-  KeyPtr key = co_await keyring().Find(*this, name);
-  algorithm_ = &key->algorithm();
+  KeyPtr key = co_await FindAnyKey(name);
+  co_await key->CheckRunnable();
   co_return key;
 }
 
@@ -96,8 +111,22 @@ absl::Status Call::Use(const Key& key, const KeyVersion& version) {
   return key.CheckEnabled(version);
 }
 
+Async<Done> Call::AuditKeys(const std::vector<std::string>& names,
+                            AuditOutcome outcome) {
+  if (resources_.audit == nullptr) return Ready<Done>(Done());
+  AuditEntry entry = entry_;
+  std::vector<Async<Done>> lines;
+  for (const std::string& name : names) {
+    entry.key = name;
+    lines.push_back(resources_.audit->Write(entry, outcome));
+  }
+  return All(std::move(lines));
+}
+
 Async<Done> Call::WriteAuditLine(AuditOutcome outcome) {
   if (resources_.audit == nullptr) return Ready<Done>(Done());
+  // Some calls need only that the caller has any grant at all.
+  if (outcome == absl::StatusCode::kOk) entry_.authorized = true;
   return resources_.audit->Write(entry_, outcome);
 }
 

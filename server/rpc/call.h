@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "server/algorithm_rules.h"
 #include "server/async/budget.h"
@@ -28,7 +29,6 @@ struct Resources {
   const Options& options;
   const AlgorithmRules& algorithm_rules;
   batch::Engine& engine;
-  StoragePool& storage;
   Keyring& keyring;
   const LivePolicy& policy;
   AuditLog* audit;  // Null if there is none.
@@ -57,15 +57,12 @@ struct Outcome {
   bool unaudited = false;
 };
 
-// About what gRPC and the engine hold for a call, beside its request.
-inline constexpr size_t kCallOverhead = 16 << 10;
-
 class Call : public Scope {
  public:
   Call(const Resources& resources, const Method& method,
        const std::string& caller, batch::Clock::time_point deadline);
   // An item of `batch`, which is authorized, audited and counted by itself.
-  explicit Call(Call* batch);
+  Call(Call* batch, batch::Clock::time_point deadline);
   ~Call() { --resources_.open_calls; }
 
   const Resources& resources() const { return resources_; }
@@ -80,7 +77,12 @@ class Call : public Scope {
 
   // Says which key the call is about, which fails unless the policy allows it.
   absl::Status NameKey(const std::string& name);
-  // NameKey, and then the key.
+  // Checks a permission that is not tied to a key.
+  absl::Status Require(Permission permission);
+  // NameKey, and then the key, whatever its algorithm.
+  Async<KeyPtr> FindAnyKey(const std::string& name);
+  // The same for a key that the call will run, which fails if the server
+  // cannot.
   Async<KeyPtr> FindKey(const std::string& name);
   // Says that the call will run `algorithm`, which fails if it is not enabled.
   absl::Status Use(const Algorithm& algorithm);
@@ -91,6 +93,10 @@ class Call : public Scope {
   AuditEntry& audit_entry() { return entry_; }
   // Comes before any change to the store.
   Async<Done> AuditStart() { return WriteAuditLine(kStarted); }
+  // Writes a further line for each of these keys, for a call that is about
+  // many.
+  Async<Done> AuditKeys(const std::vector<std::string>& names,
+                        AuditOutcome outcome);
   // For these two only the first outcome is kept, and Serve gives the last.
   Async<Done> Audit(const absl::Status& outcome);
   void Count(const absl::Status& outcome);

@@ -72,7 +72,7 @@ Async<Done> CreateKey(Call& call, const v1::CreateKeyRequest& request,
   const auto create = [&](Vault& vault) {
     return vault.Create(request.key_name(), *algorithm, pair);
   };
-  const KeyPtr key = co_await call.keyring().WithVault(call, create);
+  const KeyPtr key = co_await call.keyring().Write(call, create);
   ReportNewVersion(call, Change::kCreated, *key);
   Describe(*key, *response.mutable_key());
   co_return Done();

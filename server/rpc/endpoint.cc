@@ -1,22 +1,24 @@
 #include "server/rpc/endpoint.h"
 
 #include <grpc/grpc.h>
-#include <grpcpp/ext/proto_server_reflection_plugin.h>
-#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/generic/async_generic_service.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
-#include <functional>
 #include <future>
-#include <mutex>
+#include <set>
 #include <thread>
+#include <utility>
 
 #include "common/sleep.h"
+#include "core/base/status_macros.h"
 #include "grpc/health/v1/health.grpc.pb.h"
+#include "server/rpc/health.h"
 #include "server/rpc/inflate.h"
-#include "server/rpc/messages.h"
+#include "server/rpc/reflection.h"
 #include "server/rpc/services.h"
+#include "server/rpc/status.h"
 
 namespace isosign::server {
 namespace {
@@ -24,50 +26,31 @@ namespace {
 // A message of 4 MiB, and room for the largest signature beside it.
 constexpr int kMaxRequestSize = 5 << 20;
 constexpr int kMaxStreamsPerConnection = 4096;
-// Only reflection takes threads: one for each of its streams.
-constexpr int kMaxReflectionThreads = 16;
+// For TLS and the first frames of HTTP/2.
+constexpr batch::Seconds kHandshakeTime{10};
+// What gRPC's own quota counts for an open connection, at most.
+constexpr size_t kConnectionBuffers = 48 << 10;
 constexpr batch::Seconds kKeepaliveTime{60};
 constexpr batch::Seconds kMinPingInterval{1};
 // At a stop, time for the calls that were already on their way to arrive.
 constexpr batch::Seconds kLinger{0.5};
 
-void EnableHealthAndReflection() {
-  grpc::EnableDefaultHealthCheckService(true);
-  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-}
-
-// Health follows the keyring.
-//
-// Each thread behind gRPC 1.51's callbacks sleeps for 100 ms whenever it has
-// had nothing to do for a second, and a call that comes then waits for it. A
-// call to ourselves keeps one of them awake. It also links in the health
-// service's descriptor, without which reflection cannot describe it.
-void TendHealth(const std::stop_token& stop, grpc::Server& server,
-                const Keyring& keyring) {
-  grpc::health::v1::Health::Stub self(server.InProcessChannel({}));
-  bool serving = true;
-  while (SleepUnlessStopped(stop, std::chrono::milliseconds(250))) {
-    if (serving != keyring.CheckServing().ok()) {
-      serving = !serving;
-      server.GetHealthCheckService()->SetServingStatus(serving);
-    }
-    grpc::ClientContext context;
-    grpc::health::v1::HealthCheckResponse ignored;
-    self.Check(&context, {}, &ignored);
-  }
-}
-
-void SetLimits(const Options& options, grpc::ServerBuilder& builder) {
-  // Otherwise a second server would share a taken port, and say nothing.
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+void SetLimits(const Options& options, const Transport& transport,
+               grpc::ServerBuilder& builder) {
   // Nothing reads these counters, and every call would pay for them.
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   builder.SetMaxReceiveMessageSize(kMaxRequestSize);
   LimitInflation(kMaxRequestSize);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS,
                              kMaxStreamsPerConnection);
-  builder.SetResourceQuota(
-      grpc::ResourceQuota().SetMaxThreads(kMaxReflectionThreads));
+  builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS,
+                             Milliseconds(kHandshakeTime));
+  // This catches the bytes that TransportMemory cannot see, such as a second
+  // request in a unary call. It is the last resort, since gRPC then cancels
+  // calls without regard to whose they are.
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(
+      transport.memory.limit() * 3 / 2 +
+      transport.connections.limit() * kConnectionBuffers));
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS,
                              Milliseconds(kKeepaliveTime));
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
@@ -80,67 +63,117 @@ void SetLimits(const Options& options, grpc::ServerBuilder& builder) {
   }
 }
 
+// Answers the calls of every other method, so that those are counted too.
+class UnknownMethods final : public grpc::CallbackGenericService {
+ public:
+  explicit UnknownMethods(const Transport& transport) : transport_(transport) {}
+
+  grpc::ServerGenericBidiReactor* CreateReactor(
+      grpc::GenericCallbackServerContext* context) override {
+    auto* stream = new Stream(transport_, *context);
+    stream->End(absl::UnimplementedError("the server has no such method"));
+    return stream;
+  }
+
+ private:
+  const Transport& transport_;
+};
+
+std::set<std::string> NamesOf(const Services& services) {
+  std::set<std::string> names;
+  for (const auto& service : services) names.insert(service->name());
+  return names;
+}
+
 class GrpcEndpoint final : public Endpoint {
  public:
-  GrpcEndpoint(const Resources& resources,
-               const std::shared_ptr<grpc::ServerCredentials>& credentials)
-      : options_(resources.options),
-        open_calls_(resources.open_calls),
-        services_(MakeServices(resources)) {
-    static std::once_flag once;
-    std::call_once(once, EnableHealthAndReflection);
+  GrpcEndpoint(const Resources& resources, EndpointParts parts)
+      : resources_(resources),
+        parts_(std::move(parts)),
+        transport_{parts_.connections, parts_.memory},
+        services_(MakeServices(resources, transport_)),
+        health_(NamesOf(services_), parts_.is_serving()),
+        unknown_methods_(transport_) {
+    services_.push_back(health_.MakeService(transport_));
+    services_.push_back(MakeReflectionService(NamesOf(services_), transport_));
+  }
+
+  absl::Status Start() {
+    using Type = grpc::ServerBuilder::experimental_type::ExternalConnectionType;
     grpc::ServerBuilder builder;
-    SetLimits(options_, builder);
-    for (const auto& [name, service] : services_)
+    SetLimits(resources_.options, transport_, builder);
+    for (const auto& service : services_)
       builder.RegisterService(service.get());
-    builder.AddListeningPort(options_.listen, credentials, &port_);
+    builder.RegisterCallbackGenericService(&unknown_methods_);
+    acceptor_ = builder.experimental().AddExternalConnectionAcceptor(
+        Type::FROM_FD, parts_.credentials);
     server_ = builder.BuildAndStart();
-    if (server_ == nullptr) return;
-    for (const auto& [name, service] : services_) {
-      server_->GetHealthCheckService()->SetServingStatus(name, true);
-    }
-    tender_ = std::jthread(TendHealth, std::ref(*server_),
-                           std::cref(resources.keyring));
+    if (server_ == nullptr) return absl::InternalError("gRPC did not start");
+    health_thread_ = std::jthread(
+        [this](const std::stop_token& stop) { UpdateHealth(stop); });
+    return parts_.listener->Start(
+        parts_.connections,
+        [this](int descriptor, const sockaddr_storage&) {
+          grpc::experimental::ExternalConnectionAcceptor::
+              NewConnectionParameters connection{.fd = descriptor};
+          acceptor_->HandleNewConnection(&connection);
+        },
+        [this](const absl::Status& cause) {
+          resources_.metrics.ReportAcceptFailure(cause);
+        });
   }
 
   ~GrpcEndpoint() override {
     if (server_ == nullptr) return;
-    tender_ = {};
-    server_->GetHealthCheckService()->Shutdown();
-    const auto deadline =
-        std::chrono::system_clock::now() +
-        std::chrono::milliseconds(Milliseconds(options_.shutdown_grace));
+    parts_.listener.reset();
+    health_thread_ = {};
+    health_.SetServing(false);
+    const auto deadline = std::chrono::system_clock::now() +
+                          std::chrono::milliseconds(
+                              Milliseconds(resources_.options.shutdown_grace));
     const std::future<void> stopped =
         std::async(std::launch::async, [&] { server_->Shutdown(deadline); });
     // gRPC would spend the whole grace on health watchers, and on idle clients
     // that do not read their sockets. It has no stable way to cancel them, and
     // this one may be used only once Shutdown has begun: hence the wait first.
     while (stopped.wait_for(kLinger) == std::future_status::timeout) {
-      if (open_calls_ == 0) grpc_server_cancel_all_calls(server_->c_server());
+      if (resources_.open_calls == 0) {
+        grpc_server_cancel_all_calls(server_->c_server());
+      }
     }
   }
 
-  int port() const override { return server_ ? port_ : 0; }
-
  private:
-  const Options& options_;
-  const std::atomic<size_t>& open_calls_;
-  const Services services_;
-  int port_ = 0;
+  // Each thread behind gRPC 1.51's callbacks sleeps for 100 ms whenever it has
+  // had nothing to do for a second, and a call that comes then waits for it. A
+  // call to ourselves keeps one of them awake.
+  void UpdateHealth(const std::stop_token& stop) {
+    grpc::health::v1::Health::Stub self(server_->InProcessChannel({}));
+    while (SleepUnlessStopped(stop, std::chrono::milliseconds(250))) {
+      health_.SetServing(parts_.is_serving());
+      grpc::ClientContext context;
+      grpc::health::v1::HealthCheckResponse ignored;
+      self.Check(&context, {}, &ignored);
+    }
+  }
+
+  const Resources& resources_;
+  EndpointParts parts_;
+  const Transport transport_;
+  Services services_;
+  Health health_;
+  UnknownMethods unknown_methods_;
+  std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor_;
   std::unique_ptr<grpc::Server> server_;
-  std::jthread tender_;
+  std::jthread health_thread_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Endpoint>> Endpoint::Open(
-    const Resources& resources,
-    const std::shared_ptr<grpc::ServerCredentials>& credentials) {
-  auto endpoint = std::make_unique<GrpcEndpoint>(resources, credentials);
-  if (endpoint->port() == 0) {
-    return absl::UnavailableError("cannot listen on " +
-                                  resources.options.listen);
-  }
+    const Resources& resources, EndpointParts parts) {
+  auto endpoint = std::make_unique<GrpcEndpoint>(resources, std::move(parts));
+  ISOSIGN_RETURN_IF_ERROR(endpoint->Start());
   return endpoint;
 }
 

@@ -3,26 +3,35 @@
 #ifndef ISOSIGN_SERVER_RPC_ENDPOINT_H_
 #define ISOSIGN_SERVER_RPC_ENDPOINT_H_
 
+#include <functional>
 #include <memory>
 
 #include "absl/status/statusor.h"
 #include "common/tls.h"
+#include "server/net/listener.h"
+#include "server/net/transport_memory.h"
 #include "server/rpc/call.h"
 
 namespace isosign::server {
 
+struct EndpointParts {
+  std::unique_ptr<Listener> listener;
+  std::shared_ptr<grpc::ServerCredentials> credentials;
+  ConnectionTable& connections;
+  TransportMemory& memory;
+  // Says whether calls can be served now. It is asked four times a second.
+  std::function<bool()> is_serving;
+};
+
 class Endpoint {
  public:
-  // Listens on the address in the options. `resources` must outlive the result.
+  // Starts to take calls. What is given by reference must outlive the result.
   static absl::StatusOr<std::unique_ptr<Endpoint>> Open(
-      const Resources& resources,
-      const std::shared_ptr<grpc::ServerCredentials>& credentials);
+      const Resources& resources, EndpointParts parts);
 
   // Takes no more calls, lets those under way run for --shutdown-grace, cancels
   // the rest, and returns when all have ended.
   virtual ~Endpoint() = default;
-
-  virtual int port() const = 0;
 };
 
 }  // namespace isosign::server

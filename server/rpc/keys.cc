@@ -54,7 +54,7 @@ Async<Done> GetPublicKey(Call& call, const v1::GetPublicKeyRequest& request,
     co_return absl::InvalidArgumentError(
         "ask for one version or for all, not both");
   }
-  const KeyPtr key = co_await call.FindKey(request.key_name());
+  const KeyPtr key = co_await call.FindAnyKey(request.key_name());
   const KeyVersion* named = co_await key->FindVersion(request.key_version());
   if (request.all_versions()) {
     for (const KeyVersion& version : key->versions()) {
@@ -71,13 +71,13 @@ Async<Done> GetPublicKey(Call& call, const v1::GetPublicKeyRequest& request,
     co_return key->WrongState(
         *named, "; the public key of such a version is given only by number");
   }
-  SetAlgorithm(key->algorithm().info(), response);
+  SetAlgorithmByName(key->record().algorithm, response);
   co_return Done();
 }
 
 Async<Done> GetKey(Call& call, const v1::GetKeyRequest& request,
                    v1::GetKeyResponse& response) {
-  const KeyPtr key = co_await call.FindKey(request.key_name());
+  const KeyPtr key = co_await call.FindAnyKey(request.key_name());
   Describe(*key, *response.mutable_key());
   co_return Done();
 }
@@ -93,7 +93,7 @@ Async<Done> ListKeys(Call& call, const v1::ListKeysRequest& request,
   const auto list = [&](Vault& vault) {
     return vault.List(names, request.page_token(), size + 1);
   };
-  std::vector<StoredKey> keys = co_await call.keyring().WithVault(call, list);
+  std::vector<StoredKey> keys = co_await call.keyring().Read(call, list);
   if (keys.size() > size) {
     keys.pop_back();
     response.set_next_page_token(keys.back().name);

@@ -1,11 +1,6 @@
 #include "server/rpc/messages.h"
 
-#include <algorithm>
-#include <climits>
-#include <cmath>
-
 #include "absl/strings/str_cat.h"
-#include "core/schemes/registry.h"
 
 namespace isosign::server {
 namespace {
@@ -62,10 +57,7 @@ absl::Time TimeOf(const google::protobuf::Timestamp& time) {
 
 void Summarize(const StoredKey& key, v1::Key& out) {
   out.set_name(key.name);
-  out.set_algorithm(key.algorithm);
-  if (const auto algorithm = FindAlgorithm(key.algorithm); algorithm.ok()) {
-    out.set_security_status(SecurityStatusOf((*algorithm)->info()));
-  }
+  SetAlgorithmByName(key.algorithm, out);
   out.set_current_version(key.current_version);
   SetTime(key.created, *out.mutable_create_time());
 }
@@ -84,18 +76,6 @@ absl::Status CheckPageToken(const std::string& token) {
   if (token.empty() || CheckKeyName(token).ok()) return absl::OkStatus();
   return absl::InvalidArgumentError(
       "the page token did not come from an earlier page");
-}
-
-std::string MessageOf(const absl::Status& status) {
-  const std::string message(status.message());
-  size_t size = std::min(message.size(), kMaxStatusSize);
-  while (size > 0 && (message[size] & 0xc0) == 0x80) --size;
-  return message.substr(0, size);
-}
-
-int Milliseconds(batch::Seconds time) {
-  return static_cast<int>(
-      std::min<double>(std::ceil(time.count() * 1000), INT_MAX));
 }
 
 absl::StatusOr<Statement> MakeStatement(Call& call,

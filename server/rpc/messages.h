@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "core/schemes/registry.h"
 #include "core/schemes/statement.h"
 #include "isosign/v1/algorithm.pb.h"
 #include "isosign/v1/key_service.pb.h"
@@ -20,6 +21,15 @@ template <class Reply>
 void SetAlgorithm(const AlgorithmInfo& algorithm, Reply& reply) {
   reply.set_algorithm(algorithm.name);
   reply.set_security_status(SecurityStatusOf(algorithm));
+}
+
+// The same for an algorithm that this server may lack. Its status is left
+// unspecified if even the name is unknown.
+template <class Reply>
+void SetAlgorithmByName(const std::string& name, Reply& reply) {
+  reply.set_algorithm(name);
+  if (const AlgorithmInfo* known = FindAlgorithmInfo(name))
+    SetAlgorithm(*known, reply);
 }
 
 void SetTime(absl::Time time, google::protobuf::Timestamp& out);
@@ -41,14 +51,6 @@ void Describe(const Key& key, v1::Key& out);
 
 // A token is the last name of its page, so keys made meanwhile move nothing.
 absl::Status CheckPageToken(const std::string& token);
-
-// A status travels in a trailer, and clients drop those that pass 8 KiB.
-inline constexpr size_t kMaxStatusSize = 1024;
-// The status's message, cut to that size between two characters.
-std::string MessageOf(const absl::Status& status);
-
-// Rounded up, and at most INT_MAX.
-int Milliseconds(batch::Seconds time);
 
 // `message` is null if the request has none. The digest and the context go into
 // the call's audit entry.

@@ -47,10 +47,14 @@ absl::StatusOr<const KeyVersion*> VersionOf(const Key& key,
 
 // From move 1 to what move 2 holds; null to decline. The claim may have 4 MiB,
 // and is let go here, before the verifier is waited for.
-Async<ProofPtr> Commit(Call& call, ProofKind kind, ProofStream& stream) {
+// `place` receives one of --max-open-proofs, once the policy has allowed the
+// call.
+Async<ProofPtr> Commit(Call& call, ProofKind kind, ProofStream& stream,
+                       Budget::Share& place) {
   const v1::ProofClaim request = co_await stream.ReadClaim();
   const Budget::Share memory = co_await call.Admit(request.ByteSizeLong());
   const KeyPtr key = co_await call.FindKey(request.key_name());
+  place = co_await call.resources().open_proofs.Take(call.caller(), 1);
   const Algorithm& algorithm = key->algorithm();
   const AlgorithmInfo& info = algorithm.info();
   co_await call.Use(algorithm);
@@ -80,9 +84,8 @@ Async<ProofPtr> Commit(Call& call, ProofKind kind, ProofStream& stream) {
 }  // namespace
 
 Async<Done> Prove(Call& call, ProofKind kind, ProofStream& stream) {
-  const Budget::Share place =
-      co_await call.resources().open_proofs.Take(call.caller(), 1);
-  ProofPtr proof = co_await Commit(call, kind, stream);
+  Budget::Share place;
+  ProofPtr proof = co_await Commit(call, kind, stream, place);
   // Only a true claim gets further than move 2, so to count any later failure
   // would be to record that the claim was true.
   call.Count(absl::OkStatus());

@@ -1,16 +1,12 @@
 #include "server/rpc/services.h"
 
 #include "core/schemes/registry.h"
-#include "isosign/v1/key_service.grpc.pb.h"
-#include "isosign/v1/signer_service.grpc.pb.h"
-#include "isosign/v1/store_service.grpc.pb.h"
+#include "server/rpc/call_streams.h"
 #include "server/rpc/handlers.h"
-#include "server/rpc/reactors.h"
 
 namespace isosign::server {
 namespace {
 
-using Context = grpc::CallbackServerContext;
 using enum Method::Form;
 using P = Permission;
 
@@ -34,110 +30,83 @@ constexpr Method kBackup{"Backup", P::kBackup};
 constexpr Method kRestore{"Restore", P::kRestore};
 constexpr Method kChangeMasterKey{"ChangeMasterKey", P::kChangeMasterKey};
 
-// The RPC `Name` is the Method `kName`, run by the handler `Name`.
-#define ISOSIGN_UNARY(Name)                                                    \
-  grpc::ServerUnaryReactor* Name(Context* context, const grpc::ByteBuffer* in, \
-                                 grpc::ByteBuffer* out) override {             \
-    return new UnaryReactor(resources_, k##Name, *context, &server::Name, *in, \
-                            *out);                                             \
+class ServiceBuilder {
+ public:
+  ServiceBuilder(const Resources& resources, const Transport& transport,
+                 const char* name)
+      : resources_(resources),
+        transport_(transport),
+        service_(std::make_unique<StreamService>(name)) {}
+
+  template <class Request, class Response>
+  ServiceBuilder& Unary(const Method& method,
+                        Async<Done> (*handler)(Call&, const Request&,
+                                               Response&)) {
+    return Add<UnaryStream<Request, Response>>(method, handler);
   }
 
-#define ISOSIGN_PROOF(Name)                                         \
-  ByteStreamReactor* Name(Context* context) override {              \
-    return new ProofReactor<v1::Name##Request, v1::Name##Response>( \
-        resources_, k##Name, *context, ProofKind::k##Name);         \
+  template <class Request, class Response>
+  ServiceBuilder& Proof(const Method& method, ProofKind kind) {
+    return Add<ProofCallStream<Request, Response>>(method, kind);
   }
 
-// A generated service in which each of `Methods` takes and gives bytes.
-template <class Service, template <class> class... Methods>
-struct InBytes : Service {};
-template <class Service, template <class> class First,
-          template <class> class... Rest>
-struct InBytes<Service, First, Rest...> : InBytes<First<Service>, Rest...> {};
-
-class SignerService final
-    : public InBytes<v1::SignerService::Service,
-                     v1::SignerService::WithRawCallbackMethod_Sign,
-                     v1::SignerService::WithRawCallbackMethod_Verify,
-                     v1::SignerService::WithRawCallbackMethod_BatchSign,
-                     v1::SignerService::WithRawCallbackMethod_BatchVerify,
-                     v1::SignerService::WithRawCallbackMethod_Confirm,
-                     v1::SignerService::WithRawCallbackMethod_Disavow,
-                     v1::SignerService::WithRawCallbackMethod_GetPublicKey,
-                     v1::SignerService::WithRawCallbackMethod_ListAlgorithms> {
- public:
-  explicit SignerService(const Resources& resources) : resources_(resources) {}
-
-  ISOSIGN_UNARY(Sign)
-  ISOSIGN_UNARY(Verify)
-  ISOSIGN_UNARY(BatchSign)
-  ISOSIGN_UNARY(BatchVerify)
-  ISOSIGN_PROOF(Confirm)
-  ISOSIGN_PROOF(Disavow)
-  ISOSIGN_UNARY(GetPublicKey)
-  ISOSIGN_UNARY(ListAlgorithms)
+  std::unique_ptr<StreamService> Build() { return std::move(service_); }
 
  private:
+  template <class Kind, class Argument>
+  ServiceBuilder& Add(const Method& method, Argument argument) {
+    service_->Add(
+        method.name, [&resources = resources_, &transport = transport_, &method,
+                      argument](Context& context) {
+          return new Kind(resources, transport, method, context, argument);
+        });
+    return *this;
+  }
+
   const Resources& resources_;
-};
-
-class KeyService final
-    : public InBytes<v1::KeyService::Service,
-                     v1::KeyService::WithRawCallbackMethod_CreateKey,
-                     v1::KeyService::WithRawCallbackMethod_GetKey,
-                     v1::KeyService::WithRawCallbackMethod_ListKeys,
-                     v1::KeyService::WithRawCallbackMethod_RotateKey,
-                     v1::KeyService::WithRawCallbackMethod_DisableKeyVersion,
-                     v1::KeyService::WithRawCallbackMethod_EnableKeyVersion,
-                     v1::KeyService::WithRawCallbackMethod_DestroyKeyVersion,
-                     v1::KeyService::WithRawCallbackMethod_CancelDestruction> {
- public:
-  explicit KeyService(const Resources& resources) : resources_(resources) {}
-
-  ISOSIGN_UNARY(CreateKey)
-  ISOSIGN_UNARY(GetKey)
-  ISOSIGN_UNARY(ListKeys)
-  ISOSIGN_UNARY(RotateKey)
-  ISOSIGN_UNARY(DisableKeyVersion)
-  ISOSIGN_UNARY(EnableKeyVersion)
-  ISOSIGN_UNARY(DestroyKeyVersion)
-  ISOSIGN_UNARY(CancelDestruction)
-
- private:
-  const Resources& resources_;
-};
-
-class StoreService final
-    : public InBytes<v1::StoreService::Service,
-                     v1::StoreService::WithRawCallbackMethod_Backup,
-                     v1::StoreService::WithRawCallbackMethod_Restore,
-                     v1::StoreService::WithRawCallbackMethod_ChangeMasterKey> {
- public:
-  explicit StoreService(const Resources& resources) : resources_(resources) {}
-
-  ISOSIGN_UNARY(Backup)
-  ISOSIGN_UNARY(Restore)
-  ISOSIGN_UNARY(ChangeMasterKey)
-
- private:
-  const Resources& resources_;
+  const Transport& transport_;
+  std::unique_ptr<StreamService> service_;
 };
 
 }  // namespace
 
-Services MakeServices(const Resources& resources) {
+Services MakeServices(const Resources& resources, const Transport& transport) {
   for (const Algorithm* algorithm : Algorithms()) {
     if (CheckAllowed(algorithm->info(), resources.options.allow_broken).ok()) {
       resources.metrics.ExpectCall(kSign.name, *algorithm);
     }
   }
   Services services;
-  services[v1::SignerService::service_full_name()] =
-      std::make_unique<SignerService>(resources);
-  services[v1::KeyService::service_full_name()] =
-      std::make_unique<KeyService>(resources);
-  services[v1::StoreService::service_full_name()] =
-      std::make_unique<StoreService>(resources);
+  services.push_back(
+      ServiceBuilder(resources, transport, "isosign.v1.SignerService")
+          .Unary(kSign, &Sign)
+          .Unary(kVerify, &Verify)
+          .Unary(kBatchSign, &BatchSign)
+          .Unary(kBatchVerify, &BatchVerify)
+          .Proof<v1::ConfirmRequest, v1::ConfirmResponse>(kConfirm,
+                                                          ProofKind::kConfirm)
+          .Proof<v1::DisavowRequest, v1::DisavowResponse>(kDisavow,
+                                                          ProofKind::kDisavow)
+          .Unary(kGetPublicKey, &GetPublicKey)
+          .Unary(kListAlgorithms, &ListAlgorithms)
+          .Build());
+  services.push_back(
+      ServiceBuilder(resources, transport, "isosign.v1.KeyService")
+          .Unary(kCreateKey, &CreateKey)
+          .Unary(kGetKey, &GetKey)
+          .Unary(kListKeys, &ListKeys)
+          .Unary(kRotateKey, &RotateKey)
+          .Unary(kDisableKeyVersion, &DisableKeyVersion)
+          .Unary(kEnableKeyVersion, &EnableKeyVersion)
+          .Unary(kDestroyKeyVersion, &DestroyKeyVersion)
+          .Unary(kCancelDestruction, &CancelDestruction)
+          .Build());
+  services.push_back(
+      ServiceBuilder(resources, transport, "isosign.v1.StoreService")
+          .Unary(kBackup, &Backup)
+          .Unary(kRestore, &Restore)
+          .Unary(kChangeMasterKey, &ChangeMasterKey)
+          .Build());
   return services;
 }
 

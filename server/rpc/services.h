@@ -3,20 +3,18 @@
 #ifndef ISOSIGN_SERVER_RPC_SERVICES_H_
 #define ISOSIGN_SERVER_RPC_SERVICES_H_
 
-#include <grpcpp/grpcpp.h>
-
-#include <map>
 #include <memory>
-#include <string>
+#include <vector>
 
 #include "server/rpc/call.h"
+#include "server/rpc/stream.h"
 
 namespace isosign::server {
 
-// By their full names.
-using Services = std::map<std::string, std::unique_ptr<grpc::Service>>;
+using Services = std::vector<std::unique_ptr<StreamService>>;
 
-Services MakeServices(const Resources& resources);
+// Both arguments must outlive the services.
+Services MakeServices(const Resources& resources, const Transport& transport);
 
 }  // namespace isosign::server
 

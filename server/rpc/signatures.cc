@@ -37,14 +37,17 @@ Task<Verdict> VerifyTask(Call& call, const Algorithm& algorithm,
 }
 
 // Writes the verdict of one verifier into `response`, and says if it is valid.
+// `more_to_try` is how many other verifiers may follow, which admission counts.
 Async<bool> Judge(Call& call, const Algorithm& algorithm,
                   Async<Keyring::VerifierPtr> get_verifier,
                   const v1::VerifyRequest& request,
-                  v1::VerifyResponse& response) {
+                  v1::VerifyResponse& response, size_t more_to_try = 0) {
   const Keyring::VerifierPtr verifier = co_await std::move(get_verifier);
-  const Verdict verdict = co_await call.Run(
-      VerifyTask(call, algorithm, *verifier, request),
-      CostOf(algorithm, Operation::kVerify, request.message()));
+  const batch::Work cost =
+      CostOf(algorithm, Operation::kVerify, request.message());
+  const Verdict verdict =
+      co_await call.Run(VerifyTask(call, algorithm, *verifier, request), cost,
+                        static_cast<double>(more_to_try) * cost);
   SetAlgorithm(algorithm.info(), response);
   response.set_verdict(verdict.valid() ? v1::VERDICT_VALID
                                        : v1::VERDICT_INVALID);
@@ -54,7 +57,7 @@ Async<bool> Judge(Call& call, const Algorithm& algorithm,
 
 Async<Done> VerifySupplied(Call& call, const v1::VerifyRequest& request,
                            v1::VerifyResponse& response) {
-  co_await call.grants().Check(Permission::kVerifySupplied);
+  co_await call.Require(Permission::kVerifySupplied);
   if (request.key_version() != 0) {
     co_return absl::InvalidArgumentError(
         "a supplied public key has no version: leave key_version at 0");
@@ -121,10 +124,16 @@ Async<Done> VerifyByName(Call& call, const v1::VerifyRequest& request,
   if (named) co_await call.Use(*key, *named);
   const std::vector<const KeyVersion*> candidates =
       named ? std::vector{named} : Candidates(*key);
-  for (const KeyVersion* version : candidates) {
-    const bool valid = co_await Judge(
-        call, key->algorithm(),
-        call.keyring().GetVerifier(call, *key, *version), request, response);
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    const KeyVersion* version = candidates[i];
+    // Most signatures are by the newest version. One that is not may cost all
+    // the others, and is admitted as that much work.
+    const size_t more_to_try = i == 0 ? 0 : candidates.size() - 1 - i;
+    if (i > 0) call.resources().metrics.RecordExtraVerification();
+    const bool valid =
+        co_await Judge(call, key->algorithm(),
+                       call.keyring().GetVerifier(call, *key, *version),
+                       request, response, more_to_try);
     if (valid || named) {
       co_await call.Use(*key, *version);
       response.set_key_version(version->number);

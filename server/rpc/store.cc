@@ -1,9 +1,13 @@
 // The calls on the store as a whole.
 
+#include <map>
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "server/keystore/backup.h"
+#include "server/keystore/key_trial.h"
+#include "server/keystore/restore.h"
 #include "server/log.h"
 #include "server/rpc/handlers.h"
 #include "server/rpc/messages.h"
@@ -56,46 +60,87 @@ void AddSkipped(const std::vector<SkippedKey>& skipped, Reply& reply) {
   }
 }
 
+// Writes the audit log's line for each key that a restore changed or left out.
+Async<Done> AuditRestored(Call& call, const Restored& result) {
+  std::vector<std::string> skipped;
+  skipped.reserve(result.skipped.size());
+  for (const SkippedKey& key : result.skipped) skipped.push_back(key.name);
+  co_await call.AuditKeys(result.added, absl::StatusCode::kOk);
+  co_await call.AuditKeys(result.updated, absl::StatusCode::kOk);
+  co_return co_await call.AuditKeys(skipped,
+                                    absl::StatusCode::kFailedPrecondition);
+}
+
 }  // namespace
 
 Async<Done> Backup(Call& call, const v1::BackupRequest& request,
                    v1::BackupResponse& response) {
   co_await CheckPageToken(request.page_token());
+  absl::Status master_key;
+  absl::Status store;
   const auto read = [&](Vault& vault) {
-    return BackUpPage(vault, request.page_token());
+    absl::StatusOr<BackedUp> page = BackUpPage(vault, request.page_token());
+    if (page.ok()) master_key = vault.CheckMasterKeyFile();
+    // Counting every version is too slow to do for each page.
+    if (page.ok() && page->next.empty()) store = vault.CheckNothingLost();
+    return page;
   };
-  const BackedUp result = co_await call.keyring().WithVault(call, read);
+  const BackedUp result = co_await call.keyring().Read(call, read);
   WritePage(result.page, *response.mutable_page());
   response.set_next_page_token(result.next);
   response.set_master_key_id(result.master_key_id);
   AddSkipped(result.skipped, response);
-  if (result.next.empty()) call.resources().metrics.RecordBackup();
+  if (!master_key.ok()) {
+    response.add_warnings(absl::StrCat(
+        "this backup opens only with master key ", result.master_key_id,
+        ", which the server can no longer read: ", master_key.message()));
+  }
+  if (absl::IsDataLoss(store))
+    response.add_warnings(std::string(store.message()));
+  if (result.next.empty() && master_key.ok())
+    call.resources().metrics.RecordBackup();
   co_return Done();
 }
 
 Async<Done> Restore(Call& call, const v1::RestoreRequest& request,
                     v1::RestoreResponse& response) {
   co_await call.AuditStart();
+  const BackupPage page = ReadPage(request.page());
+  const auto make_plan = [&](Vault& vault) { return PlanRestore(vault, page); };
+  const RestorePlan plan = co_await call.keyring().Read(call, make_plan);
+  const std::map<std::string, std::string> broken =
+      co_await FindBrokenKeys(call, plan.incoming);
+  co_await call.AuditKeys(plan.changes, kStarted);
   const auto restore = [&](Vault& vault) {
-    return RestorePage(vault, ReadPage(request.page()));
+    return RestorePage(vault, page, broken);
   };
-  const Restored result = co_await call.keyring().WithVault(call, restore);
+  const Restored result = co_await call.keyring().Write(call, restore);
   // A key that was missing is in no cache, so a move to a new store is quick.
-  if (result.updated > 0) co_await call.keyring().Settle();
-  response.set_keys_added(result.added);
-  response.set_keys_updated(result.updated);
+  if (!result.updated.empty()) co_await call.keyring().Settle();
+
+  response.set_keys_added(result.added.size());
+  response.set_keys_updated(result.updated.size());
   response.set_keys_unchanged(result.unchanged);
   AddSkipped(result.skipped, response);
-  call.resources().metrics.RecordChange(Change::kRestored,
-                                        result.added + result.updated);
-  co_return Done();
+  for (const std::string& warning : result.warnings) {
+    response.add_warnings(warning);
+    Log(LogLevel::kWarning, "restore_warning",
+        {{"caller", call.caller()}, {"message", warning}});
+  }
+  call.resources().metrics.RecordChange(
+      Change::kRestored, result.added.size() + result.updated.size());
+  co_return co_await AuditRestored(call, result);
 }
 
-Async<Done> ChangeMasterKey(Call& call, const v1::ChangeMasterKeyRequest&,
+Async<Done> ChangeMasterKey(Call& call,
+                            const v1::ChangeMasterKeyRequest& request,
                             v1::ChangeMasterKeyResponse& response) {
   co_await call.AuditStart();
-  const auto change = [](Vault& vault) { return vault.ChangeMasterKey(); };
+  const auto change = [&](Vault& vault) {
+    return vault.ChangeMasterKey(request.old_key_lost());
+  };
   const MasterKeyChange result = co_await call.keyring().Amend(call, change);
+  response.set_old_key_lost(request.old_key_lost());
   response.set_master_key_id(result.master_key_id);
   response.set_changed(result.changed);
   if (result.changed) {

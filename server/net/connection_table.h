@@ -1,0 +1,78 @@
+// The open connections of one port, kept within a limit.
+//
+// A full table makes room for a newcomer, so that nobody can shut others out by
+// holding connections. Those that have made no call go first, since anyone who
+// can reach the port can open them.
+
+#ifndef ISOSIGN_SERVER_NET_CONNECTION_TABLE_H_
+#define ISOSIGN_SERVER_NET_CONNECTION_TABLE_H_
+
+#include <chrono>
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <utility>
+
+#include "server/net/connection.h"
+
+namespace isosign::server {
+
+using ConnectionPtr = std::shared_ptr<const Connection>;
+
+// All of this is safe from any thread, but only one may call Admit.
+class ConnectionTable {
+ public:
+  // `on_drop` is told of each connection that is closed or refused for the sake
+  // of the limit.
+  ConnectionTable(size_t limit, std::function<void(const Connection&)> on_drop)
+      : limit_(limit), on_drop_(std::move(on_drop)) {}
+
+  size_t limit() const { return limit_; }
+  size_t CountOpen();
+
+  // Adds a new connection. It is refused if the table is full, and its own
+  // address already holds as many as anyone.
+  [[nodiscard]] bool Admit(const ConnectionPtr& connection);
+
+  // Finds the connection from `peer`, and records that `caller` has made a call
+  // on it. Null if there is none.
+  ConnectionPtr Claim(const std::string& peer, const std::string& caller);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  struct Entry {
+    ConnectionPtr connection;
+    // Its address, until its first call shows who the caller is.
+    std::string owner;
+    bool has_called = false;
+  };
+  using Entries = std::list<Entry>;
+
+  // These three are called with the mutex held.
+  void ForgetClosed();
+  void Erase(Entries::iterator entry);
+  // Gives the end of the list if the newcomer should be refused instead.
+  Entries::iterator ChooseVictim(const std::string& newcomer);
+
+  void Evict(ConnectionPtr victim);
+
+  const size_t limit_;
+  const std::function<void(const Connection&)> on_drop_;
+  // Those that were evicted last. Only Admit uses this.
+  std::deque<ConnectionPtr> closing_;
+
+  std::mutex mutex_;  // Guards all below.
+  Entries entries_;   // The oldest first.
+  std::unordered_map<std::string, Entries::iterator> by_peer_;
+  Clock::time_point last_sweep_;
+};
+
+}  // namespace isosign::server
+
+#endif  // ISOSIGN_SERVER_NET_CONNECTION_TABLE_H_

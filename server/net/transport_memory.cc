@@ -1,0 +1,149 @@
+#include "server/net/transport_memory.h"
+
+#include <algorithm>
+#include <chrono>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "common/sleep.h"
+
+namespace isosign::server {
+namespace {
+
+// A fast link brings a few tens of megabytes in this time.
+constexpr std::chrono::milliseconds kSweepPeriod{20};
+
+// More than a message of `size` bytes takes on the wire, with its metadata and
+// the frames of HTTP/2 and TLS. Too little would add up to a false upload.
+uint64_t WireSize(size_t size) { return size + size / 64 + kCallOverhead; }
+
+}  // namespace
+
+TransportMemory::Account::Account(TransportMemory& memory,
+                                  const ConnectionPtr& connection,
+                                  const std::string& caller)
+    : memory_(memory) {
+  if (connection == nullptr) return;
+  const std::lock_guard lock(memory_.mutex_);
+  const auto [place, is_new] = memory_.ledgers_.try_emplace(connection);
+  ledger_ = &place->second;
+  if (is_new) ledger_->caller = caller;
+  entry_ = ledger_->calls.emplace(ledger_->calls.end());
+}
+
+TransportMemory::Account::~Account() {
+  if (ledger_ == nullptr) return;
+  const std::lock_guard lock(memory_.mutex_);
+  ledger_->calls.erase(entry_);
+  ledger_->changed = true;
+}
+
+void TransportMemory::Account::Receive(Refuse refuse) {
+  Change({.state = State::kReceiving, .refuse = std::move(refuse)});
+}
+
+void TransportMemory::Account::Idle(Refuse refuse) {
+  Change({.state = State::kIdle, .refuse = std::move(refuse)});
+}
+
+void TransportMemory::Account::Send(size_t size) {
+  Change({.state = State::kSending, .reply_size = size});
+}
+
+void TransportMemory::Account::Serve(size_t received) {
+  Change({.state = State::kServing}, received);
+}
+
+void TransportMemory::Account::Change(Entry entry, size_t received) {
+  if (ledger_ == nullptr) return;
+  const std::lock_guard lock(memory_.mutex_);
+  if (entry_->state == State::kReceiving)
+    ledger_->explained += WireSize(received);
+  std::swap(*entry_, entry);
+  ledger_->changed = true;
+}
+
+TransportMemory::TransportMemory(
+    size_t limit, std::function<void(const Connection&)> on_close)
+    : limit_(limit),
+      on_close_(std::move(on_close)),
+      thread_([this](const std::stop_token& stop) {
+        while (SleepUnlessStopped(stop, kSweepPeriod)) Sweep();
+      }) {}
+
+size_t TransportMemory::held() const {
+  const std::lock_guard lock(mutex_);
+  return held_;
+}
+
+void TransportMemory::Measure(const Connection& connection, Ledger& ledger) {
+  ledger.waiting = ledger.unsent = 0;
+  bool receiving = false;
+  for (const Entry& call : ledger.calls) {
+    receiving = receiving || call.state == State::kReceiving;
+    if (call.state == State::kSending) {
+      ledger.unsent += kCallOverhead + call.reply_size;
+    } else if (call.state != State::kServing) {
+      ledger.waiting += kCallOverhead;
+    }
+  }
+  const uint64_t received = connection.BytesReceived();
+  ledger.explained =
+      receiving ? std::min(ledger.explained, received) : received;
+  ledger.uploaded = received - ledger.explained;
+  // An upload grows with no word from gRPC.
+  ledger.changed = receiving;
+}
+
+TransportMemory::Ledgers::iterator TransportMemory::FindGreediest() {
+  std::map<std::string_view, size_t> by_caller;
+  for (const auto& [connection, ledger] : ledgers_) {
+    by_caller[ledger.caller] += ledger.held();
+  }
+  return std::ranges::max_element(ledgers_, {}, [&](const auto& entry) {
+    return std::pair(by_caller[entry.second.caller], entry.second.held());
+  });
+}
+
+void TransportMemory::Sweep() {
+  std::vector<Refuse> refusals;
+  std::vector<ConnectionPtr> closures;
+  std::unique_lock lock(mutex_);
+  // A connection that only its ledger still names has left the table.
+  std::erase_if(ledgers_, [](const auto& entry) {
+    return entry.second.calls.empty() &&
+           (entry.first.use_count() == 1 ||
+            (entry.second.changed && !entry.first->IsOpen()));
+  });
+  held_ = 0;
+  for (auto& [connection, ledger] : ledgers_) {
+    if (ledger.changed && !ledger.closed) Measure(*connection, ledger);
+    held_ += ledger.held();
+  }
+  while (held_ > limit_) {
+    auto& [connection, ledger] = *FindGreediest();
+    if (2 * ledger.unsent > ledger.held()) {
+      ledger.closed = true;
+      closures.push_back(connection);
+    } else {
+      for (Entry& call : ledger.calls) {
+        if (call.refuse)
+          refusals.push_back(std::exchange(call.refuse, nullptr));
+      }
+      ledger.explained += ledger.uploaded;
+      ledger.changed = true;
+    }
+    held_ -= ledger.held();
+    ledger.waiting = ledger.uploaded = ledger.unsent = 0;
+  }
+  lock.unlock();
+
+  for (const Refuse& refuse : refusals) refuse();
+  for (const ConnectionPtr& connection : closures) {
+    connection->Shutdown();
+    on_close_(*connection);
+  }
+}
+
+}  // namespace isosign::server

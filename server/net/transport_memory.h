@@ -1,0 +1,113 @@
+// Bounds the memory that gRPC holds while it waits for clients: for requests
+// that are still arriving, replies that are not yet read, and idle streams.
+//
+// gRPC gives a request only when it is whole, and does not say how much of it
+// has come. So that is found as what the kernel has received on the connection,
+// less the requests that have been given.
+//
+// When the total passes the limit, the caller that holds most pays, on its
+// connection that holds most. Its waiting calls are refused, or the connection
+// is closed if unread replies are the cause, since nothing else frees those.
+
+#ifndef ISOSIGN_SERVER_NET_TRANSPORT_MEMORY_H_
+#define ISOSIGN_SERVER_NET_TRANSPORT_MEMORY_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "server/net/connection_table.h"
+
+namespace isosign::server {
+
+// About what gRPC and the engine hold for a call, beside its messages.
+inline constexpr size_t kCallOverhead = 16 << 10;
+
+class TransportMemory {
+ private:
+  enum class State { kServing, kReceiving, kIdle, kSending };
+  // Ends a call's wait with a refusal, unless the wait is over. It is called on
+  // another thread, and may outlive the call.
+  using Refuse = std::function<void()>;
+  struct Entry {
+    State state = State::kServing;
+    size_t reply_size = 0;
+    Refuse refuse;
+  };
+  struct Ledger;
+
+ public:
+  // One call's part, for as long as gRPC keeps the call.
+  class Account {
+   public:
+    // A call with a null `connection` is not counted.
+    Account(TransportMemory& memory, const ConnectionPtr& connection,
+            const std::string& caller);
+    Account(const Account&) = delete;
+    Account& operator=(const Account&) = delete;
+    ~Account();
+
+    // Each of these says what the call does from now on.
+    void Receive(Refuse refuse);
+    void Idle(Refuse refuse);
+    void Send(size_t size);
+    // The server's own work is counted elsewhere. `received` is the size of the
+    // message that has just come, if one has.
+    void Serve(size_t received = 0);
+
+   private:
+    void Change(Entry entry, size_t received = 0);
+
+    TransportMemory& memory_;
+    Ledger* ledger_ = nullptr;
+    std::list<Entry>::iterator entry_;
+  };
+
+  // `on_close` is told of each connection that is closed for unread replies.
+  TransportMemory(size_t limit,
+                  std::function<void(const Connection&)> on_close);
+
+  size_t limit() const { return limit_; }
+  // As of the last sweep.
+  size_t held() const;
+
+ private:
+  // What one connection holds.
+  struct Ledger {
+    size_t held() const { return waiting + uploaded + unsent; }
+
+    std::string caller;
+    std::list<Entry> calls;
+    // The bytes received that belong to no request that is still arriving.
+    uint64_t explained = 0;
+    bool changed = true;  // Since the last sweep.
+    bool closed = false;
+    // These three are as of the last sweep.
+    size_t waiting = 0;
+    size_t uploaded = 0;
+    size_t unsent = 0;
+  };
+  using Ledgers = std::map<ConnectionPtr, Ledger>;
+
+  void Sweep();
+  // These are called with the mutex held.
+  static void Measure(const Connection& connection, Ledger& ledger);
+  Ledgers::iterator FindGreediest();
+
+  const size_t limit_;
+  const std::function<void(const Connection&)> on_close_;
+  mutable std::mutex mutex_;
+  Ledgers ledgers_;  // Guarded by mutex_.
+  size_t held_ = 0;  // The same.
+  std::jthread thread_;
+};
+
+}  // namespace isosign::server
+
+#endif  // ISOSIGN_SERVER_NET_TRANSPORT_MEMORY_H_

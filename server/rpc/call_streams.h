@@ -1,0 +1,150 @@
+// The streams that serve the API's calls: each reads requests, runs a handler
+// under a Call, and writes its replies.
+
+#ifndef ISOSIGN_SERVER_RPC_CALL_STREAMS_H_
+#define ISOSIGN_SERVER_RPC_CALL_STREAMS_H_
+
+#include <optional>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "server/rpc/handlers.h"
+#include "server/rpc/messages.h"
+#include "server/rpc/stream.h"
+
+namespace isosign::server {
+
+class CallStream : public Stream {
+ public:
+  CallStream(const Resources& resources, const Transport& transport,
+             const Method& method, Context& context)
+      : Stream(transport, context),
+        call_(resources, method, caller(), deadline()) {}
+
+  void OnCancel() final { call_.Cancel(); }
+
+ protected:
+  Call call_;
+};
+
+template <class Request, class Response>
+class UnaryStream final : public CallStream {
+ public:
+  using Handler = Async<Done> (*)(Call&, const Request&, Response&);
+
+  UnaryStream(const Resources& resources, const Transport& transport,
+              const Method& method, Context& context, Handler handler)
+      : CallStream(resources, transport, method, context), handler_(handler) {
+    Serve().Start([this](const absl::StatusOr<Response>& response) {
+      End(response.status(), response.ok() ? &*response : nullptr);
+    });
+  }
+
+ private:
+  Async<Response> Serve() {
+    const Caught read = co_await Catch(Read());
+    // A call that asked for nothing is neither audited nor counted.
+    if (absl::IsOutOfRange(read.status)) {
+      co_return absl::InvalidArgumentError("the call has no request");
+    }
+    if (absl::IsCancelled(read.status)) co_return read.status;
+    Response response;
+    const Outcome outcome = co_await call_.Serve(Handle(read.status, response));
+    co_await outcome.status;
+    co_return std::move(response);
+  }
+
+  Async<Done> Handle(const absl::Status& read, Response& response) {
+    co_await read;
+    Request request;
+    const size_t size = co_await Parse(request);
+    const Budget::Share memory = co_await call_.Admit(size);
+    co_return co_await handler_(call_, request, response);
+  }
+
+  const Handler handler_;
+};
+
+template <class Request, class Response>
+class ProofCallStream final : public CallStream, private ProofStream {
+ public:
+  ProofCallStream(const Resources& resources, const Transport& transport,
+                  const Method& method, Context& context, ProofKind kind)
+      : CallStream(resources, transport, method, context) {
+    call_.Serve(Prove(call_, kind, *this))
+        .Start([this](const absl::StatusOr<Outcome>& outcome) {
+          End(outcome->status);
+        });
+  }
+
+ private:
+  Async<v1::ProofClaim> ReadClaim() override {
+    Request request = co_await ReadMove();
+    if (!request.has_claim()) {
+      co_return absl::InvalidArgumentError("the first move must be the claim");
+    }
+    co_return std::move(*request.mutable_claim());
+  }
+
+  Async<v1::ProofOpening> ReadOpening() override {
+    Request request = co_await ReadMove();
+    if (!request.has_opening()) {
+      co_return absl::InvalidArgumentError(
+          "the move after the signer's commitment must be the opening");
+    }
+    co_return std::move(*request.mutable_opening());
+  }
+
+  void SetKey(const AlgorithmInfo& algorithm, uint32_t version) override {
+    SetAlgorithm(algorithm, response_);
+    response_.set_key_version(version);
+  }
+
+  Async<Done> WriteDeclined() override {
+    response_.mutable_declined();
+    return WriteMove();
+  }
+
+  Async<Done> WriteCommitment(ByteView commitment) override {
+    response_.mutable_commitment()->set_commitment(ToString(commitment));
+    return WriteMove();
+  }
+
+  Async<Done> WriteResponse(ByteView response) override {
+    response_.mutable_response()->set_response(ToString(response));
+    return WriteMove();
+  }
+
+  // Keeps nothing but the move, since the verifier may now stall.
+  Async<Request> ReadMove() {
+    const Caught read = co_await Catch(Read(MoveTime()));
+    if (absl::IsOutOfRange(read.status)) {
+      co_return absl::InvalidArgumentError(
+          "the verifier's next move was missing or unreadable");
+    }
+    co_await read.status;
+    Request request;
+    co_await Parse(request);
+    request.DiscardUnknownFields();
+    co_return request;
+  }
+
+  Async<Done> WriteMove() {
+    Async<Done> written = Write(response_, MoveTime());
+    response_.clear_move();
+    return written;
+  }
+
+  std::optional<TimeLimit> MoveTime() const {
+    const batch::Seconds limit = call_.resources().options.proof_timeout;
+    return TimeLimit{limit, absl::DeadlineExceededError(absl::StrCat(
+                                "the verifier took more than ", limit.count(),
+                                " s over a move (--proof-timeout)"))};
+  }
+
+  Response response_;
+};
+
+}  // namespace isosign::server
+
+#endif  // ISOSIGN_SERVER_RPC_CALL_STREAMS_H_

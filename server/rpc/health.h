@@ -1,0 +1,52 @@
+// gRPC's health protocol. The library's own service is not used, because the
+// memory of its calls could not be counted.
+
+#ifndef ISOSIGN_SERVER_RPC_HEALTH_H_
+#define ISOSIGN_SERVER_RPC_HEALTH_H_
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "grpc/health/v1/health.pb.h"
+#include "server/rpc/stream.h"
+
+namespace isosign::server {
+
+// All of this is safe from any thread.
+class Health {
+ public:
+  using Status = grpc::health::v1::HealthCheckResponse::ServingStatus;
+
+  // The server as a whole, and each of `services`, have the same status.
+  Health(std::set<std::string> services, bool serving)
+      : services_(std::move(services)), serving_(serving) {}
+
+  // This object and `transport` must outlive the service.
+  std::unique_ptr<StreamService> MakeService(const Transport& transport);
+
+  void SetServing(bool serving);
+
+ private:
+  class CheckStream;
+  class WatchStream;
+
+  Status StatusOf(const std::string& service) const;
+  // Ends `wait` at the next change of status, or when the watcher is woken.
+  void Park(const WatchStream* watcher, std::shared_ptr<Wait> wait);
+  void Wake(const WatchStream* watcher);
+
+  const std::set<std::string> services_;
+  std::atomic<bool> serving_;
+  std::mutex mutex_;
+  // Guarded by mutex_.
+  std::map<const WatchStream*, std::shared_ptr<Wait>> parked_;
+};
+
+}  // namespace isosign::server
+
+#endif  // ISOSIGN_SERVER_RPC_HEALTH_H_

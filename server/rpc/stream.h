@@ -1,0 +1,128 @@
+// The bridge from gRPC's callbacks to coroutines.
+//
+// Every RPC is served as a stream of bytes in both directions, unary ones too.
+// The wire format is the same, and the server then sees a call before its
+// request has come, and can count what it holds until then.
+
+#ifndef ISOSIGN_SERVER_RPC_STREAM_H_
+#define ISOSIGN_SERVER_RPC_STREAM_H_
+
+#include <google/protobuf/message.h>
+#include <grpcpp/alarm.h>
+#include <grpcpp/impl/service_type.h>
+#include <grpcpp/server_context.h>
+#include <grpcpp/support/byte_buffer.h>
+#include <grpcpp/support/server_callback.h>
+
+#include <atomic>
+#include <functional>
+#include <list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "core/batch/engine.h"
+#include "server/async/async.h"
+#include "server/net/transport_memory.h"
+
+namespace isosign::server {
+
+using Context = grpc::CallbackServerContext;
+
+// What keeps count of the clients of the gRPC port.
+struct Transport {
+  ConnectionTable& connections;
+  TransportMemory& memory;
+};
+
+// A coroutine's wait, which whichever of several events comes first may end.
+class Wait {
+ public:
+  explicit Wait(Callback<Done> done) : done_(std::move(done)) {}
+
+  // Calls `first`, then ends the wait, unless it has already been ended.
+  template <class First>
+  void End(absl::StatusOr<Done> result, First first) {
+    if (ended_.exchange(true)) return;
+    first();
+    std::exchange(done_, nullptr)(std::move(result));
+  }
+  void End(absl::StatusOr<Done> result) {
+    End(std::move(result), [] {});
+  }
+
+ private:
+  Callback<Done> done_;
+  std::atomic<bool> ended_ = false;
+};
+
+// One call. It deletes itself when gRPC is done with it, which is never before
+// End. It has one wait at a time, and must End after one that fails.
+class Stream
+    : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer> {
+ public:
+  Stream(const Transport& transport, Context& context);
+
+  // Ends the call. A reply is sent only with an OK status.
+  void End(const absl::Status& status,
+           const google::protobuf::Message* reply = nullptr);
+
+ protected:
+  // How long the client may take over one message, and the error after that.
+  struct TimeLimit {
+    batch::Seconds time;
+    absl::Status error;
+  };
+
+  // The name of the caller: see common/caller_name.h.
+  const std::string& caller() const { return caller_; }
+  batch::Clock::time_point deadline() const;
+
+  // Waits for the client's next message. The error is OUT_OF_RANGE if it has
+  // sent its last, or one that gRPC found too large; a refusal if it holds too
+  // much memory; or CANCELLED.
+  Async<Done> Read(std::optional<TimeLimit> limit = std::nullopt);
+  // Parses that message, lets go of its bytes, and gives the memory it takes.
+  absl::StatusOr<size_t> Parse(google::protobuf::Message& message);
+  Async<Done> Write(const google::protobuf::Message& message,
+                    std::optional<TimeLimit> limit = std::nullopt);
+  // Waits until the Wait that `park` is given has been ended, or is refused.
+  Async<Done> Idle(std::function<void(std::shared_ptr<Wait>)> park);
+
+  // Starts `steps`, and ends the call with their status.
+  void Run(Async<Done> steps);
+
+ private:
+  void StartClock(const TimeLimit& limit, bool writing);
+  void OnReadDone(bool ok) final;
+  void OnWriteDone(bool ok) final;
+  void OnDone() final { delete this; }
+
+  Context& context_;
+  const std::string peer_;
+  const std::string caller_;
+  TransportMemory::Account account_;
+  grpc::ByteBuffer in_;
+  grpc::ByteBuffer out_;
+  std::shared_ptr<Wait> wait_;  // For the read or the write under way.
+  std::unique_ptr<grpc::Alarm> alarm_;
+};
+
+// A gRPC service whose every method is served by a Stream.
+class StreamService final : public grpc::Service {
+ public:
+  // `name` is the service's full name, such as "isosign.v1.KeyService".
+  explicit StreamService(std::string name) : name_(std::move(name)) {}
+
+  const std::string& name() const { return name_; }
+  void Add(const std::string& method, std::function<Stream*(Context&)> start);
+
+ private:
+  const std::string name_;
+  std::list<std::string> paths_;  // gRPC keeps pointers to these.
+};
+
+}  // namespace isosign::server
+
+#endif  // ISOSIGN_SERVER_RPC_STREAM_H_
