@@ -14,6 +14,10 @@ namespace {
 // A fast link brings a few tens of megabytes in this time.
 constexpr std::chrono::milliseconds kSweepPeriod{20};
 
+// A closed connection holds its memory until gRPC notices. Meanwhile others may
+// not take its place, but those that hold less than this are left alone.
+constexpr size_t kHarmlessSize = 1 << 20;
+
 // More than a message of `size` bytes takes on the wire, with its metadata and
 // the frames of HTTP/2 and TLS. Too little would add up to a false upload.
 uint64_t WireSize(size_t size) { return size + size / 64 + kCallOverhead; }
@@ -37,6 +41,10 @@ TransportMemory::Account::~Account() {
   const std::lock_guard lock(memory_.mutex_);
   ledger_->calls.erase(entry_);
   ledger_->changed = true;
+}
+
+bool TransportMemory::Account::IsCutOff() const {
+  return ledger_ != nullptr && ledger_->closed;
 }
 
 void TransportMemory::Account::Receive(Refuse refuse) {
@@ -96,14 +104,22 @@ void TransportMemory::Measure(const Connection& connection, Ledger& ledger) {
   ledger.changed = receiving;
 }
 
-TransportMemory::Ledgers::iterator TransportMemory::FindGreediest() {
+TransportMemory::Ledgers::iterator TransportMemory::FindGreediest(
+    size_t least) {
   std::map<std::string_view, size_t> by_caller;
   for (const auto& [connection, ledger] : ledgers_) {
     by_caller[ledger.caller] += ledger.held();
   }
-  return std::ranges::max_element(ledgers_, {}, [&](const auto& entry) {
-    return std::pair(by_caller[entry.second.caller], entry.second.held());
-  });
+  auto greediest = ledgers_.end();
+  std::pair<size_t, size_t> most;
+  for (auto entry = ledgers_.begin(); entry != ledgers_.end(); ++entry) {
+    const Ledger& ledger = entry->second;
+    const std::pair greed(by_caller[ledger.caller], ledger.held());
+    if (ledger.closed || ledger.held() < least || greed <= most) continue;
+    greediest = entry;
+    most = greed;
+  }
+  return greediest;
 }
 
 void TransportMemory::Sweep() {
@@ -116,13 +132,17 @@ void TransportMemory::Sweep() {
            (entry.first.use_count() == 1 ||
             (entry.second.changed && !entry.first->IsOpen()));
   });
-  held_ = 0;
+  size_t open = 0;
+  size_t closing = 0;
   for (auto& [connection, ledger] : ledgers_) {
-    if (ledger.changed && !ledger.closed) Measure(*connection, ledger);
-    held_ += ledger.held();
+    if (ledger.changed) Measure(*connection, ledger);
+    (ledger.closed ? closing : open) += ledger.held();
   }
-  while (held_ > limit_) {
-    auto& [connection, ledger] = *FindGreediest();
+  // What is closed in this sweep counts as freed until the next.
+  while (open + closing > limit_) {
+    const auto greediest = FindGreediest(open > limit_ ? 1 : kHarmlessSize);
+    if (greediest == ledgers_.end()) break;
+    auto& [connection, ledger] = *greediest;
     if (2 * ledger.unsent > ledger.held()) {
       ledger.closed = true;
       closures.push_back(connection);
@@ -132,11 +152,12 @@ void TransportMemory::Sweep() {
           refusals.push_back(std::exchange(call.refuse, nullptr));
       }
       ledger.explained += ledger.uploaded;
-      ledger.changed = true;
     }
-    held_ -= ledger.held();
+    open -= ledger.held();
     ledger.waiting = ledger.uploaded = ledger.unsent = 0;
+    ledger.changed = true;
   }
+  held_ = open + closing;
   lock.unlock();
 
   for (const Refuse& refuse : refusals) refuse();

@@ -12,6 +12,7 @@
 #ifndef ISOSIGN_SERVER_NET_TRANSPORT_MEMORY_H_
 #define ISOSIGN_SERVER_NET_TRANSPORT_MEMORY_H_
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -53,6 +54,9 @@ class TransportMemory {
     Account& operator=(const Account&) = delete;
     ~Account();
 
+    // Whether its connection has been closed, which gRPC may not know yet.
+    bool IsCutOff() const;
+
     // Each of these says what the call does from now on.
     void Receive(Refuse refuse);
     void Idle(Refuse refuse);
@@ -87,7 +91,7 @@ class TransportMemory {
     // The bytes received that belong to no request that is still arriving.
     uint64_t explained = 0;
     bool changed = true;  // Since the last sweep.
-    bool closed = false;
+    std::atomic<bool> closed = false;
     // These three are as of the last sweep.
     size_t waiting = 0;
     size_t uploaded = 0;
@@ -98,7 +102,8 @@ class TransportMemory {
   void Sweep();
   // These are called with the mutex held.
   static void Measure(const Connection& connection, Ledger& ledger);
-  Ledgers::iterator FindGreediest();
+  // Gives the end if no open connection holds at least `least`.
+  Ledgers::iterator FindGreediest(size_t least);
 
   const size_t limit_;
   const std::function<void(const Connection&)> on_close_;

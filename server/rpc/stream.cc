@@ -144,8 +144,10 @@ void Stream::StartClock(const TimeLimit& limit, bool writing) {
 void Stream::OnReadDone(bool ok) {
   // Ending the wait may start the next, which replaces wait_.
   const std::shared_ptr<Wait> wait = wait_;
-  if (ok) return wait->End(Done(), [this] { account_.Serve(in_.Length()); });
-  wait->End(context_.IsCancelled()
+  const bool cut_off = account_.IsCutOff();
+  if (ok && !cut_off)
+    return wait->End(Done(), [this] { account_.Serve(in_.Length()); });
+  wait->End(cut_off || context_.IsCancelled()
                 ? absl::CancelledError()
                 : absl::OutOfRangeError("the client sent no more messages"));
 }
