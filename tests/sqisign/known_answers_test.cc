@@ -83,6 +83,7 @@ TEST_P(KnownAnswersTest, HeavyVerifyInEveryLaneBesideValidAndInvalidOnes) {
   for (const Backend* backend : BackendsFor(prime_)) {
     SCOPED_TRACE(backend->name);
     std::vector<KeyRound> keys;
+    keys.reserve(records_.size());
     for (const Record& record : records_) {
       keys.push_back({Must(DecodePublicKey(parameters_, record.public_key))});
     }
@@ -103,6 +104,7 @@ TEST_P(KnownAnswersTest, HeavyVerifyInEveryLaneBesideValidAndInvalidOnes) {
     }
     for (int shift = 0; shift < backend->lanes; ++shift) {
       std::vector<VerifyRound> rounds;
+      rounds.reserve(line.size());
       for (const auto& [round, record] : line) rounds.push_back(round);
       RunStep(scheme_.verifying.recover_commitment, *backend, rounds);
       for (size_t i = 0; i < rounds.size(); ++i) {

@@ -137,7 +137,7 @@ Task<std::optional<Bytes>> KeySigner::SignFromSeed(const Statement& statement,
   response.signature.challenge = ideals.challenge;
   const Secret signature = EncodeSignature(parameters, response.signature);
   // The verifier sees only what the caller is about to, if all is well.
-  const Secret shown = signature;
+  const Secret shown(signature.Expose());
   Declassify(shown.Expose().data(), shown.size());
   const Verdict verdict =
       co_await verifier_->Check(statement.data(), shown.Expose());
