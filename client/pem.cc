@@ -6,6 +6,7 @@
 #include <openssl/pem.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -16,6 +17,8 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "client/der_key.h"
+#include "client/text_encoding.h"
 #include "core/base/check.h"
 #include "core/base/openssl.h"
 #include "core/base/status_macros.h"
@@ -39,8 +42,27 @@ std::string EncodeBlock(ByteView key) {
   return {text, size};
 }
 
-absl::StatusOr<Bytes> DecodeBlock(const std::string& block) {
-  const Bio bio(BIO_new_mem_buf(block.data(), block.size()));
+struct PemBlock {
+  Bytes key;
+  bool is_certificate = false;
+};
+
+absl::StatusOr<PemBlock> KeyOfBlock(const std::string& label, ByteView data) {
+  if (label == kStandardLabel || label == kOwnLabel) {
+    return PemBlock{ToBytes(data)};
+  }
+  if (label != PEM_STRING_X509) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the PEM block holds a ", absl::CHexEscape(label), ", not a ",
+        kStandardLabel, ", an ", kOwnLabel, " or a ", PEM_STRING_X509));
+  }
+  std::optional<Bytes> key = KeyOfCertificate(data);
+  if (!key) return absl::InvalidArgumentError("the certificate is damaged");
+  return PemBlock{*std::move(key), /*is_certificate=*/true};
+}
+
+absl::StatusOr<PemBlock> DecodeBlock(const std::string& text) {
+  const Bio bio(BIO_new_mem_buf(text.data(), text.size()));
   ISOSIGN_CHECK(bio);
   char* label = nullptr;
   char* headers = nullptr;
@@ -50,38 +72,39 @@ absl::StatusOr<Bytes> DecodeBlock(const std::string& block) {
     ERR_clear_error();
     return absl::InvalidArgumentError("the PEM block is damaged");
   }
-  const std::string kind = label;
-  absl::StatusOr<Bytes> key = absl::InvalidArgumentError(
-      absl::StrCat("the block holds a ", absl::CHexEscape(kind), ", not a ",
-                   kStandardLabel, " or an ", kOwnLabel));
-  if (kind == kStandardLabel || kind == kOwnLabel) {
-    key = Bytes(data, data + size);
-  }
+  absl::StatusOr<PemBlock> block = KeyOfBlock(label, ByteView(data, size));
   OPENSSL_free(label);
   OPENSSL_free(headers);
   OPENSSL_clear_free(data, size);  // It may be a private key, given by mistake.
-  return key;
+  return block;
 }
 
 // Finds the blocks and their labels, and leaves the decoding to OpenSSL.
 class PemReader {
  public:
+  // Takes each line of the file in turn, the empty ones too.
   absl::Status AddLine(absl::string_view line) {
+    ++line_number_;
+    if (line.empty()) return absl::OkStatus();
     const bool begins = absl::StartsWith(line, "-----BEGIN");
     const bool ends = absl::StartsWith(line, "-----END");
-    if (block_.empty() ? ends : begins) return Unbalanced();
-    if (block_.empty() && !begins) return AddLabel(line);
-    absl::StrAppend(&block_, line, "\n");
-    if (ends) {
-      ISOSIGN_ASSIGN_OR_RETURN(next_.encoded, DecodeBlock(block_));
-      keys_.push_back(std::exchange(next_, {}));
-      block_.clear();
+    if (begins && absl::StrContains(line, "-----END")) {
+      return BadLine(
+          "the PEM block is on one line; put its line breaks back, in place of "
+          "any \\n");
     }
-    return absl::OkStatus();
+    if (block_.empty() ? ends : begins) return BadLine(kUnbalanced);
+    if (block_.empty() && !begins) {
+      AddLabel(line);
+      return absl::OkStatus();
+    }
+    absl::StrAppend(&block_, line, "\n");
+    return ends ? EndBlock() : absl::OkStatus();
   }
 
   absl::StatusOr<std::vector<PublicKey>> Finish() {
-    if (!block_.empty()) return Unbalanced();
+    ISOSIGN_RETURN_IF_ERROR(label_error_);
+    if (!block_.empty()) return absl::InvalidArgumentError(kUnbalanced);
     if (keys_.empty()) {
       return absl::InvalidArgumentError(
           "no PEM block found; `isosign key public` writes a public key file");
@@ -94,40 +117,60 @@ class PemReader {
   }
 
  private:
-  static absl::Status Unbalanced() {
+  static constexpr char kUnbalanced[] =
+      "a PEM block lacks its BEGIN or END line";
+
+  absl::Status BadLine(absl::string_view why) const {
     return absl::InvalidArgumentError(
-        "a PEM block lacks its BEGIN or END line");
+        absl::StrCat("line ", line_number_, ": ", why));
   }
 
-  absl::Status AddLabel(absl::string_view line) {
+  void AddLabel(absl::string_view line) {
     if (absl::ConsumePrefix(&line, "Key:")) {
       next_.key_name = std::string(absl::StripAsciiWhitespace(line));
     } else if (absl::ConsumePrefix(&line, "Version:") &&
                !absl::SimpleAtoi(line, &next_.version)) {
-      return absl::InvalidArgumentError("the version is not a number");
+      next_.version = 0;
+      label_error_.Update(BadLine("the version is not a number"));
     }
+  }
+
+  absl::Status EndBlock() {
+    absl::StatusOr<PemBlock> block = DecodeBlock(std::exchange(block_, {}));
+    if (!block.ok()) return BadLine(block.status().message());
+    PublicKey key = std::exchange(next_, {});
+    key.encoded = std::move(block->key);
+    const absl::Status label_error = std::exchange(label_error_, {});
+    if (!block->is_certificate) {
+      // Before a certificate, `openssl x509 -text` writes "Version: 3 (0x2)".
+      ISOSIGN_RETURN_IF_ERROR(label_error);
+    } else if (std::exchange(has_certificate_, true) ||
+               std::ranges::count(keys_, key.encoded, &PublicKey::encoded) !=
+                   0) {
+      // The rest of a chain are the issuers, whose keys must not pass for the
+      // signer's. And `openssl x509 -pubkey` writes the one key twice.
+      return absl::OkStatus();
+    }
+    keys_.push_back(std::move(key));
     return absl::OkStatus();
   }
 
   std::vector<PublicKey> keys_;
   PublicKey next_;
+  absl::Status label_error_;  // About the labels of `next_`.
   std::string block_;
+  int line_number_ = 0;
+  bool has_certificate_ = false;
 };
-
-bool IsText(ByteView file) {
-  return std::ranges::all_of(file, [](uint8_t byte) {
-    return absl::ascii_isprint(byte) || absl::ascii_isspace(byte);
-  });
-}
 
 // Why a file that has no PEM block is not a binary key either.
 absl::Status NeitherPemNorKey(ByteView file, const absl::Status& as_key) {
   if (file.empty()) return absl::InvalidArgumentError("the file is empty");
-  if (IsText(file)) {
+  if (DecodeBase64(file).has_value() || IsAsciiText(file)) {
     return absl::InvalidArgumentError(
-        "no PEM block found; `isosign key public` writes a public key file, "
-        "and "
-        "a key in hex or base64 must be decoded first");
+        "no PEM block found; `isosign key public` writes a public key file. A "
+        "key in hex or base64 must be decoded first, and a JWK or an OpenSSH "
+        "key converted to PEM");
   }
   return absl::InvalidArgumentError(
       absl::StrCat("no PEM block found; as a binary key: ", as_key.message()));
@@ -143,8 +186,8 @@ bool IsDer(ByteView encoded) {
 absl::StatusOr<std::string> FormatPem(std::span<const PublicKey> keys) {
   std::string text;
   for (const PublicKey& key : keys) {
-    ISOSIGN_ASSIGN_OR_RETURN(const Algorithm* algorithm,
-                             AlgorithmOfKey(key.encoded));
+    const AlgorithmInfo* algorithm = AlgorithmInfoOfKey(key.encoded);
+    if (algorithm == nullptr) return AlgorithmOfKey(key.encoded).status();
     if (!text.empty()) text += '\n';
     if (!key.key_name.empty()) {
       // Escaped, so that no name can begin a block of its own.
@@ -153,8 +196,8 @@ absl::StatusOr<std::string> FormatPem(std::span<const PublicKey> keys) {
     if (key.version != 0) {
       absl::StrAppend(&text, "Version: ", key.version, "\n");
     }
-    absl::StrAppend(&text, "Algorithm: ", algorithm->info().name, " (",
-                    SecurityName(algorithm->info().security), ")\n",
+    absl::StrAppend(&text, "Algorithm: ", algorithm->name, " (",
+                    SecurityName(algorithm->security), ")\n",
                     EncodeBlock(key.encoded));
   }
   return text;
@@ -168,16 +211,10 @@ absl::StatusOr<std::vector<PublicKey>> ParsePem(ByteView text) {
   const std::string lines =
       absl::StrReplaceAll(ToString(text), {{"\r\n", "\n"}, {"\r", "\n"}});
   PemReader reader;
-  int number = 0;
-  for (absl::string_view line : absl::StrSplit(lines, '\n')) {
-    ++number;
+  for (const absl::string_view line : absl::StrSplit(lines, '\n')) {
     // Joining files puts a byte order mark at the start of any line.
-    line = absl::StripAsciiWhitespace(absl::StripPrefix(line, "\xEF\xBB\xBF"));
-    if (line.empty()) continue;
-    if (const absl::Status status = reader.AddLine(line); !status.ok()) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("line ", number, ": ", status.message()));
-    }
+    ISOSIGN_RETURN_IF_ERROR(reader.AddLine(
+        absl::StripAsciiWhitespace(absl::StripPrefix(line, "\xEF\xBB\xBF"))));
   }
   return reader.Finish();
 }
@@ -192,6 +229,9 @@ absl::StatusOr<std::vector<PublicKey>> ParsePublicKeyFile(
   // one.
   absl::StatusOr<std::vector<PublicKey>> blocks = ParsePem(file);
   if (blocks.ok() || file.size() > kMaxPemSize) return blocks;
+  if (std::optional<Bytes> certified = KeyOfCertificate(file)) {
+    return std::vector<PublicKey>{{.encoded = *std::move(certified)}};
+  }
   absl::StatusOr<IdentifiedKey> key = IdentifyPublicKey(file, algorithm_name);
   if (key.ok()) {
     return std::vector<PublicKey>{{.encoded = std::move(key->encoded)}};

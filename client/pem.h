@@ -34,16 +34,21 @@ struct PublicKey {
   bool operator==(const PublicKey&) const = default;
 };
 
-// INVALID_ARGUMENT for a key of no known algorithm.
+// INVALID_ARGUMENT for a key of no known algorithm. This machine need not be
+// able to run the algorithm.
 absl::StatusOr<std::string> FormatPem(std::span<const PublicKey> keys);
 
 // At least one key, in the file's order. A damaged block is INVALID_ARGUMENT
 // and is never skipped, since a disavowal has to cover every version.
+//
+// The first CERTIFICATE block gives its key, and is not checked in any way.
+// Later ones are taken for its issuers, and are left out.
 absl::StatusOr<std::vector<PublicKey>> ParsePem(ByteView text);
 
-// The keys of a PEM file, or the one key of a binary file. That is an encoded
-// key, such as DER, or a bare one if `algorithm_name` is not empty. Give the
-// same name to TrustedKey::LoadAs, which holds the PEM blocks to it.
+// The keys of a PEM file, or the one key of a binary file. That is a DER
+// certificate, an encoded key such as DER, or a bare one if `algorithm_name` is
+// not empty. Give the same name to TrustedKey::LoadAs, which holds the PEM
+// blocks to it.
 absl::StatusOr<std::vector<PublicKey>> ParsePublicKeyFile(
     ByteView file, const std::string& algorithm_name);
 
