@@ -8,6 +8,7 @@
 
 #include "client/client.h"
 #include "client/retry.h"
+#include "client/signature_form.h"
 #include "core/base/random.h"
 #include "core/base/status_macros.h"
 
@@ -99,8 +100,11 @@ class VersionProof {
         ProofVerifier::Start(*version_.verifier, claim_, FreshEntropy()));
     ISOSIGN_ASSIGN_OR_RETURN(const Verdict form,
                              key_.engine().Run(verifier.CheckForm()));
-    if (!form.valid())
+    if (!form.valid()) {
+      ISOSIGN_RETURN_IF_ERROR(
+          CheckUndeniableForm(key_.algorithm().info(), claim_.signature));
       return Result(ProofOutcome::kPlainlyFalse, form.reason());
+    }
 
     Tell(0, 0);
     ISOSIGN_ASSIGN_OR_RETURN(Moves moves,

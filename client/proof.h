@@ -20,7 +20,8 @@ class Client;
 
 enum class ProofOutcome {
   kProved,
-  // The bytes are no signature at all, so the signer was not asked.
+  // The bytes have the form of a signature, but are none for any statement, so
+  // the signer was not asked.
   kPlainlyFalse,
   // The signer says that the claim is false, which does not prove it so.
   kDeclined,
@@ -59,6 +60,10 @@ struct ProofOptions {
 // Asks the signer to prove `claim`, for each version of `key` in turn: a
 // confirmation needs any one of them, and a disavowal needs all. An error means
 // that no verdict was reached. It blocks, so is not for the engine's threads.
+//
+// Bytes that are not in the algorithm's binary form, such as text or bytes of
+// another length, are INVALID_ARGUMENT. They may be a genuine signature that
+// was saved badly, so they do not count as disavowed.
 absl::StatusOr<ProofResult> RequestProof(const Client& client,
                                          const std::string& key_name,
                                          const TrustedKey& key,

@@ -209,10 +209,23 @@ TEST_P(EitherProof, AFalseClaimIsDeclined) {
 
 TEST_P(EitherProof, GarbageNeedsNoSigner) {
   Claim claim = ClaimOf(GetParam());
-  claim.signature.pop_back();
+  // No point has this x, which exceeds the prime.
+  std::fill(claim.signature.begin() + 1, claim.signature.end(), 0xff);
   const ProofResult result = Ask(both_, claim).value();
   EXPECT_EQ(result.holds, GetParam() == ProofKind::kDisavow);
   EXPECT_EQ(result.outcome, ProofOutcome::kPlainlyFalse);
+  EXPECT_EQ(signer_.streams, 0);
+}
+
+TEST_P(EitherProof, ABadlySavedSignatureGetsNoVerdict) {
+  Claim claim = ClaimOf(GetParam());
+  const std::string signature = ToString(claim.signature);
+  for (const std::string& saved :
+       {signature + "\n", signature.substr(1), Hex(claim.signature)}) {
+    claim.signature = ToBytes(saved);
+    EXPECT_THAT(Ask(both_, claim),
+                FailsWith(absl::StatusCode::kInvalidArgument, "binary form"));
+  }
   EXPECT_EQ(signer_.streams, 0);
 }
 

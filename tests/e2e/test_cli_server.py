@@ -125,8 +125,10 @@ def test_confirm_and_disavow(cli, algorithm):
     assert outcome("disavow k message sig --context shop", 1) == "declined"
     assert outcome("confirm k other sig --context shop", 1) == "declined"
     assert outcome("disavow k message sig", 0) == "proved"
-    assert outcome("confirm k message other", 1) == "plainly_false"
-    assert outcome("disavow k message /dev/zero", 0) == "plainly_false"
+    # The size and the first byte are right, but a coordinate is out of range.
+    Path("junk").write_bytes(b"\x02".ljust(os.path.getsize("sig"), b"\xff"))
+    assert outcome("confirm k message junk", 1) == "plainly_false"
+    assert outcome("disavow k message junk", 0) == "plainly_false"
 
 
 def test_proofs_over_several_versions(cli):
