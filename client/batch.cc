@@ -1,5 +1,6 @@
 #include "client/batch.h"
 
+#include <algorithm>
 #include <chrono>
 #include <deque>
 #include <numeric>
@@ -20,7 +21,10 @@ absl::Status StatusOf(const v1::ItemError& error) {
   }
   absl::Status status(static_cast<absl::StatusCode>(error.code()),
                       error.message());
-  if (!absl::IsResourceExhausted(status)) return status;
+  // With either code, the server had no room or no time for the item.
+  if (!absl::IsResourceExhausted(status) && !absl::IsDeadlineExceeded(status)) {
+    return status;
+  }
   return WithRetryHint(status,
                        std::chrono::milliseconds(error.retry_after_ms()));
 }
@@ -90,26 +94,38 @@ class Batch {
     return reply;
   }
 
+  // Keeps the reply's results, and queues again the items that may yet succeed.
   void Settle(Reply& reply) {
     std::vector<size_t> again;
-    absl::Status slowest;
     for (auto& result : *reply.mutable_results()) {
       const size_t index = TakePending();
       if (result.has_response()) {
         results_[index] = std::move(*result.mutable_response());
         continue;
       }
-      const absl::Status status = StatusOf(result.error());
-      results_[index] = status;
-      if (!retries_.MayPass(status)) continue;
-      again.push_back(index);
-      if (RetryHintOf(status) >= RetryHintOf(slowest)) slowest = status;
+      results_[index] = StatusOf(result.error());
+      if (retries_.MayPass(results_[index].status())) again.push_back(index);
     }
-    if (std::cmp_less(again.size(), reply.results_size())) {
-      retries_ = Retries(client_.options(), call_);
-    }
-    if (retries_.WaitAfter(slowest)) {
-      pending_.insert(pending_.begin(), again.begin(), again.end());
+    const bool progressed = std::cmp_less(again.size(), reply.results_size());
+    if (progressed) retries_ = Retries(client_.options(), call_);
+    WaitToRetry(again);
+    // The next attempt gets a whole deadline, since the last one needed it.
+    if (progressed) retries_ = Retries(client_.options(), call_);
+    pending_.insert(pending_.begin(), again.begin(), again.end());
+  }
+
+  // Waits for the longest of the items' hints that there is time for. The items
+  // with a longer hint are removed, and keep their errors.
+  void WaitToRetry(std::vector<size_t>& items) {
+    const auto hint_of = [this](size_t index) {
+      return RetryHintOf(results_[index].status());
+    };
+    while (!items.empty()) {
+      const size_t slowest = std::ranges::max(items, {}, hint_of);
+      if (retries_.WaitAfter(results_[slowest].status())) return;
+      std::erase_if(items, [&, longest = hint_of(slowest)](size_t index) {
+        return hint_of(index) == longest;
+      });
     }
   }
 

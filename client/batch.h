@@ -18,8 +18,10 @@ inline constexpr size_t kMaxBatchItems = kMaxBatchSize;
 inline constexpr size_t kMaxBatchBytes = 4 << 20;
 
 // Each result is what Client::Sign or Client::Verify would give, in the order
-// of the requests. Only the items that failed are sent again. The deadline and
-// the time for retries start afresh whenever some item gets its result.
+// of the requests. Only the items that failed, or that the server had no time
+// for, are sent again. A result is kept whatever happens to later calls. The
+// deadline and the time for retries start afresh whenever some item gets its
+// result.
 std::vector<absl::StatusOr<v1::SignResponse>> BatchSign(
     const Client& client, std::span<const v1::SignRequest> requests,
     const CallOptions& call = {});
