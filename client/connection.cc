@@ -1,5 +1,6 @@
 #include "client/connection.h"
 
+#include <arpa/inet.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/support/channel_arguments.h>
 
@@ -8,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -52,6 +54,27 @@ absl::StatusOr<std::string> TargetOf(const std::string& server) {
   return target;
 }
 
+absl::Status CheckServerName(const ClientOptions& options) {
+  const std::string& name = options.tls_server_name;
+  if (name.empty()) return absl::OkStatus();
+  if (options.tls.empty()) {
+    return absl::InvalidArgumentError(
+        "--tls-server-name needs TLS: give --tls-cert, --tls-key and --tls-ca");
+  }
+  const auto is_allowed = [](char c) {
+    return absl::ascii_isalnum(c) || c == '.' || c == '-' || c == '_';
+  };
+  in6_addr address;
+  // OpenSSL would let a name that starts with a dot match every name under it.
+  if ((name[0] != '.' && std::ranges::all_of(name, is_allowed)) ||
+      inet_pton(AF_INET6, name.c_str(), &address) == 1) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("--tls-server-name: \"", name,
+                   "\" is not a DNS name or an IP address, without a port"));
+}
+
 grpc::ChannelArguments ChannelArgumentsFor(const ClientOptions& options) {
   grpc::ChannelArguments arguments;
   arguments.SetLoadBalancingPolicyName("round_robin");
@@ -68,6 +91,9 @@ grpc::ChannelArguments ChannelArgumentsFor(const ClientOptions& options) {
   // Neither $https_proxy nor a DNS record may reroute or repeat calls.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
+  if (!options.tls_server_name.empty()) {
+    arguments.SetSslTargetNameOverride(options.tls_server_name);
+  }
   return arguments;
 }
 
@@ -121,6 +147,7 @@ bool StartsWithAny(absl::string_view text,
 
 absl::StatusOr<Channels> OpenChannels(const ClientOptions& options) {
   ISOSIGN_ASSIGN_OR_RETURN(const std::string target, TargetOf(options.server));
+  ISOSIGN_RETURN_IF_ERROR(CheckServerName(options));
   ISOSIGN_ASSIGN_OR_RETURN(
       const auto credentials,
       MakeChannelCredentials(options.tls, options.tls_observer));

@@ -32,6 +32,9 @@ struct ClientOptions {
   std::function<void(const absl::Status&)> on_retry;
   // How long a server that neither answers nor refuses is waited for.
   std::chrono::milliseconds connect_timeout = std::chrono::seconds(3);
+  // The DNS name or IP address that the server's certificate must have. If it
+  // is empty, that is the host in `server`. It needs `tls`.
+  std::string tls_server_name;
 };
 
 struct CallOptions {
