@@ -1,5 +1,7 @@
 #include "client/backup.h"
 
+#include <set>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -9,6 +11,28 @@
 
 namespace isosign {
 namespace {
+
+// The server repeats a warning about the whole store with every page.
+class DistinctWarnings {
+ public:
+  explicit DistinctWarnings(const BackupOptions& options) : options_(options) {}
+
+  template <class Reply>
+  void AddFrom(const Reply& reply) {
+    for (const std::string& warning : reply.warnings()) {
+      if (!seen_.insert(warning).second) continue;
+      list_.push_back(warning);
+      if (options_.on_warning) options_.on_warning(warning);
+    }
+  }
+
+  const std::vector<std::string>& list() const { return list_; }
+
+ private:
+  const BackupOptions& options_;
+  std::set<std::string> seen_;
+  std::vector<std::string> list_;
+};
 
 void AddTo(BackupSummary& summary, const v1::BackupResponse& reply) {
   summary.master_key_id = reply.master_key_id();
@@ -33,10 +57,12 @@ absl::StatusOr<BackupSummary> BackUpStore(const Client& client, ByteSink sink,
                                           const BackupOptions& options) {
   BackupWriter writer(std::move(sink));
   BackupSummary summary;
+  DistinctWarnings warnings(options);
   v1::BackupRequest request;
   do {
     ISOSIGN_ASSIGN_OR_RETURN(const v1::BackupResponse reply,
                              client.Backup(request, options.call));
+    warnings.AddFrom(reply);
     if (!request.page_token().empty() &&
         reply.master_key_id() != summary.master_key_id) {
       return absl::AbortedError(
@@ -48,6 +74,7 @@ absl::StatusOr<BackupSummary> BackUpStore(const Client& client, ByteSink sink,
     ISOSIGN_RETURN_IF_ERROR(TurnPage(reply, request));
   } while (!request.page_token().empty());
   ISOSIGN_RETURN_IF_ERROR(writer.Finish());
+  summary.warnings = warnings.list();
   return summary;
 }
 
@@ -65,6 +92,7 @@ absl::StatusOr<v1::RestoreResponse> RestoreStore(const Client& client,
   }));
 
   v1::RestoreResponse sum;
+  DistinctWarnings warnings(options);
   uint64_t done = 0;
   const auto send = [&](v1::BackupPage& page) {
     v1::RestoreRequest request;
@@ -72,6 +100,7 @@ absl::StatusOr<v1::RestoreResponse> RestoreStore(const Client& client,
     ISOSIGN_ASSIGN_OR_RETURN(const v1::RestoreResponse reply,
                              client.Restore(request, options.call));
     AddTo(sum, reply);
+    warnings.AddFrom(reply);
     done += request.page().keys_size();
     if (options.on_progress) options.on_progress(done, total);
     return absl::OkStatus();
@@ -81,6 +110,7 @@ absl::StatusOr<v1::RestoreResponse> RestoreStore(const Client& client,
       is_pipe ? absl::OkStatus() : ReadBackup(file.seekg(start), send);
   for (size_t i = 0; status.ok() && i < kept.size(); ++i)
     status = send(kept[i]);
+  for (const std::string& warning : warnings.list()) sum.add_warnings(warning);
   if (status.ok()) return sum;
   if (done == 0) return status;
   return absl::Status(

@@ -22,6 +22,9 @@ struct BackupOptions {
   CallOptions call;
   // Told (done, total) in keys. A backup's total is unknown, and given as 0.
   std::function<void(uint64_t, uint64_t)> on_progress;
+  // Told each of the server's warnings once, as it arrives, and so even if a
+  // later page fails.
+  std::function<void(const std::string&)> on_warning;
 };
 
 struct BackupSummary {
@@ -31,6 +34,9 @@ struct BackupSummary {
   std::string master_key_id;
   // Damaged in the store, and so not in the backup.
   std::vector<v1::SkippedKey> skipped;
+  // The server's reasons why this backup may not be what its taker expects,
+  // each once. Keep an older backup if there are any.
+  std::vector<std::string> warnings;
 };
 
 // After an error, what `sink` was given is no backup. ABORTED if the master key
@@ -39,8 +45,8 @@ absl::StatusOr<BackupSummary> BackUpStore(const Client& client, ByteSink sink,
                                           const BackupOptions& options = {});
 
 // All of `file` is checked before a page is sent, so one that cannot be read
-// twice is kept in memory. Gives the sum of the pages' replies. After an error
-// it is safe to repeat.
+// twice is kept in memory. Gives the sum of the pages' replies, with each
+// warning once. After an error it is safe to repeat.
 absl::StatusOr<v1::RestoreResponse> RestoreStore(
     const Client& client, std::istream& file,
     const BackupOptions& options = {});

@@ -144,7 +144,10 @@ absl::StatusOr<v1::Algorithm> Client::GetAlgorithmOfKey(
     if (algorithm.name() == key.algorithm()) return algorithm;
   }
   return absl::UnimplementedError(absl::StrCat(
-      "the server does not have this key's algorithm, ", key.algorithm()));
+      "the server does not have this key's algorithm, ", key.algorithm(),
+      key.algorithm().starts_with("ml-dsa-")
+          ? ", which needs OpenSSL 3.5 or later"
+          : ""));
 }
 
 absl::StatusOr<v1::Key> Client::CreateKey(const v1::CreateKeyRequest& request,
@@ -224,6 +227,19 @@ absl::StatusOr<v1::ChangeMasterKeyResponse> Client::ChangeMasterKey(
     const CallOptions& call) const {
   return Call(&Stubs::store, &StoreStub::ChangeMasterKey,
               v1::ChangeMasterKeyRequest(), call);
+}
+
+absl::StatusOr<v1::ChangeMasterKeyResponse> Client::ReplaceLostMasterKey(
+    const CallOptions& call) const {
+  v1::ChangeMasterKeyRequest request;
+  request.set_old_key_lost(true);
+  auto reply = Call(&Stubs::store, &StoreStub::ChangeMasterKey, request, call);
+  if (!reply.ok() || reply->old_key_lost()) return reply;
+  return absl::UnimplementedError(absl::StrCat(
+      "the server is too old for --old-key-lost, and ignored it; it says that "
+      "the store ",
+      reply->changed() ? "is now" : "was already", " under master key ",
+      reply->master_key_id()));
 }
 
 absl::StatusOr<bool> Client::IsServing(const CallOptions& call) const {

@@ -105,6 +105,11 @@ class Client {
       const v1::RestoreRequest& request, const CallOptions& call = {}) const;
   absl::StatusOr<v1::ChangeMasterKeyResponse> ChangeMasterKey(
       const CallOptions& call = {}) const;
+  // ChangeMasterKey for a running server whose file has lost the key that the
+  // store is under. UNIMPLEMENTED if the reply shows that the server ignored
+  // that.
+  absl::StatusOr<v1::ChangeMasterKeyResponse> ReplaceLostMasterKey(
+      const CallOptions& call = {}) const;
 
   // Whether the replica whose turn it is says that it is serving. One attempt.
   absl::StatusOr<bool> IsServing(const CallOptions& call = {}) const;

@@ -6,10 +6,12 @@
 #include <cstdlib>
 #include <filesystem>
 #include <future>
+#include <sstream>
 #include <string>
 #include <thread>
 #include <vector>
 
+#include "client/backup.h"
 #include "client/batch.h"
 #include "tests/client/keys.h"
 #include "tests/client/mock_server.h"
@@ -214,6 +216,37 @@ TEST(Client, ListKeysReadsEveryPageOnce) {
   EXPECT_EQ(keys[1].name(), "keyxx");
   service.loops = true;
   EXPECT_THAT(client->ListKeys(), FailsWith(Code::kInternal, "repeats"));
+}
+
+// Its backups have two pages, and it gives the same warning with every page.
+struct WarningStore final : v1::StoreService::Service {
+  grpc::Status Backup(grpc::ServerContext*, const v1::BackupRequest* request,
+                      v1::BackupResponse* reply) override {
+    reply->mutable_page()->add_keys()->set_name("k");
+    if (request->page_token().empty()) reply->set_next_page_token("more");
+    reply->add_warnings("look");
+    return grpc::Status::OK;
+  }
+  grpc::Status Restore(grpc::ServerContext*, const v1::RestoreRequest*,
+                       v1::RestoreResponse* reply) override {
+    reply->add_warnings("look again");
+    return grpc::Status::OK;
+  }
+};
+
+TEST(Client, ABackupAndARestoreCarryEachWarningOnce) {
+  WarningStore service;
+  const MockServer server(service);
+  const auto client = server.Connect();
+  std::stringstream file;
+  const auto sink = [&](ByteView bytes) {
+    file << ToString(bytes);
+    return absl::OkStatus();
+  };
+  EXPECT_THAT(BackUpStore(*client, sink).value().warnings,
+              ::testing::ElementsAre("look"));
+  EXPECT_THAT(RestoreStore(*client, file).value().warnings(),
+              ::testing::ElementsAre("look again"));
 }
 
 TEST(Client, TheAddressIsHostAndPort) {
