@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <optional>
 #include <set>
 #include <thread>
 
@@ -12,7 +13,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/cli/files.h"
-#include "client/cli/report.h"
+#include "client/cli/streams.h"
+#include "client/cli/terminal.h"
 #include "common/flags.h"
 #include "core/base/status_macros.h"
 #include "loadtest/report/report.h"
@@ -96,6 +98,11 @@ class CommandLine {
       return Bad("--key", " names a key twice");
     }
     ISOSIGN_RETURN_IF_ERROR(CheckReportPaths());
+    // Progress goes to standard error, and must not be mixed into a report.
+    if (cli::ConsoleBeside({options_.json_path, options_.html_path}).messages !=
+        stderr) {
+      options_.quiet = true;
+    }
     return options_;
   }
 
@@ -113,14 +120,19 @@ class CommandLine {
       return std::filesystem::weakly_canonical(
           std::filesystem::absolute(path, ignored), ignored);
     };
+    const std::optional<int> stream = cli::OutputStreamOf(options_.json_path);
     if (Given("--json") && Given("--html") &&
-        resolved(options_.json_path) == resolved(options_.html_path)) {
+        (stream
+             ? cli::WritesTo(options_.html_path, *stream)
+             : resolved(options_.json_path) == resolved(options_.html_path))) {
       return Bad("--json", " and --html name the same file");
     }
     const TlsFiles& tls = options_.client.tls;
+    for (const std::string& path : {tls.cert, tls.key, tls.ca}) {
+      ISOSIGN_RETURN_IF_ERROR(cli::CheckPaths({path}, ""));
+    }
     for (const std::string& path : {options_.json_path, options_.html_path}) {
-      ISOSIGN_RETURN_IF_ERROR(
-          cli::CheckPaths({tls.cert, tls.key, tls.ca}, path));
+      ISOSIGN_RETURN_IF_ERROR(cli::CheckPaths({}, path, tls));
     }
     return absl::OkStatus();
   }
@@ -145,6 +157,9 @@ class CommandLine {
                      "Where isosignd listens")
                      ->capture_default_str());
     AddTlsFlags(app_, options_.client.tls);
+    WithVariable(Add("--tls-server-name", options_.client.tls_server_name,
+                     "NAME",
+                     "The name in the server's certificate, if not HOST"));
     AddNumber("--connections", options_.connections, 1, 1000,
               "Connections, used in turn");
     AddDuration(app_, "--timeout", options_.client.timeout,
@@ -277,10 +292,10 @@ int Report(const Outcome& outcome) {
   if (!options.html_path.empty()) {
     written.Update(cli::WriteText(options.html_path, HtmlReport(outcome)));
   }
-  const bool stdout_taken = options.json_path == cli::kStandardStream ||
-                            options.html_path == cli::kStandardStream;
+  const cli::Console console =
+      cli::ConsoleBeside({options.json_path, options.html_path});
   for (const std::string& line : TextReport(outcome)) {
-    cli::PrintLine(stdout_taken ? stderr : stdout, line);
+    cli::PrintLine(console.results, line);
   }
   if (!written.ok()) return Fail(written);
   switch (outcome.result) {

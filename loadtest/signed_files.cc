@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/cli/files.h"
+#include "client/cli/inputs.h"
 #include "core/base/status_macros.h"
 
 namespace isosign::load {
@@ -39,12 +40,11 @@ absl::StatusOr<TrustedKey> ReadKeyOf(const fs::path& file,
                                      const std::string& algorithm,
                                      batch::Engine& engine) {
   const std::string path = file.string() + ".pub";
-  ISOSIGN_ASSIGN_OR_RETURN(const Bytes bytes, cli::ReadFile(path, kMaxPemSize));
-  auto keys = ParsePublicKeyFile(bytes, algorithm);
-  if (!keys.ok()) return cli::InFile(path, keys.status());
+  ISOSIGN_ASSIGN_OR_RETURN(const std::vector<PublicKey> keys,
+                           cli::ReadPublicKeys(path, algorithm));
   // A call supplies one key, and the report names it after its file.
   const PublicKey first{.key_name = file.filename().string(),
-                        .encoded = keys->front().encoded};
+                        .encoded = keys.front().encoded};
   auto key =
       TrustedKey::LoadAs(engine, algorithm, {first}, /*allow_broken=*/true);
   if (!key.ok()) return cli::InFile(path, key.status());

@@ -18,6 +18,10 @@ _isosign() {
   done
   if [[ $2 == -* ]]; then
     words=$({ _isosign_flags "$1" && _isosign_flags "${command[@]}"; } | sort -u)
+  elif [[ $3 == --encoding ]]; then
+    words='binary base64 hex'
+  elif [[ $3 == --signature-format ]]; then
+    words='der p1363'
   elif [[ $3 == --config || $3 == --tls-* ]]; then
     words=
   else

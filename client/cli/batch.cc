@@ -2,6 +2,8 @@
 
 #include "client/batch.h"
 
+#include <unistd.h>
+
 #include <filesystem>
 #include <map>
 #include <utility>
@@ -9,7 +11,9 @@
 #include "absl/strings/str_cat.h"
 #include "client/cli/commands.h"
 #include "client/cli/files.h"
+#include "client/cli/inputs.h"
 #include "client/cli/progress.h"
+#include "client/cli/report.h"
 #include "client/cli/signatures.h"
 #include "core/base/status_macros.h"
 
@@ -44,9 +48,9 @@ absl::Status CheckFiles(const Arguments& args) {
   }
   std::map<fs::path, std::string> owners;
   for (const std::string& file : args.files) {
-    if (file == kStandardStream) {
-      return absl::InvalidArgumentError(
-          "a batch cannot read \"-\", the standard input");
+    if (InputStreamOf(file) == STDIN_FILENO) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "a batch cannot read \"", file, "\", the standard input"));
     }
     const std::string signature = SignaturePath(args, file);
     const auto [owner, is_new] = owners.emplace(Resolved(signature), file);
@@ -73,11 +77,14 @@ struct Signing {
   static absl::StatusOr<Request> Begin(const Arguments& one,
                                        const AlgorithmInfo& algorithm) {
     ISOSIGN_RETURN_IF_ERROR(CheckPaths({one.file}, one.out));
+    if (OutputStreamOf(one.out)) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "a batch cannot write to ", one.out, ", which is an open stream"));
+    }
     return SignRequestOf(one, algorithm);
   }
   static absl::StatusOr<Report> End(const Arguments& one,
                                     const AlgorithmInfo& algorithm,
-                                    const Request&,
                                     const v1::SignResponse& reply) {
     return SaveSignature(one, algorithm, reply);
   }
@@ -88,8 +95,21 @@ struct Verifying {
   static constexpr auto kPath = &Arguments::signature;
   static constexpr auto kSend = isosign::BatchVerify;
   static constexpr char kActivity[] = "Verifying";
-  static constexpr auto Begin = VerifyRequestOf;
-  static constexpr auto End = VerdictOfServer;
+
+  absl::StatusOr<Request> Begin(const Arguments& one,
+                                const AlgorithmInfo& algorithm) {
+    ISOSIGN_RETURN_IF_ERROR(CheckPaths({one.file, one.signature}, ""));
+    ISOSIGN_ASSIGN_OR_RETURN(Verification verification,
+                             VerificationOf(one, algorithm));
+    faults[one.file] = std::move(verification.faults);
+    return std::move(verification.request);
+  }
+  Report End(const Arguments& one, const AlgorithmInfo& algorithm,
+             const v1::VerifyResponse& reply) const {
+    return VerdictOfServer(one, algorithm, faults.at(one.file), reply);
+  }
+
+  std::map<std::string, FormFaults> faults;  // By file.
 };
 
 template <class Work>
@@ -104,12 +124,13 @@ Outcomes DoEach(const Arguments& args, const Client& client,
   Outcomes outcomes(args.files.size());
   Progress progress;
   for (size_t next = 0; next < outcomes.size();) {
+    Work work;
     std::vector<typename Work::Request> requests;
     std::vector<size_t> indices;
     for (size_t size = 0; next < outcomes.size() && size < kMaxBatchBytes &&
                           requests.size() < kFilesInGroup;
          ++next) {
-      auto request = Work::Begin(about(next), algorithm);
+      auto request = work.Begin(about(next), algorithm);
       if (!request.ok()) {
         outcomes[next] = request.status();
         continue;
@@ -124,7 +145,7 @@ Outcomes DoEach(const Arguments& args, const Client& client,
     for (size_t i = 0; i < replies.size(); ++i) {
       if (replies[i].ok()) {
         outcomes[indices[i]] =
-            Work::End(about(indices[i]), algorithm, requests[i], *replies[i]);
+            work.End(about(indices[i]), algorithm, *replies[i]);
       } else {
         outcomes[indices[i]] = replies[i].status();
       }
@@ -155,16 +176,16 @@ Report ListOutcomes(const Arguments& args, const Outcomes& outcomes,
       ++tally.failed;
       report.lines.push_back(
           absl::StrCat(file, ": FAILED: ", outcome.status().message()));
-      results.push_back(ErrorJson(outcome.status()).Add("file", file));
+      results.emplace_back(ErrorJson(outcome.status()))["file"] = file;
       continue;
     }
     ++(outcome->holds ? tally.held : tally.invalid);
     report.lines.push_back(absl::StrCat(file, ": ", outcome->lines.front()));
     report.lines.insert(report.lines.end(), outcome->lines.begin() + 1,
                         outcome->lines.end());
-    results.push_back(Json(outcome->json).Add("file", file));
+    results.emplace_back(outcome->json)["file"] = file;
   }
-  report.json = Json::Object({{"key_name", args.key_name},
+  report.json = Json::object({{"key_name", args.key_name},
                               {"results", results},
                               {"failed", tally.failed}});
   report.holds = tally.invalid == 0;
@@ -179,6 +200,7 @@ absl::StatusOr<AlgorithmInfo> Prepare(const Arguments& args,
   ISOSIGN_ASSIGN_OR_RETURN(AlgorithmInfo algorithm,
                            AlgorithmOnServer(client, args.key_name));
   ISOSIGN_RETURN_IF_ERROR(CheckContext(algorithm, args.context));
+  ISOSIGN_RETURN_IF_ERROR(CheckSignatureFormat(args, algorithm));
   return algorithm;
 }
 
@@ -192,7 +214,7 @@ absl::StatusOr<Report> SignFiles(const Arguments& args) {
       ListOutcomes(args, DoEach<Signing>(args, *client, algorithm), tally);
   report.lines.front() =
       absl::StrCat(tally.held, " signed, ", tally.failed, " failed");
-  report.json.Add("signed", tally.held);
+  report.json["signed"] = tally.held;
   return About(algorithm, std::move(report));
 }
 
@@ -205,7 +227,8 @@ absl::StatusOr<Report> VerifyFiles(const Arguments& args) {
       ListOutcomes(args, DoEach<Verifying>(args, *client, algorithm), tally);
   report.lines.front() = absl::StrCat(tally.held, " valid, ", tally.invalid,
                                       " invalid, ", tally.failed, " failed");
-  report.json.Add("valid", tally.held).Add("invalid", tally.invalid);
+  report.json["valid"] = tally.held;
+  report.json["invalid"] = tally.invalid;
   return About(algorithm, std::move(report));
 }
 

@@ -1,8 +1,35 @@
 #include "client/cli/commands.h"
 
+#include "client/cli/files.h"
+#include "client/cli/inputs.h"
+#include "client/cli/report.h"
 #include "core/base/status_macros.h"
 
 namespace isosign::cli {
+namespace {
+
+absl::StatusOr<Report> CheckAndRun(const Arguments& args) {
+  if (!args.digest.empty()) {
+    ISOSIGN_RETURN_IF_ERROR(ParseDigest(args.digest).status());
+  }
+  ISOSIGN_RETURN_IF_ERROR(CheckPaths(
+      {args.file, args.signature, args.public_key, args.secret, args.peer},
+      args.out, args.client.tls));
+  return args.command(args);
+}
+
+}  // namespace
+
+int RunCommand(const Arguments& args) {
+  const Console console = ConsoleBeside({args.out});
+  const absl::StatusOr<Report> report = CheckAndRun(args);
+  return Print(report.ok() ? *report : Report{.failure = report.status()},
+               args.json, console);
+}
+
+int RefuseCommand(const absl::Status& usage_error, const Arguments& args) {
+  return Print({.failure = usage_error}, args.json, ConsoleBeside({args.out}));
+}
 
 absl::StatusOr<batch::EngineOptions> EngineOptionsOf(const Arguments& args) {
   batch::EngineOptions options;

@@ -9,14 +9,21 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "client/cli/report.h"
 #include "client/options.h"
 #include "core/batch/engine.h"
 
 namespace isosign::cli {
 
+struct Arguments;
+// It is in report.h, which main.cc leaves out for the sake of its compile time.
+struct Report;
+
+using Command = absl::StatusOr<Report>(const Arguments& args);
+
 // A command reads the global flags and its own.
 struct Arguments {
+  Command* command = nullptr;
+
   ClientOptions client;
   bool json = false;
   bool allow_broken = false;
@@ -29,6 +36,10 @@ struct Arguments {
   bool all_versions = false;
   std::string key_format = "pem";
   std::string context;
+  std::string digest;  // In place of `file`.
+  std::string encoding = "binary";
+  std::string signature_format;  // Empty for the algorithm's own.
+  bool old_key_lost = false;
   uint32_t page_size = 0;
   std::string page_token;
   std::chrono::duration<double> wait{0};
@@ -56,7 +67,9 @@ struct Arguments {
 // For the work that the CLI does itself: --backend and --workers.
 absl::StatusOr<batch::EngineOptions> EngineOptionsOf(const Arguments& args);
 
-using Command = absl::StatusOr<Report>(const Arguments& args);
+// These print the outcome, and return the exit code.
+int RunCommand(const Arguments& args);
+int RefuseCommand(const absl::Status& usage_error, const Arguments& args);
 
 // keys.cc
 Command ListAlgorithms, CheckHealth;
@@ -65,6 +78,9 @@ Command DisableVersion, EnableVersion, DestroyVersion, CancelDestruction;
 
 // store.cc
 Command BackUp, Restore, ChangeMasterKey;
+
+// policy.cc
+Command CheckPolicy;
 
 // signatures.cc
 Command Sign, VerifyByServer, VerifyOffline, Confirm, Disavow;

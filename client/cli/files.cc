@@ -1,21 +1,25 @@
 #include "client/cli/files.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <ext/stdio_filebuf.h>
 #include <filesystem>
 #include <functional>
+#include <optional>
+#include <set>
 #include <system_error>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
-#include "client/cli/progress.h"
+#include "client/cli/streams.h"
 #include "common/descriptor.h"
-#include "core/base/hash.h"
+#include "common/open_stream.h"
 #include "core/base/random.h"
 #include "core/base/status_macros.h"
 
@@ -24,12 +28,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kMebibyte = 1 << 20;
 constexpr size_t kPieceSize = 256 << 10;
-
-std::string InputName(const std::string& path) {
-  return path == kStandardStream ? "standard input" : path;
-}
 
 fs::path PathOfInput(const std::string& path) {
   return path == kStandardStream ? "/dev/stdin" : path;
@@ -43,44 +42,36 @@ absl::Status CannotWrite(const std::string& path, int error = errno) {
   return absl::ErrnoToStatus(error, "cannot write " + OutputName(path));
 }
 
-// Hands `consume` the first `limit` bytes in pieces. The one buffer is wiped,
-// which stdio's would not be.
-absl::Status ReadPieces(const std::string& path, uint64_t limit,
-                        const std::function<void(ByteView)>& consume) {
-  const Descriptor file(path == kStandardStream ? dup(STDIN_FILENO)
-                                                : open(path.c_str(), O_RDONLY));
-  if (!file) return CannotRead(path);
-  SecretVector<uint8_t> piece(std::min<uint64_t>(limit, kPieceSize));
-  while (limit > 0) {
-    const ssize_t size = TEMP_FAILURE_RETRY(
-        read(*file, piece.data(), std::min<uint64_t>(limit, piece.size())));
-    if (size < 0) return CannotRead(path);
-    if (size == 0) break;
-    consume(ByteView(piece).first(size));
-    limit -= size;
-  }
-  return absl::OkStatus();
+// Opens `path`, or duplicates the stream that it stands for. On failure it
+// gives -1, and leaves the cause in errno.
+int Open(const std::string& path, int access) {
+  const std::optional<int> stream =
+      access == O_RDONLY ? InputStreamOf(path) : OutputStreamOf(path);
+  if (!stream) return open(path.c_str(), access | O_CLOEXEC);
+  if (IsInherited(*stream, access)) return fcntl(*stream, F_DUPFD_CLOEXEC, 0);
+  errno = EBADF;
+  return -1;
 }
 
-absl::StatusOr<Bytes> DigestFile(DigestKind kind, const std::string& path) {
-  std::error_code unknown;
-  const uint64_t size = fs::file_size(PathOfInput(path), unknown);
-  Digester digester(kind);
-  Progress progress;
-  uint64_t done = 0;
-  ISOSIGN_RETURN_IF_ERROR(ReadPieces(path, UINT64_MAX, [&](ByteView piece) {
-    digester.Update(piece);
-    done += piece.size();
-    if (done < kMebibyte) return;
-    progress.Show("Hashing", done / kMebibyte, unknown ? 0 : size / kMebibyte,
-                  "MiB");
-  }));
-  return digester.Finish();
+// Says whether to repeat a read or write that has just failed. It waits first
+// if the stream is not ready, since a parent may have left it non-blocking.
+bool WaitUntilReady(const Descriptor& file, int16_t event) {
+  if (errno != EAGAIN) return errno == EINTR;
+  pollfd wanted{.fd = *file, .events = event};
+  return TEMP_FAILURE_RETRY(poll(&wanted, 1, /*timeout=*/-1)) > 0;
 }
 
 Sink SinkTo(const Descriptor& file, const std::string& path) {
   return [&file, &path](ByteView bytes) {
-    return WriteAll(file, bytes) ? absl::OkStatus() : CannotWrite(path);
+    while (!bytes.empty()) {
+      const ssize_t size = write(*file, bytes.data(), bytes.size());
+      if (size >= 0) {
+        bytes = bytes.subspan(size);
+      } else if (!WaitUntilReady(file, POLLOUT)) {
+        return CannotWrite(path);
+      }
+    }
+    return absl::OkStatus();
   };
 }
 
@@ -88,10 +79,11 @@ Producer Whole(ByteView bytes) {
   return [bytes](const Sink& sink) { return sink(bytes); };
 }
 
-// Whether it is a device or a pipe, which is written to and never replaced.
+// Whether it is an open stream, a device or a pipe, which is written to and
+// never replaced.
 bool IsStream(const std::string& path) {
   std::error_code ignored;
-  return path == kStandardStream || fs::is_other(path, ignored);
+  return OutputStreamOf(path) || fs::is_other(path, ignored);
 }
 
 // Where a write lands: a symbolic link is followed, not replaced.
@@ -109,8 +101,7 @@ struct WriteOptions {
 
 absl::Status WriteStream(const std::string& path, const Producer& produce,
                          const WriteOptions& options) {
-  const Descriptor file(path == kStandardStream ? dup(STDOUT_FILENO)
-                                                : open(path.c_str(), O_WRONLY));
+  const Descriptor file(Open(path, O_WRONLY));
   if (!file) return CannotWrite(path);
   if (options.binary && isatty(*file) == 1) {
     return absl::InvalidArgumentError(
@@ -143,36 +134,84 @@ absl::Status Write(const std::string& path, const Producer& produce,
   return absl::OkStatus();
 }
 
+absl::Status CheckInput(const std::string& path) {
+  if (const std::optional<int> stream = InputStreamOf(path)) {
+    return IsInherited(*stream, O_RDONLY) ? absl::OkStatus()
+                                          : CannotRead(path, EBADF);
+  }
+  return access(path.c_str(), R_OK) == 0 ? absl::OkStatus() : CannotRead(path);
+}
+
+absl::Status CheckReadOnce(const std::vector<std::string>& inputs) {
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    for (size_t j = 0; j < i; ++j) {
+      if (!ShareInputStream(inputs[i], inputs[j])) continue;
+      return absl::InvalidArgumentError(
+          absl::StrCat("only one file can be ", InputName(inputs[j]),
+                       ", since a stream can be read only once"));
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::Status CheckOutput(const std::vector<std::string>& inputs,
                          const std::string& output) {
-  if (output.empty() || IsStream(output)) return absl::OkStatus();
   std::error_code ignored;
+  // A stream may well be appended to an input.
+  if (output != kStandardStream && !DescriptorNamedBy(output) &&
+      fs::is_regular_file(output, ignored)) {
+    for (const std::string& input : inputs) {
+      if (fs::equivalent(PathOfInput(input), output, ignored)) {
+        return absl::InvalidArgumentError(
+            absl::StrCat("the output would overwrite the input ", output));
+      }
+    }
+  }
+  if (const std::optional<int> stream = OutputStreamOf(output)) {
+    return IsInherited(*stream, O_WRONLY) ? absl::OkStatus()
+                                          : CannotWrite(output, EBADF);
+  }
+  if (IsStream(output)) return absl::OkStatus();
   if (fs::is_directory(output, ignored)) return CannotWrite(output, EISDIR);
   if (access((Destination(output).parent_path() / ".").c_str(), W_OK) != 0) {
     return CannotWrite(output);
-  }
-  for (const std::string& input : inputs) {
-    if (fs::equivalent(PathOfInput(input), output, ignored)) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("the output would overwrite the input ", output));
-    }
   }
   return absl::OkStatus();
 }
 
 }  // namespace
 
-absl::Status CheckPaths(const std::vector<std::string>& inputs,
-                        const std::string& output) {
-  if (std::ranges::count(inputs, std::string(kStandardStream)) > 1) {
-    return absl::InvalidArgumentError(
-        "only one file can be \"-\", the standard input");
-  }
+absl::Status CheckPaths(std::vector<std::string> inputs,
+                        const std::string& output, const TlsFiles& tls) {
+  std::erase(inputs, "");
   for (const std::string& input : inputs) {
-    if (input.empty() || input == kStandardStream) continue;
-    if (access(input.c_str(), R_OK) != 0) return CannotRead(input);
+    ISOSIGN_RETURN_IF_ERROR(CheckInput(input));
   }
-  return CheckOutput(inputs, output);
+  // One path may serve as several TLS files, and is then read once.
+  for (const std::string& path : std::set{tls.cert, tls.key, tls.ca}) {
+    if (!path.empty()) inputs.push_back(path);
+  }
+  ISOSIGN_RETURN_IF_ERROR(CheckReadOnce(inputs));
+  return output.empty() ? absl::OkStatus() : CheckOutput(inputs, output);
+}
+
+absl::Status ReadPieces(const std::string& path, uint64_t limit,
+                        const std::function<void(ByteView)>& consume) {
+  const Descriptor file(Open(path, O_RDONLY));
+  if (!file) return CannotRead(path);
+  SecretVector<uint8_t> piece(std::min<uint64_t>(limit, kPieceSize));
+  while (limit > 0) {
+    const ssize_t size =
+        read(*file, piece.data(), std::min<uint64_t>(limit, piece.size()));
+    if (size == 0) break;
+    if (size > 0) {
+      consume(ByteView(piece).first(size));
+      limit -= size;
+    } else if (!WaitUntilReady(file, POLLIN)) {
+      return CannotRead(path);
+    }
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<Bytes> ReadFile(const std::string& path, size_t limit) {
@@ -189,34 +228,28 @@ absl::StatusOr<Secret> ReadSecret(const std::string& path, size_t limit) {
   return secret;
 }
 
-absl::StatusOr<std::ifstream> OpenInput(const std::string& path) {
+absl::StatusOr<std::unique_ptr<std::streambuf>> OpenInput(
+    const std::string& path) {
   std::error_code ignored;
-  if (fs::is_directory(PathOfInput(path), ignored))
+  if (fs::is_directory(PathOfInput(path), ignored)) {
     return CannotRead(path, EISDIR);
-  std::ifstream file(PathOfInput(path), std::ios::binary);
-  if (!file) return CannotRead(path);
-  return file;
-}
-
-absl::Status CheckContext(const AlgorithmInfo& algorithm,
-                          const std::string& context) {
-  return Statement::FromMessage(algorithm, {}, AsBytes(context)).status();
-}
-
-absl::StatusOr<Statement> ReadStatement(const AlgorithmInfo& algorithm,
-                                        const std::string& path,
-                                        const std::string& context) {
-  // A bad context is worth knowing before a long file is read.
-  ISOSIGN_RETURN_IF_ERROR(CheckContext(algorithm, context));
-  if (!algorithm.digest) {
-    ISOSIGN_ASSIGN_OR_RETURN(const Bytes message,
-                             ReadFile(path, kMaxMessageSize));
-    return Statement::FromMessage(algorithm, message, AsBytes(context));
   }
-  ISOSIGN_ASSIGN_OR_RETURN(const Bytes digest,
-                           DigestFile(*algorithm.digest, path));
-  return Statement::FromDigest(algorithm, *algorithm.digest, digest,
-                               AsBytes(context));
+  const int file = Open(path, O_RDONLY);
+  if (file < 0) return CannotRead(path);
+  // The buffer closes the descriptor.
+  return std::make_unique<__gnu_cxx::stdio_filebuf<char>>(
+      file, std::ios::in | std::ios::binary);
+}
+
+uint64_t SizeOfInput(const std::string& path) {
+  std::error_code unknown;
+  const uint64_t size = fs::file_size(PathOfInput(path), unknown);
+  return unknown ? 0 : size;
+}
+
+bool WouldReplace(const std::string& path) {
+  std::error_code ignored;
+  return !IsStream(path) && fs::is_regular_file(path, ignored);
 }
 
 absl::Status WriteText(const std::string& path, const std::string& text) {
@@ -239,6 +272,10 @@ absl::Status WritePrivate(const std::string& path, const Producer& produce) {
 
 absl::Status InFile(const std::string& path, const absl::Status& status) {
   return {status.code(), absl::StrCat(InputName(path), ": ", status.message())};
+}
+
+std::string InputName(const std::string& path) {
+  return path == kStandardStream ? "standard input" : path;
 }
 
 std::string OutputName(const std::string& path) {

@@ -1,45 +1,51 @@
-// The files that commands read and write. "-" is standard input or output.
+// The files that commands read and write. A path may stand for an open stream,
+// as streams.h describes.
 
 #ifndef ISOSIGN_CLIENT_CLI_FILES_H_
 #define ISOSIGN_CLIENT_CLI_FILES_H_
 
 #include <cstddef>
-#include <fstream>
+#include <cstdint>
 #include <functional>
+#include <memory>
+#include <streambuf>
 #include <string>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "common/tls.h"
 #include "core/base/bytes.h"
 #include "core/base/secret.h"
-#include "core/schemes/statement.h"
 
 namespace isosign::cli {
 
-inline constexpr char kStandardStream[] = "-";
+// Refuses, before any work, an input that cannot be read, a stream that would
+// be read twice, and an output that cannot be written or is one of the inputs.
+// The TLS files count as inputs, but need not exist, since only some commands
+// read them. Empty paths are ignored.
+absl::Status CheckPaths(std::vector<std::string> inputs,
+                        const std::string& output, const TlsFiles& tls = {});
 
-// Refuses, before any work, an input that cannot be read, standard input named
-// twice, and an output that cannot be written or is one of the inputs. Empty
-// paths are ignored.
-absl::Status CheckPaths(const std::vector<std::string>& inputs,
-                        const std::string& output);
+// Hands `consume` the first `limit` bytes in pieces. The one buffer is wiped,
+// which stdio's would not be.
+absl::Status ReadPieces(const std::string& path, uint64_t limit,
+                        const std::function<void(ByteView)>& consume);
 
 // These stop after `limit` + 1 bytes, so that a file that is too long shows as
 // such and costs no memory.
 absl::StatusOr<Bytes> ReadFile(const std::string& path, size_t limit);
 absl::StatusOr<Secret> ReadSecret(const std::string& path, size_t limit);
 
-// For a reader that needs to seek.
-absl::StatusOr<std::ifstream> OpenInput(const std::string& path);
+// Opens an input for a reader that seeks where the file allows it.
+absl::StatusOr<std::unique_ptr<std::streambuf>> OpenInput(
+    const std::string& path);
 
-absl::Status CheckContext(const AlgorithmInfo& algorithm,
-                          const std::string& context);
+// The size of an input, or 0 if that is unknown.
+uint64_t SizeOfInput(const std::string& path);
 
-// Hashes the file as a stream, with progress, if the algorithm signs digests.
-absl::StatusOr<Statement> ReadStatement(const AlgorithmInfo& algorithm,
-                                        const std::string& path,
-                                        const std::string& context);
+// Whether writing to `path` would take the place of an existing file.
+bool WouldReplace(const std::string& path);
 
 // These write a file whole or not at all, and keep binary data off a terminal.
 absl::Status WriteText(const std::string& path, const std::string& text);
@@ -57,7 +63,8 @@ absl::Status WritePrivate(const std::string& path, const Producer& produce);
 // `status`, with the file that it is about.
 absl::Status InFile(const std::string& path, const absl::Status& status);
 
-// The path, or "standard output".
+// The path, or for "-" the words "standard input" or "standard output".
+std::string InputName(const std::string& path);
 std::string OutputName(const std::string& path);
 
 }  // namespace isosign::cli

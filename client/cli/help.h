@@ -72,7 +72,8 @@ inline constexpr char kStoreBackup[] = R"(Example:
   isosign store backup --out keys.backup
 
 Private keys stay sealed, so keep the master key too, and elsewhere. An old file
-is replaced only if it is a backup, and only by a whole one.
+is replaced only if it is a backup, and only by a whole one of which the server
+gives no warning.
 Exit 0: every key is in it. Exit 1: damaged keys were skipped. Exit 2: no file.)";
 
 inline constexpr char kStoreRestore[] = R"(Example:
@@ -81,11 +82,19 @@ inline constexpr char kStoreRestore[] = R"(Example:
 It only adds, so it is safe to repeat. The server's master key file must hold
 the backup's key. Exit 0: done. Exit 1: keys were skipped. Exit 2: not done.)";
 
-inline constexpr char kStoreChangeMasterKey[] = R"(Example:
+inline constexpr char kStoreChangeMasterKey[] = R"(Examples:
   isosign store change-master-key
+  isosign store change-master-key --old-key-lost
 
 First put the new key at the top of the master key file, on every replica, and
-keep the old one below it.)";
+keep the old one below it. If the old one is lost for good, a server that is
+still running can save the store with --old-key-lost.)";
+
+inline constexpr char kPolicy[] = R"(Example:
+  isosign policy check /etc/isosign/policy
+
+Exit 0: the policy is sound. Exit 1: a line is malformed, or can never match a
+caller. Exit 2: the file cannot be read.)";
 
 inline constexpr char kBatch[] = R"(Examples:
   isosign batch sign release dist/*.tar.gz       (writes each FILE.sig)
@@ -110,12 +119,14 @@ inline constexpr char kKey[] = R"(Examples:
 
 inline constexpr char kSign[] = R"(Examples:
   isosign sign release app.tar.gz --out app.sig
-  tar c src | isosign sign release - --context nightly --out src.sig)";
+  tar c src | isosign sign release - --context nightly --out src.sig
+  isosign sign images --digest sha256:HEX --encoding base64 --out -)";
 
 inline constexpr char kVerify[] = R"(Examples:
   isosign verify release app.tar.gz app.sig                    (by the server)
   isosign verify --public-key release.pem app.tar.gz app.sig   (offline)
   isosign verify --public-key bare.pub --algorithm sqisign-p324 note note.sig
+  isosign verify --public-key signer.crt --encoding base64 note note.b64
 
 Exit 0: valid under any one version. Exit 1: invalid. Exit 2: no verdict.)";
 
@@ -123,14 +134,15 @@ inline constexpr char kConfirm[] = R"(Example:
   isosign confirm receipts order.txt order.sig --public-key receipts.pem
 
 Exit 0: proved for any one version in the PEM file. Exit 1: the signer declined,
-its proof was wrong, or the bytes are plainly no signature. Exit 2: no verdict.)";
+its proof was wrong, or the bytes are plainly no signature. Exit 2: no verdict,
+as for a signature that is not in the form that --encoding names.)";
 
 inline constexpr char kDisavow[] = R"(Example:
   isosign disavow receipts order.txt forged.sig --public-key receipts.pem
 
 Exit 0: proved for every version in the PEM file, or the bytes are plainly no
 signature. Exit 1: the signer declined, or its proof was wrong. Exit 2: no
-verdict.)";
+verdict, as for a signature that is not in the form that --encoding names.)";
 
 inline constexpr char kSidh[] = R"(Example, for Alice; Bob does likewise:
   alice="--allow-broken --prime p434 --side alice"

@@ -1,38 +1,23 @@
-// JSON output whose fields keep the order in which they were added.
+// JSON output. The library is slow to compile, so each program includes this in
+// one unit only.
 
 #ifndef ISOSIGN_CLIENT_CLI_JSON_H_
 #define ISOSIGN_CLIENT_CLI_JSON_H_
 
-#include <concepts>
-#include <initializer_list>
+#include <nlohmann/json.hpp>
 #include <string>
-#include <utility>
-#include <vector>
 
 namespace isosign::cli {
 
-class Json {
- public:
-  using Field = std::pair<const char*, Json>;
+// Its fields keep the order in which they were added.
+using Json = nlohmann::ordered_json;
 
-  Json() = default;  // null
-  Json(const std::string& text);
-  Json(const char* text) : Json(std::string(text)) {}
-  Json(bool value) : text_(value ? "true" : "false") {}
-  Json(std::integral auto number) : text_(std::to_string(number)) {}
-  Json(double number);
-  Json(const std::vector<Json>& items);
-
-  static Json Object(std::initializer_list<Field> fields);
-
-  // For an object.
-  Json& Add(const char* name, const Json& value);
-
-  const std::string& text() const { return text_; }
-
- private:
-  std::string text_ = "null";
-};
+// Gives one line of ASCII, which cannot steer a terminal. Bytes that are not
+// UTF-8, as a file's name may have, are dropped.
+inline std::string JsonText(const Json& json) {
+  return json.dump(/*indent=*/-1, ' ', /*ensure_ascii=*/true,
+                   Json::error_handler_t::ignore);
+}
 
 }  // namespace isosign::cli
 

@@ -3,6 +3,7 @@
 #include <google/protobuf/util/time_util.h>
 
 #include <chrono>
+#include <optional>
 #include <thread>
 #include <utility>
 
@@ -10,7 +11,11 @@
 #include "absl/strings/str_join.h"
 #include "client/cli/commands.h"
 #include "client/cli/files.h"
+#include "client/cli/report.h"
+#include "client/cli/security_status.h"
+#include "client/cli/terminal.h"
 #include "client/client.h"
+#include "client/der_key.h"
 #include "core/base/status_macros.h"
 #include "core/schemes/registry.h"
 
@@ -25,8 +30,10 @@ std::string TimeText(google::protobuf::Timestamp time) {
   return google::protobuf::util::TimeUtil::ToString(time);
 }
 
-const char* StatusText(v1::SecurityStatus status) {
-  return SecurityName(ToSecurity(status));
+const char* StatusText(const std::string& algorithm_name,
+                       v1::SecurityStatus status) {
+  const std::optional<Security> security = SecurityOf(algorithm_name, status);
+  return security ? SecurityName(*security) : kUnknownStatus;
 }
 
 const char* EnabledText(const v1::Algorithm& algorithm) {
@@ -50,7 +57,7 @@ const char* StateText(v1::VersionState state) {
 }
 
 Json Summary(const v1::Key& key) {
-  return Json::Object({{"key_name", key.name()},
+  return Json::object({{"key_name", key.name()},
                        {"current_version", key.current_version()},
                        {"create_time", TimeText(key.create_time())}});
 }
@@ -72,7 +79,7 @@ absl::StatusOr<Report> Describe(const std::string& heading,
     rows.push_back({absl::StrCat(version.version()), state, created, destroyed,
                     fingerprint});
     versions.push_back(
-        Json::Object({{"key_version", version.version()},
+        Json::object({{"key_version", version.version()},
                       {"state", state},
                       {"create_time", created},
                       {"destroy_time", doomed ? Json(destroyed) : Json()},
@@ -84,15 +91,16 @@ absl::StatusOr<Report> Describe(const std::string& heading,
           "another; `isosign key rotate` adds one");
     }
   }
-  Report report{.lines = Table(rows),
-                .json = Summary(*key).Add("versions", versions),
-                .warnings = warnings};
+  Report report{
+      .lines = Table(rows), .json = Summary(*key), .warnings = warnings};
+  report.json["versions"] = versions;
   report.lines.insert(
       report.lines.begin(),
       absl::StrCat(heading, " ", key->name(), "; its current version is ",
                    key->current_version()));
-  return About({.name = key->algorithm(),
-                .security = ToSecurity(key->security_status())},
+  const auto security = SecurityOf(key->algorithm(), key->security_status());
+  if (!security) return AboutUnknown(key->algorithm(), std::move(report));
+  return About({.name = key->algorithm(), .security = *security},
                std::move(report));
 }
 
@@ -136,9 +144,18 @@ std::vector<std::string> WarningsAbout(const v1::GetPublicKeyResponse& reply) {
                        "), but still verifies offline against this file")};
 }
 
+// A standard key is taken apart without its algorithm, which OpenSSL may lack.
+absl::StatusOr<Bytes> BareKeyOf(ByteView encoded) {
+  if (std::optional<Bytes> bare = BareKeyOfDer(encoded))
+    return *std::move(bare);
+  ISOSIGN_ASSIGN_OR_RETURN(const Algorithm* algorithm, AlgorithmOfKey(encoded));
+  return ToBareKey(*algorithm, encoded);
+}
+
 // Writes the keys to --out in the form that --format names. Only PEM has room
 // for more than one.
-absl::Status WritePublicKeys(const Arguments& args, const Algorithm& algorithm,
+absl::Status WritePublicKeys(const Arguments& args,
+                             const AlgorithmInfo& algorithm,
                              const std::vector<PublicKey>& keys) {
   if (args.key_format == "pem") {
     ISOSIGN_ASSIGN_OR_RETURN(const std::string pem, FormatPem(keys));
@@ -146,12 +163,12 @@ absl::Status WritePublicKeys(const Arguments& args, const Algorithm& algorithm,
   }
   const Bytes& encoded = keys.front().encoded;
   if (args.key_format == "raw") {
-    ISOSIGN_ASSIGN_OR_RETURN(const Bytes bare, ToBareKey(algorithm, encoded));
+    ISOSIGN_ASSIGN_OR_RETURN(const Bytes bare, BareKeyOf(encoded));
     return WriteBinary(args.out, bare);
   }
   if (!IsDer(encoded)) {
     return absl::InvalidArgumentError(absl::StrCat(
-        algorithm.info().name,
+        algorithm.name,
         " keys have no DER form; use --format pem or --format raw"));
   }
   return WriteBinary(args.out, encoded);
@@ -186,8 +203,9 @@ absl::StatusOr<Report> ListAlgorithms(const Arguments& args) {
     const AlgorithmInfo info = ToInfo(algorithm);
     const char* kind =
         info.kind == Kind::kUndeniable ? "undeniable" : "signature";
+    const char* status = StatusText(info.name, algorithm.security_status());
     rows.push_back({info.name + (algorithm.is_default() ? " (default)" : ""),
-                    kind, SecurityName(info.security), EnabledText(algorithm),
+                    kind, status, EnabledText(algorithm),
                     info.digest ? DigestName(*info.digest) : "message",
                     info.binds_context ? "yes" : "no",
                     absl::StrCat(info.max_public_key_size),
@@ -196,10 +214,10 @@ absl::StatusOr<Report> ListAlgorithms(const Arguments& args) {
       notes.push_back({info.security_note, {}});
     }
     notes.back().second.push_back(info.name);
-    items.push_back(Json::Object({
+    items.push_back(Json::object({
         {"algorithm", info.name},
         {"kind", kind},
-        {"security_status", SecurityName(info.security)},
+        {"security_status", status},
         {"security_note", info.security_note},
         {"enabled", algorithm.enabled()},
         {"excluded", algorithm.excluded()},
@@ -212,7 +230,7 @@ absl::StatusOr<Report> ListAlgorithms(const Arguments& args) {
     }));
   }
   Report report{.lines = Table(rows),
-                .json = Json::Object({{"algorithms", items}})};
+                .json = Json::object({{"algorithms", items}})};
   report.lines.insert(
       report.lines.end(),
       {"", "Sizes are the largest, in bytes. None of this code is audited."});
@@ -227,7 +245,7 @@ absl::StatusOr<Report> CheckHealth(const Arguments& args) {
   ISOSIGN_ASSIGN_OR_RETURN(const bool serving, AwaitServing(args));
   return Report{.lines = {absl::StrCat(serving ? "SERVING: " : "NOT_SERVING: ",
                                        args.client.server)},
-                .json = Json::Object(
+                .json = Json::object(
                     {{"server", args.client.server}, {"serving", serving}}),
                 .holds = serving};
 }
@@ -245,18 +263,18 @@ absl::StatusOr<Report> ListKeys(const Arguments& args) {
   Rows rows = {{"NAME", "ALGORITHM", "STATUS", "VERSION", "CREATED"}};
   std::vector<Json> items;
   for (const v1::Key& key : page.keys()) {
-    const char* status = StatusText(key.security_status());
+    const char* status = StatusText(key.algorithm(), key.security_status());
     rows.push_back({key.name(), key.algorithm(), status,
                     absl::StrCat(key.current_version()),
                     TimeText(key.create_time())});
-    items.push_back(Summary(key)
-                        .Add("algorithm", key.algorithm())
-                        .Add("security_status", status));
+    Json& item = items.emplace_back(Summary(key));
+    item["algorithm"] = key.algorithm();
+    item["security_status"] = status;
   }
-  Report report{.lines = Table(rows), .json = Json::Object({{"keys", items}})};
+  Report report{.lines = Table(rows), .json = Json::object({{"keys", items}})};
   if (const std::string& token = page.next_page_token(); !token.empty()) {
     report.lines.push_back("For the next page, give --page-token=" + token);
-    report.json.Add("next_page_token", token);
+    report.json["next_page_token"] = token;
   } else if (items.empty() && args.page_token.empty()) {
     report.lines = {"No keys; `isosign key create NAME` makes one."};
   }
@@ -307,15 +325,16 @@ absl::StatusOr<Report> ExportPublicKey(const Arguments& args) {
   request.set_all_versions(args.all_versions);
   ISOSIGN_ASSIGN_OR_RETURN(const auto reply, client->GetPublicKey(request));
   const std::vector<PublicKey> keys = PublicKeysOf(args.key_name, reply);
-  ISOSIGN_ASSIGN_OR_RETURN(const Algorithm* algorithm,
-                           AlgorithmOfKey(keys.front().encoded));
+  const AlgorithmInfo* algorithm = AlgorithmInfoOfKey(keys.front().encoded);
+  if (algorithm == nullptr)
+    return AlgorithmOfKey(keys.front().encoded).status();
   ISOSIGN_RETURN_IF_ERROR(WritePublicKeys(args, *algorithm, keys));
 
   std::vector<Json> versions;
   versions.reserve(keys.size());
   for (const PublicKey& key : keys) {
     versions.push_back(
-        Json::Object({{"key_version", key.version},
+        Json::object({{"key_version", key.version},
                       {"fingerprint", Hex(Fingerprint(key.encoded))}}));
   }
   const auto& omitted = reply.omitted_versions();
@@ -323,11 +342,11 @@ absl::StatusOr<Report> ExportPublicKey(const Arguments& args) {
                                 ? absl::StrCat("version ", keys.front().version)
                                 : absl::StrCat(keys.size(), " versions");
   return About(
-      algorithm->info(),
+      *algorithm,
       {.lines = {absl::StrCat("Wrote ", which, " of key ", args.key_name,
                               " to ", OutputName(args.out))},
        .json =
-           Json::Object({{"key_name", args.key_name},
+           Json::object({{"key_name", args.key_name},
                          {"versions", versions},
                          {"omitted_versions",
                           std::vector<Json>(omitted.begin(), omitted.end())},

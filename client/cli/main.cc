@@ -16,11 +16,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "client/cli/commands.h"
-#include "client/cli/files.h"
 #include "client/cli/help.h"
+#include "client/cli/terminal.h"
 #include "common/flags.h"
 #include "common/limits.h"
-#include "core/base/status_macros.h"
 
 namespace isosign::cli {
 namespace {
@@ -77,6 +76,7 @@ class CommandLine {
     AddHealth();
     AddKey();
     AddStore();
+    AddPolicy();
     AddSign();
     AddVerify();
     AddBatch();
@@ -98,13 +98,14 @@ class CommandLine {
                              !app_.get_subcommands().empty();
       if (error.get_exit_code() == 0 && !misplaced) return app_.exit(error);
       // A parse that fails may not have reached the flag.
-      const bool json =
-          std::count(argv, argv + argc, std::string("--json")) != 0;
-      return Print(UsageError(misplaced ? "this command takes no --version"
-                                        : error.what()),
-                   json, false);
+      args_.json = std::count(argv, argv + argc, std::string("--json")) != 0;
+      return RefuseCommand(
+          UsageError(misplaced ? "this command takes no --version"
+                               : error.what()),
+          args_);
     }
-    return Print(Execute(), args_.json, args_.out == kStandardStream);
+    const absl::Status usage = CheckUsage();
+    return usage.ok() ? RunCommand(args_) : RefuseCommand(usage, args_);
   }
 
  private:
@@ -120,8 +121,8 @@ class CommandLine {
     }
   }
 
-  absl::StatusOr<Report> Execute() const {
-    if (command_ == nullptr) return UsageError("");
+  absl::Status CheckUsage() const {
+    if (args_.command == nullptr) return UsageError("");
     // Protobuf cannot carry a name that is not UTF-8 to the server's own check.
     if (!std::ranges::all_of(args_.key_name + args_.algorithm,
                              absl::ascii_isascii)) {
@@ -130,11 +131,7 @@ class CommandLine {
     if (!std::ranges::all_of(args_.page_token, absl::ascii_isascii)) {
       return UsageError("the page token is malformed");
     }
-    ISOSIGN_RETURN_IF_ERROR(
-        CheckPaths({args_.file, args_.signature, args_.public_key, args_.secret,
-                    args_.peer},
-                   args_.out));
-    return command_(args_);
+    return absl::OkStatus();
   }
 
   absl::Status UsageError(std::string problem) const {
@@ -163,7 +160,7 @@ class CommandLine {
     CLI::App& app = *parent.add_subcommand(name, summary);
     app.footer(absl::StrCat(examples, "\n\n", help::kGlobalFlags));
     if (command != nullptr) {
-      app.callback([this, command] { command_ = command; });
+      app.callback([this, command] { args_.command = command; });
     }
     return app;
   }
@@ -173,6 +170,9 @@ class CommandLine {
                          "Where isosignd listens")
                      ->capture_default_str());
     AddTlsFlags(app_, args_.client.tls);
+    WithVariable(AddText(app_, "--tls-server-name",
+                         args_.client.tls_server_name, "NAME",
+                         "The name in the server's certificate, if not HOST"));
     AddDuration(app_, "--timeout", args_.client.timeout,
                 "The deadline of each call to the server");
     WithVariable(AddDuration(app_, "--retry-for", args_.client.retry_for,
@@ -203,6 +203,43 @@ class CommandLine {
   void AddContext(CLI::App& app) {
     app.add_option("--context", args_.context,
                    "What the signature is for, in at most 255 bytes");
+  }
+
+  void AddDigest(CLI::App& app) {
+    AddText(app, "--digest", args_.digest, "ALG:HEX",
+            "The sha256 or sha512 digest of FILE, in its place");
+  }
+
+  void AddEncoding(CLI::App& app) {
+    AddText(app, "--encoding", args_.encoding, "ENCODING",
+            "How a signature is saved in its file")
+        ->check(CLI::IsMember({"binary", "base64", "hex"}))
+        ->capture_default_str();
+  }
+
+  void AddSignatureFormat(CLI::App& app) {
+    AddText(app, "--signature-format", args_.signature_format, "FORMAT",
+            "For ECDSA: der, the default, or p1363, which is r and then s")
+        ->check(CLI::IsMember({"der", "p1363"}));
+  }
+
+  // CLI11 fills NAME, FILE and SIG in order. This moves the words to the ones
+  // that the command takes, where --digest stands for FILE.
+  void PlaceWords(bool takes_name, bool takes_signature,
+                  const std::string& usage) {
+    std::vector<std::string> words;
+    for (std::string* word : {&args_.key_name, &args_.file, &args_.signature}) {
+      if (!word->empty()) words.push_back(std::exchange(*word, ""));
+    }
+    std::vector<std::string*> places;
+    if (takes_name) places.push_back(&args_.key_name);
+    if (args_.digest.empty()) places.push_back(&args_.file);
+    if (takes_signature) places.push_back(&args_.signature);
+    if (words.size() != places.size()) {
+      throw CLI::ValidationError(absl::StrCat(
+          usage, ", with --digest in place of FILE if it is given"));
+    }
+    for (size_t i = 0; i < words.size(); ++i) *places[i] = words[i];
   }
 
   void AddKeyAlgorithm(CLI::App& app) {
@@ -285,7 +322,18 @@ class CommandLine {
                 "FILE", args_.file, "From `store backup`");
     Add(store, "change-master-key",
         "Put the store under the first key in the master key file",
-        help::kStoreChangeMasterKey, ChangeMasterKey);
+        help::kStoreChangeMasterKey, ChangeMasterKey)
+        .add_flag("--old-key-lost", args_.old_key_lost,
+                  "Go ahead though the file lacks the store's present key");
+  }
+
+  void AddPolicy() {
+    CLI::App& policy = Add(app_, "policy", "Check an access policy, offline",
+                           help::kPolicy, nullptr);
+    AddRequired(
+        Add(policy, "check", "Find lines that are malformed or can never match",
+            help::kPolicy, CheckPolicy),
+        "FILE", args_.file, "A file for the server's --policy");
   }
 
   void AddBatchStep(CLI::App& batch, const char* name, const char* summary,
@@ -298,6 +346,8 @@ class CommandLine {
         ->required();
     AddText(step, "--sig-dir", args_.signature_folder, "DIR",
             "The signatures are here, and not beside the files");
+    AddEncoding(step);
+    AddSignatureFormat(step);
     AddContext(step);
     AddVersion(step, "Use this version alone");
   }
@@ -311,54 +361,65 @@ class CommandLine {
   }
 
   void AddSign() {
-    CLI::App& sign = Add(app_, "sign", "Sign a file", help::kSign, Sign);
+    CLI::App& sign = Add(app_, "sign", "Sign a file", help::kSign, nullptr);
     AddName(sign);
-    AddRequired(sign, "FILE", args_.file, "The file to sign");
-    AddRequired(sign, "--out", args_.out, "Where the raw signature goes");
+    AddText(sign, "FILE", args_.file, "", "The file to sign");
+    AddRequired(sign, "--out", args_.out, "Where the signature goes");
+    AddDigest(sign);
+    AddEncoding(sign);
+    AddSignatureFormat(sign);
     AddContext(sign);
     AddVersion(sign, "Sign with this version, and not the current one");
+    sign.callback([this] {
+      PlaceWords(/*takes_name=*/true, /*takes_signature=*/false,
+                 "sign takes NAME FILE");
+      args_.command = Sign;
+    });
   }
 
   void AddVerify() {
     CLI::App& verify =
         Add(app_, "verify", "Check a signature, on the server or offline",
             help::kVerify, nullptr);
-    // CLI11 fills these in order, so without NAME they shift by one.
     AddText(verify, "NAME", args_.key_name, "",
             "The key's name; left out with --public-key");
     AddText(verify, "FILE", args_.file, "", "The file that was signed");
     AddText(verify, "SIG", args_.signature, "", "The signature");
     AddText(verify, "--public-key", args_.public_key, "KEY",
-            "Check offline, against this PEM, DER or bare key");
+            "Check offline, against this public key or certificate");
+    AddDigest(verify);
+    AddEncoding(verify);
+    AddSignatureFormat(verify);
     AddKeyAlgorithm(verify);
     AddContext(verify);
     AddVersion(verify, "Accept this version alone");
     verify.callback([this] {
       const bool offline = !args_.public_key.empty();
-      if (args_.file.empty() || args_.signature.empty() != offline) {
-        throw CLI::ValidationError(
-            "verify takes NAME FILE SIG, or --public-key KEY FILE SIG");
-      }
-      if (offline) {
-        args_.signature = std::exchange(args_.file, args_.key_name);
-        args_.key_name.clear();
-      }
-      command_ = offline ? VerifyOffline : VerifyByServer;
+      PlaceWords(/*takes_name=*/!offline, /*takes_signature=*/true,
+                 "verify takes NAME FILE SIG, or --public-key KEY FILE SIG");
+      args_.command = offline ? VerifyOffline : VerifyByServer;
     });
   }
 
   void AddProof(const char* name, const char* summary, const char* examples,
                 Command* command) {
-    CLI::App& proof = Add(app_, name, summary, examples, command);
+    CLI::App& proof = Add(app_, name, summary, examples, nullptr);
     AddName(proof);
-    AddRequired(proof, "FILE", args_.file, "The file in question");
-    AddRequired(proof, "SIG", args_.signature, "The undeniable signature");
+    AddText(proof, "FILE", args_.file, "", "The file in question");
+    AddText(proof, "SIG", args_.signature, "", "The undeniable signature");
     AddText(proof, "--public-key", args_.public_key, "KEY",
             "The PEM or bare key that the proof is checked against")
         ->required();
+    AddDigest(proof);
+    AddEncoding(proof);
     AddKeyAlgorithm(proof);
     AddContext(proof);
     AddVersion(proof, "Use this version of the PEM file alone");
+    proof.callback([this, name, command] {
+      PlaceWords(/*takes_name=*/true, /*takes_signature=*/true,
+                 absl::StrCat(name, " takes NAME FILE SIG"));
+      args_.command = command;
+    });
   }
 
   CLI::App& AddSidhStep(CLI::App& sidh, const char* name, const char* summary,
@@ -411,7 +472,6 @@ class CommandLine {
   CLI::App app_{"Signs and verifies with the keys of an isosignd server.",
                 "isosign"};
   Arguments args_;
-  Command* command_ = nullptr;
 };
 
 }  // namespace

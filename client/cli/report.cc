@@ -1,50 +1,53 @@
 #include "client/cli/report.h"
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <utility>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
+#include "client/cli/terminal.h"
 
 namespace isosign::cli {
 namespace {
 
-int PrintError(const absl::Status& status, bool json, FILE* stream) {
-  const std::string message(status.message());
-  if (!json || stream != stderr) PrintLine(stderr, "isosign: " + message);
-  if (json) PrintLine(stream, ErrorJson(status).text());
-  return kExitNoVerdict;
+void NameAlgorithm(const std::string& name, const char* status,
+                   Report& report) {
+  absl::StrAppend(&report.lines.front(), " (", name, ", ", status, ")");
+  report.json["algorithm"] = name;
+  report.json["security_status"] = status;
+}
+
+Json WholeJson(const Report& report) {
+  Json json = report.failure.ok() ? report.json : ErrorJson(report.failure);
+  for (const auto* warnings : {&report.warnings, &report.server_warnings}) {
+    for (const std::string& text : *warnings) json["warnings"].push_back(text);
+  }
+  return json;
+}
+
+void PrintMessages(const Report& report, FILE* stream) {
+  for (const std::string& warning : report.warnings) {
+    PrintLine(stream, "isosign: warning: " + warning);
+  }
+  for (const std::string& warning : report.server_warnings) {
+    PrintLine(stream, "warning: " + warning);
+  }
+  if (!report.failure.ok()) {
+    PrintLine(stream, absl::StrCat("isosign: ", report.failure.message()));
+  }
 }
 
 }  // namespace
 
 Json ErrorJson(const absl::Status& status) {
   const Json error =
-      Json::Object({{"code", absl::StatusCodeToString(status.code())},
+      Json::object({{"code", absl::StatusCodeToString(status.code())},
                     {"message", std::string(status.message())}});
-  return Json::Object({{"error", error}});
-}
-
-std::string Counted(uint64_t count, const char* noun) {
-  return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
-}
-
-void PrintLine(FILE* stream, const std::string& text) {
-  std::string line;
-  for (const char c : text) {
-    line += absl::ascii_iscntrl(c) ? absl::StrFormat("\\x%02x", c)
-                                   : std::string(1, c);
-  }
-  absl::FPrintF(stream, "%s\n", line);
+  return Json::object({{"error", error}});
 }
 
 Report About(const AlgorithmInfo& algorithm, Report report) {
-  const char* status = SecurityName(algorithm.security);
-  absl::StrAppend(&report.lines.front(), " (", algorithm.name, ", ", status,
-                  ")");
-  report.json.Add("algorithm", algorithm.name).Add("security_status", status);
+  NameAlgorithm(algorithm.name, SecurityName(algorithm.security), report);
   if (algorithm.security == Security::kBroken) {
     report.warnings.push_back(absl::StrCat(algorithm.name, " is broken: ",
                                            algorithm.security_note.empty()
@@ -54,51 +57,34 @@ Report About(const AlgorithmInfo& algorithm, Report report) {
   return report;
 }
 
-std::vector<std::string> Table(
-    const std::vector<std::vector<std::string>>& rows) {
-  std::vector<int> widths;
-  for (const auto& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (size_t i = 0; i < row.size(); ++i) {
-      widths[i] = std::max<int>(widths[i], row[i].size());
-    }
-  }
-  std::vector<std::string> lines;
-  for (const auto& row : rows) {
-    std::string& line = lines.emplace_back();
-    for (size_t i = 0; i < row.size(); ++i) {
-      absl::StrAppendFormat(&line, "%-*s  ", widths[i], row[i]);
-    }
-    absl::StripTrailingAsciiWhitespace(&line);
-  }
-  return lines;
+Report AboutUnknown(const std::string& algorithm_name, Report report) {
+  NameAlgorithm(algorithm_name, kUnknownStatus, report);
+  return report;
 }
 
-int Print(const absl::StatusOr<Report>& report, bool json,
-          bool data_on_stdout) {
-  FILE* stream = data_on_stdout ? stderr : stdout;
-  if (!report.ok()) return PrintError(report.status(), json, stream);
+int Print(const Report& report, bool json, Console console) {
+  const bool failed = !report.failure.ok();
+  // After a failure there is no data to spoil, and the cause must be told.
+  if (failed && console.results == nullptr) console = {stderr, stderr};
+  FILE* results = console.results;
   if (json) {
-    Json object = report->json;
-    if (!report->warnings.empty()) {
-      object.Add("warnings", std::vector<Json>(report->warnings.begin(),
-                                               report->warnings.end()));
-    }
-    PrintLine(stream, object.text());
-  } else {
-    for (const std::string& line : report->lines) PrintLine(stream, line);
+    PrintLine(results, JsonText(WholeJson(report)));
+  } else if (!failed) {
+    for (const std::string& line : report.lines) PrintLine(results, line);
   }
-  if (std::fflush(stream) != 0 || std::ferror(stream) != 0) {
-    return PrintError(absl::ErrnoToStatus(errno, "cannot write the result"),
-                      /*json=*/false, stderr);
+  if (results != nullptr &&
+      (std::fflush(results) != 0 || std::ferror(results) != 0) && !failed) {
+    PrintMessages(
+        {.failure = absl::ErrnoToStatus(errno, "cannot write the result")},
+        stderr);
+    return kExitNoVerdict;
   }
-  if (!json || stream != stderr) {
-    for (const std::string& warning : report->warnings) {
-      PrintLine(stderr, "isosign: warning: " + warning);
-    }
+  // The JSON holds the messages too, and must be alone on its stream.
+  if (!json || console.messages != results) {
+    PrintMessages(report, console.messages);
   }
-  if (!report->complete) return kExitNoVerdict;
-  return report->holds ? kExitYes : kExitNo;
+  if (failed || !report.complete) return kExitNoVerdict;
+  return report.holds ? kExitYes : kExitNo;
 }
 
 }  // namespace isosign::cli

@@ -3,54 +3,44 @@
 #ifndef ISOSIGN_CLIENT_CLI_REPORT_H_
 #define ISOSIGN_CLIENT_CLI_REPORT_H_
 
-#include <cstdint>
-#include <cstdio>
 #include <string>
 #include <vector>
 
-#include "absl/status/statusor.h"
+#include "absl/status/status.h"
 #include "client/cli/json.h"
+#include "client/cli/streams.h"
 #include "core/schemes/info.h"
 
 namespace isosign::cli {
-
-inline constexpr int kExitYes = 0;
-inline constexpr int kExitNo = 1;
-inline constexpr int kExitNoVerdict = 2;
 
 struct Report {
   // Printed one a line, with control characters escaped.
   std::vector<std::string> lines;
   Json json;
-  // For standard error.
+  // For standard error, where only the first kind follows the program's name.
   std::vector<std::string> warnings;
+  std::vector<std::string> server_warnings;
   // False for "invalid", "not proved", "not serving" and "keys were skipped".
   bool holds = true;
   // False if some item of a batch has no verdict.
   bool complete = true;
+  // If this is an error, it is printed in place of `lines` and `json`.
+  absl::Status failure;
 };
 
 // Names the algorithm and its status at the end of the first line and in the
 // JSON, and warns if it is broken.
 Report About(const AlgorithmInfo& algorithm, Report report);
+// The same for an algorithm whose status neither side knows.
+Report AboutUnknown(const std::string& algorithm_name, Report report);
+
+inline constexpr char kUnknownStatus[] = "unknown";
 
 // An object with the one field "error".
 Json ErrorJson(const absl::Status& status);
 
-// "1 key" or "2 keys".
-std::string Counted(uint64_t count, const char* noun);
-
-// Escapes control characters: a server, a PEM label or a file name must not be
-// able to forge a line or steer the terminal.
-void PrintLine(FILE* stream, const std::string& text);
-
-// Lines whose columns are aligned.
-std::vector<std::string> Table(
-    const std::vector<std::vector<std::string>>& rows);
-
-// Prints, and returns the exit code. If the command's data goes to standard
-// output, everything else goes to standard error.
-int Print(const absl::StatusOr<Report>& report, bool json, bool data_on_stdout);
+// Prints, and returns the exit code.
+int Print(const Report& report, bool json, Console console);
 
 }  // namespace isosign::cli
 

@@ -2,14 +2,13 @@
 
 #include "core/schemes/sidh/sidh.h"
 
-#include <filesystem>
 #include <string>
-#include <system_error>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "client/cli/commands.h"
 #include "client/cli/files.h"
+#include "client/cli/report.h"
 #include "core/base/random.h"
 #include "core/base/status_macros.h"
 #include "core/schemes/sidh/compressed.h"
@@ -80,7 +79,7 @@ absl::StatusOr<T> Compute(const Arguments& args, batch::Task<T> task) {
 
 Report Say(const Arguments& args, const std::string& line) {
   return About(Sidh::info(), {.lines = {line},
-                              .json = Json::Object({{"prime", args.prime},
+                              .json = Json::object({{"prime", args.prime},
                                                     {"side", args.side},
                                                     {"form", Form(args)}})});
 }
@@ -89,7 +88,8 @@ Report Wrote(const Arguments& args, const char* what, size_t size) {
   Report report =
       Say(args, absl::StrCat("Wrote ", Name(args, args.side, what), ", ", size,
                              " bytes, to ", OutputName(args.out)));
-  report.json.Add("size", size).Add("out", args.out);
+  report.json["size"] = size;
+  report.json["out"] = args.out;
   return report;
 }
 
@@ -97,17 +97,15 @@ Report Judged(const Arguments& args, const Verdict& verdict) {
   Report report = Say(args, absl::StrCat(verdict.valid() ? "VALID" : "INVALID",
                                          " as ", PeerKeyName(args)));
   report.holds = verdict.valid();
-  report.json.Add("verdict", verdict.valid() ? "valid" : "invalid")
-      .Add("reason", verdict.reason());
+  report.json["verdict"] = verdict.valid() ? "valid" : "invalid";
+  report.json["reason"] = verdict.reason();
   if (!verdict.valid()) report.lines.push_back("  " + verdict.reason());
   return report;
 }
 
 Result SaveSecret(const Arguments& args, const char* what, const Secret& secret,
                   bool replace) {
-  std::error_code ignored;
-  const bool existed = args.out != kStandardStream &&
-                       std::filesystem::is_regular_file(args.out, ignored);
+  const bool existed = WouldReplace(args.out);
   ISOSIGN_RETURN_IF_ERROR(WriteSecret(args.out, secret, replace));
   Report report = Wrote(args, what, secret.size());
   if (existed) report.warnings.push_back("replaced the file " + args.out);

@@ -11,7 +11,9 @@
 #include "absl/strings/str_join.h"
 #include "client/cli/commands.h"
 #include "client/cli/files.h"
+#include "client/cli/inputs.h"
 #include "client/cli/progress.h"
+#include "client/cli/security_status.h"
 #include "client/client.h"
 #include "client/proof.h"
 #include "client/trusted_key.h"
@@ -64,51 +66,53 @@ Report Headed(const std::string& word, const Scope& scope,
   parts.push_back(
       absl::StrCat("context \"", absl::Utf8SafeCHexEscape(args.context), "\""));
 
-  Json json = Json::Object({
+  Json json = Json::object({
       {"key_name", scope.key_name.empty() ? Json() : Json(scope.key_name)},
       {"key_version", single ? Json(scope.versions.front()) : Json()},
       {"context", args.context},
   });
   if (!args.public_key.empty()) {
-    json.Add("fingerprint",
-             scope.fingerprint.empty() ? Json() : Json(scope.fingerprint));
+    json["fingerprint"] =
+        scope.fingerprint.empty() ? Json() : Json(scope.fingerprint);
   }
-  return {{absl::StrCat(word, ": ", absl::StrJoin(parts, ", "))}, json};
+  return {.lines = {absl::StrCat(word, ": ", absl::StrJoin(parts, ", "))},
+          .json = std::move(json)};
+}
+
+// The statement about the file, or about the digest that stands for it.
+absl::StatusOr<Statement> StatementOf(const Arguments& args,
+                                      const AlgorithmInfo& algorithm) {
+  if (args.digest.empty())
+    return ReadStatement(algorithm, args.file, args.context);
+  ISOSIGN_ASSIGN_OR_RETURN(const NamedDigest digest, ParseDigest(args.digest));
+  return Statement::FromDigest(algorithm, digest.kind, digest.value,
+                               AsBytes(args.context));
 }
 
 // What every verdict is about.
 struct Evidence {
   Statement statement;
   Bytes signature;
+  FormFaults faults;
 };
-
-// A file that is too long was not read to its end, so a scheme's own reason
-// might give a wrong length.
-std::string Reason(const AlgorithmInfo& algorithm, size_t signature_size,
-                   const std::string& given) {
-  if (given.empty() || signature_size <= algorithm.max_signature_size) {
-    return given;
-  }
-  return absl::StrCat("the signature is too long: ", algorithm.name,
-                      " signatures have at most ", algorithm.max_signature_size,
-                      " bytes");
-}
 
 absl::StatusOr<Evidence> ReadEvidence(const Arguments& args,
                                       const AlgorithmInfo& algorithm) {
-  const size_t limit = algorithm.max_signature_size;
-  ISOSIGN_ASSIGN_OR_RETURN(Bytes signature, ReadFile(args.signature, limit));
-  ISOSIGN_ASSIGN_OR_RETURN(Statement statement,
-                           ReadStatement(algorithm, args.file, args.context));
-  return Evidence{std::move(statement), std::move(signature)};
+  ISOSIGN_ASSIGN_OR_RETURN(SignatureFile file, ReadSignature(args, algorithm));
+  ISOSIGN_ASSIGN_OR_RETURN(Statement statement, StatementOf(args, algorithm));
+  return Evidence{std::move(statement), std::move(file.signature),
+                  std::move(file.faults)};
 }
 
 Report VerdictReport(const Arguments& args, const AlgorithmInfo& algorithm,
                      const Scope& scope, bool valid,
-                     const std::string& reason) {
+                     const std::string& given_reason,
+                     const FormFaults& faults) {
+  const std::string reason = valid ? "" : faults.Explain(given_reason);
   Report report = Headed(valid ? "VALID" : "INVALID", scope, args);
   report.holds = valid;
-  report.json.Add("verdict", valid ? "valid" : "invalid").Add("reason", reason);
+  report.json["verdict"] = valid ? "valid" : "invalid";
+  report.json["reason"] = reason;
   if (!valid) report.lines.push_back("  " + reason);
   return About(algorithm, std::move(report));
 }
@@ -118,15 +122,13 @@ absl::StatusOr<Report> WithTrustedKey(
     const Arguments& args, Kind kind,
     const std::function<absl::StatusOr<Report>(const TrustedKey&,
                                                const Evidence&)>& use) {
-  ISOSIGN_ASSIGN_OR_RETURN(const Bytes file,
-                           ReadFile(args.public_key, kMaxPemSize));
-  auto versions = ParsePublicKeyFile(file, args.algorithm);
-  if (!versions.ok()) return InFile(args.public_key, versions.status());
+  ISOSIGN_ASSIGN_OR_RETURN(std::vector<PublicKey> versions,
+                           ReadPublicKeys(args.public_key, args.algorithm));
   if (args.version != 0) {
-    std::erase_if(*versions, [&](const PublicKey& key) {
+    std::erase_if(versions, [&](const PublicKey& key) {
       return key.version != args.version;
     });
-    if (versions->empty()) {
+    if (versions.empty()) {
       return InFile(args.public_key,
                     absl::NotFoundError(absl::StrCat(
                         "no block is labelled as version ", args.version)));
@@ -135,7 +137,7 @@ absl::StatusOr<Report> WithTrustedKey(
   ISOSIGN_ASSIGN_OR_RETURN(const auto options, EngineOptionsOf(args));
   batch::Engine engine(options);
   const auto key = TrustedKey::LoadAs(engine, args.algorithm,
-                                      *std::move(versions), args.allow_broken);
+                                      std::move(versions), args.allow_broken);
   if (!key.ok()) return InFile(args.public_key, key.status());
   const AlgorithmInfo& algorithm = key->algorithm().info();
   ISOSIGN_RETURN_IF_ERROR(CheckKind(algorithm, kind));
@@ -181,19 +183,25 @@ absl::StatusOr<Report> Prove(const Arguments& args, ProofKind kind,
       const ProofResult result,
       RequestProof(*client, args.key_name, key, claim, options));
 
-  const std::string reason =
-      Reason(key.algorithm().info(), evidence.signature.size(), result.reason);
   Report report = Headed(
       absl::StrCat(result.holds ? "" : "NOT ",
                    kind == ProofKind::kConfirm ? "CONFIRMED" : "DISAVOWED"),
       ScopeOf(args, key, result.key), args);
   report.holds = result.holds;
-  report.lines.push_back("  " + Explanation(kind, result.outcome, reason));
-  report.json
-      .Add(kind == ProofKind::kConfirm ? "confirmed" : "disavowed",
-           result.holds)
-      .Add("outcome", OutcomeName(result.outcome))
-      .Add("reason", reason);
+  report.lines.push_back("  " +
+                         Explanation(kind, result.outcome, result.reason));
+  report.json[kind == ProofKind::kConfirm ? "confirmed" : "disavowed"] =
+      result.holds;
+  report.json["outcome"] = OutcomeName(result.outcome);
+  report.json["reason"] = result.reason;
+  // One signature in 256 ends so by right, and must still get its verdict.
+  const bool said_to_be_false = result.holds == (kind == ProofKind::kDisavow);
+  if (said_to_be_false && args.encoding == "binary" &&
+      evidence.signature.back() == '\n') {
+    report.warnings.emplace_back(
+        "the signature's last byte is a newline; if it went through a shell "
+        "variable, which drops zero bytes, try again with the original file");
+  }
   return About(key.algorithm().info(), std::move(report));
 }
 
@@ -215,6 +223,8 @@ absl::StatusOr<AlgorithmInfo> AlgorithmOnServer(const Client& client,
   ISOSIGN_ASSIGN_OR_RETURN(const v1::Algorithm described,
                            client.GetAlgorithmOfKey(key_name));
   AlgorithmInfo algorithm = ToInfo(described);
+  algorithm.security = SecurityOf(described.name(), described.security_status())
+                           .value_or(algorithm.security);
   if (const absl::Status refusal = CheckAllowed(algorithm, described.enabled());
       !refusal.ok()) {
     return absl::FailedPreconditionError(
@@ -225,8 +235,9 @@ absl::StatusOr<AlgorithmInfo> AlgorithmOnServer(const Client& client,
 
 absl::StatusOr<v1::SignRequest> SignRequestOf(const Arguments& args,
                                               const AlgorithmInfo& algorithm) {
+  ISOSIGN_RETURN_IF_ERROR(CheckSignatureFormat(args, algorithm));
   ISOSIGN_ASSIGN_OR_RETURN(const Statement statement,
-                           ReadStatement(algorithm, args.file, args.context));
+                           StatementOf(args, algorithm));
   v1::SignRequest request;
   request.set_key_name(args.key_name);
   request.set_key_version(args.version);
@@ -237,37 +248,41 @@ absl::StatusOr<v1::SignRequest> SignRequestOf(const Arguments& args,
 absl::StatusOr<Report> SaveSignature(const Arguments& args,
                                      const AlgorithmInfo& algorithm,
                                      const v1::SignResponse& reply) {
-  ISOSIGN_RETURN_IF_ERROR(WriteBinary(args.out, AsBytes(reply.signature())));
+  ISOSIGN_ASSIGN_OR_RETURN(
+      const size_t size,
+      WriteSignature(args, algorithm, ToBytes(reply.signature())));
 
   Report report =
       Headed("Signed", ScopeOf(args.key_name, reply.key_version()), args);
-  report.lines.push_back(absl::StrCat("  wrote ", reply.signature().size(),
-                                      " bytes to ", OutputName(args.out)));
-  report.json.Add("signature_size", reply.signature().size())
-      .Add("out", args.out);
+  report.lines.push_back(
+      absl::StrCat("  wrote ", size, " bytes ",
+                   args.encoding == "binary" ? "" : "in " + args.encoding + " ",
+                   "to ", OutputName(args.out)));
+  report.json["signature_size"] = size;
+  report.json["out"] = args.out;
   return About(algorithm, std::move(report));
 }
 
-absl::StatusOr<v1::VerifyRequest> VerifyRequestOf(
-    const Arguments& args, const AlgorithmInfo& algorithm) {
-  ISOSIGN_ASSIGN_OR_RETURN(const Evidence evidence,
-                           ReadEvidence(args, algorithm));
+absl::StatusOr<Verification> VerificationOf(const Arguments& args,
+                                            const AlgorithmInfo& algorithm) {
+  ISOSIGN_ASSIGN_OR_RETURN(Evidence evidence, ReadEvidence(args, algorithm));
   v1::VerifyRequest request;
   request.set_key_name(args.key_name);
   request.set_key_version(args.version);
   request.set_algorithm(args.algorithm);
-  request.set_signature(ToString(evidence.signature));
+  // One byte too many is enough for the server to find it too long.
+  request.set_signature(
+      ToString(evidence.signature).substr(0, algorithm.max_signature_size + 1));
   SetStatement(algorithm, evidence.statement, request);
-  return request;
+  return Verification{std::move(request), std::move(evidence.faults)};
 }
 
 Report VerdictOfServer(const Arguments& args, const AlgorithmInfo& algorithm,
-                       const v1::VerifyRequest& request,
+                       const FormFaults& faults,
                        const v1::VerifyResponse& reply) {
   return VerdictReport(
       args, algorithm, ScopeOf(args.key_name, reply.key_version()),
-      reply.verdict() == v1::VERDICT_VALID,
-      Reason(algorithm, request.signature().size(), reply.reason()));
+      reply.verdict() == v1::VERDICT_VALID, reply.reason(), faults);
 }
 
 absl::StatusOr<Report> Sign(const Arguments& args) {
@@ -284,10 +299,11 @@ absl::StatusOr<Report> VerifyByServer(const Arguments& args) {
   ISOSIGN_ASSIGN_OR_RETURN(const AlgorithmInfo algorithm,
                            AlgorithmOnServer(*client, args.key_name));
   ISOSIGN_RETURN_IF_ERROR(CheckKind(algorithm, Kind::kSignature));
-  ISOSIGN_ASSIGN_OR_RETURN(const auto request,
-                           VerifyRequestOf(args, algorithm));
-  ISOSIGN_ASSIGN_OR_RETURN(const auto reply, client->Verify(request));
-  return VerdictOfServer(args, algorithm, request, reply);
+  ISOSIGN_ASSIGN_OR_RETURN(const Verification verification,
+                           VerificationOf(args, algorithm));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto reply,
+                           client->Verify(verification.request));
+  return VerdictOfServer(args, algorithm, verification.faults, reply);
 }
 
 absl::StatusOr<Report> VerifyOffline(const Arguments& args) {
@@ -296,11 +312,9 @@ absl::StatusOr<Report> VerifyOffline(const Arguments& args) {
     ISOSIGN_ASSIGN_OR_RETURN(
         const KeyVerdict result,
         key.Verify(evidence.statement, evidence.signature));
-    return VerdictReport(
-        args, key.algorithm().info(), ScopeOf(args, key, result.key),
-        result.verdict.valid(),
-        Reason(key.algorithm().info(), evidence.signature.size(),
-               result.verdict.reason()));
+    return VerdictReport(args, key.algorithm().info(),
+                         ScopeOf(args, key, result.key), result.verdict.valid(),
+                         result.verdict.reason(), evidence.faults);
   };
   return WithTrustedKey(args, Kind::kSignature, verify);
 }

@@ -8,6 +8,8 @@
 
 #include "absl/status/statusor.h"
 #include "client/cli/commands.h"
+#include "client/cli/report.h"
+#include "client/cli/signature_file.h"
 #include "client/client.h"
 
 namespace isosign::cli {
@@ -25,10 +27,15 @@ absl::StatusOr<Report> SaveSignature(const Arguments& args,
                                      const AlgorithmInfo& algorithm,
                                      const v1::SignResponse& reply);
 
-absl::StatusOr<v1::VerifyRequest> VerifyRequestOf(
-    const Arguments& args, const AlgorithmInfo& algorithm);
+struct Verification {
+  v1::VerifyRequest request;
+  FormFaults faults;
+};
+
+absl::StatusOr<Verification> VerificationOf(const Arguments& args,
+                                            const AlgorithmInfo& algorithm);
 Report VerdictOfServer(const Arguments& args, const AlgorithmInfo& algorithm,
-                       const v1::VerifyRequest& request,
+                       const FormFaults& faults,
                        const v1::VerifyResponse& reply);
 
 }  // namespace isosign::cli

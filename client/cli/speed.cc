@@ -8,7 +8,9 @@
 #include "absl/strings/str_format.h"
 #include "client/cli/commands.h"
 #include "client/cli/progress.h"
+#include "client/cli/report.h"
 #include "client/cli/stopwatch.h"
+#include "client/cli/terminal.h"
 #include "core/base/random.h"
 #include "core/schemes/registry.h"
 #include "core/schemes/undeniable.h"
@@ -82,9 +84,9 @@ class Bench {
                                return signer_->Sign(Message(i), FreshEntropy());
                              }));
     for (const Bytes& signature : signatures_) {
-      result_.mean_signature_size +=
-          static_cast<double>(signature.size()) / signatures_.size();
+      result_.mean_signature_size += signature.size();
     }
+    result_.mean_signature_size /= signatures_.size();
 
     if (algorithm_.info().kind == Kind::kUndeniable) {
       ISOSIGN_RETURN_IF_ERROR(TimeProof("confirm", ProofKind::kConfirm));
@@ -151,7 +153,7 @@ Report Tabulate(const std::vector<Measurement>& measurements,
   std::vector<Json> items;
   for (const Measurement& measured : measurements) {
     const AlgorithmInfo& algorithm = *measured.algorithm;
-    Json operations = Json::Object({});
+    Json operations = Json::object();
     for (const auto& [operation, seconds] : measured.seconds) {
       rows.push_back(
           {algorithm.name, SecurityName(algorithm.security), operation,
@@ -160,18 +162,18 @@ Report Tabulate(const std::vector<Measurement>& measurements,
            operation == "sign"
                ? absl::StrFormat("%10.0f", measured.mean_signature_size)
                : ""});
-      operations.Add(operation.c_str(), Json::Object({{"ms", 1000 * seconds},
-                                                      {"x", seconds / x}}));
+      operations[operation] =
+          Json::object({{"ms", 1000 * seconds}, {"x", seconds / x}});
     }
     items.push_back(
-        Json::Object({{"algorithm", algorithm.name},
+        Json::object({{"algorithm", algorithm.name},
                       {"security_status", SecurityName(algorithm.security)},
                       {"public_key_size", measured.public_key_size},
                       {"mean_signature_size", measured.mean_signature_size},
                       {"operations", operations}}));
   }
   Report report{.lines = Table(rows),
-                .json = Json::Object({{"backend", backend.name},
+                .json = Json::object({{"backend", backend.name},
                                       {"x25519_ms", 1000 * x},
                                       {"algorithms", items}})};
   report.lines.insert(

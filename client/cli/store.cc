@@ -1,8 +1,7 @@
 // `isosign store`.
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
+#include <istream>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -10,16 +9,24 @@
 #include "client/cli/commands.h"
 #include "client/cli/files.h"
 #include "client/cli/progress.h"
+#include "client/cli/report.h"
+#include "client/cli/terminal.h"
 #include "client/client.h"
 #include "core/base/status_macros.h"
 
 namespace isosign::cli {
 namespace {
 
-BackupOptions Showing(Progress& progress, const char* activity) {
-  return {.on_progress = [&progress, activity](uint64_t done, uint64_t total) {
-    progress.Show(activity, done, total, "keys");
-  }};
+// Shows the progress, and collects the server's warnings.
+BackupOptions Observing(Progress& progress, const char* activity,
+                        std::vector<std::string>& warnings) {
+  return {
+      .on_progress =
+          [&progress, activity](uint64_t done, uint64_t total) {
+            progress.Show(activity, done, total, "keys");
+          },
+      .on_warning =
+          [&warnings](const std::string& text) { warnings.push_back(text); }};
 }
 
 template <class SkippedKeys>
@@ -29,18 +36,11 @@ Report WithSkipped(const SkippedKeys& skipped, Report report) {
     report.lines.push_back(
         absl::StrCat("SKIPPED: key ", key.name(), ": ", key.reason()));
     items.push_back(
-        Json::Object({{"key_name", key.name()}, {"reason", key.reason()}}));
+        Json::object({{"key_name", key.name()}, {"reason", key.reason()}}));
   }
-  report.json.Add("skipped", items);
+  report.json["skipped"] = items;
   report.holds = skipped.empty();
   return report;
-}
-
-// Whether writing to `path` would replace something.
-bool HasContents(const std::string& path) {
-  std::error_code error;
-  return path != kStandardStream &&
-         std::filesystem::file_size(path, error) > 0 && !error;
 }
 
 // A slip of the hand must not cost the master key, or the store, beside it.
@@ -54,71 +54,90 @@ absl::Status CheckIsBackup(const std::string& path) {
       path, " is not a backup, so it is not replaced; give another --out"));
 }
 
-absl::Status KeepOldBackup(const std::string& path,
-                           const std::vector<v1::SkippedKey>& skipped) {
-  return absl::DataLossError(absl::StrCat(
-      "key ", skipped.front().name(),
-      skipped.size() == 1
-          ? " is"
-          : absl::StrCat(" and ", skipped.size() - 1, " more are"),
-      " damaged in the store, and ", path,
-      " may hold the only sound copy, so it is not replaced; restore it, or "
-      "give another --out"));
+// Refuses to replace an old backup with one that may be worth less.
+absl::Status CheckMayReplace(const std::string& path,
+                             const BackupSummary& summary) {
+  const std::vector<v1::SkippedKey>& skipped = summary.skipped;
+  if (!skipped.empty()) {
+    return absl::DataLossError(absl::StrCat(
+        "key ", skipped.front().name(),
+        skipped.size() == 1
+            ? " is"
+            : absl::StrCat(" and ", skipped.size() - 1, " more are"),
+        " damaged in the store, and ", path,
+        " may hold the only sound copy, so it is not replaced; restore it, or "
+        "give another --out"));
+  }
+  if (summary.warnings.empty()) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrCat(
+      "the server warns about this backup, and ", path,
+      " may be the only good one, so it is not replaced; give another --out"));
 }
 
 }  // namespace
 
 absl::StatusOr<Report> BackUp(const Arguments& args) {
-  const bool replaces = HasContents(args.out);
+  const bool replaces = WouldReplace(args.out) && SizeOfInput(args.out) > 0;
   if (replaces) ISOSIGN_RETURN_IF_ERROR(CheckIsBackup(args.out));
   ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
   BackupSummary summary;
-  ISOSIGN_RETURN_IF_ERROR(WritePrivate(args.out, [&](const Sink& sink) {
+  std::vector<std::string> warnings;
+  const absl::Status written = WritePrivate(args.out, [&](const Sink& sink) {
     Progress progress;
     ISOSIGN_ASSIGN_OR_RETURN(
-        summary, BackUpStore(*client, sink, Showing(progress, "Backing up")));
-    return replaces && !summary.skipped.empty()
-               ? KeepOldBackup(args.out, summary.skipped)
-               : absl::OkStatus();
-  }));
+        summary, BackUpStore(*client, sink,
+                             Observing(progress, "Backing up", warnings)));
+    return replaces ? CheckMayReplace(args.out, summary) : absl::OkStatus();
+  });
+  if (!written.ok())
+    return Report{.server_warnings = warnings, .failure = written};
   return WithSkipped(
       summary.skipped,
       {.lines = {absl::StrCat("Wrote ", Counted(summary.keys, "key"), " with ",
                               Counted(summary.versions, "version"), " to ",
                               OutputName(args.out), ", under master key ",
                               summary.master_key_id)},
-       .json = Json::Object({{"keys", summary.keys},
+       .json = Json::object({{"keys", summary.keys},
                              {"versions", summary.versions},
                              {"master_key_id", summary.master_key_id},
-                             {"out", args.out}})});
+                             {"out", args.out}}),
+       .server_warnings = warnings});
 }
 
 absl::StatusOr<Report> Restore(const Arguments& args) {
   ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
-  ISOSIGN_ASSIGN_OR_RETURN(std::ifstream file, OpenInput(args.file));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto buffer, OpenInput(args.file));
+  std::istream file(buffer.get());
+  std::vector<std::string> warnings;
   Progress progress;
   const absl::StatusOr<v1::RestoreResponse> sum =
-      RestoreStore(*client, file, Showing(progress, "Restoring"));
-  if (!sum.ok()) return InFile(args.file, sum.status());
+      RestoreStore(*client, file, Observing(progress, "Restoring", warnings));
+  if (!sum.ok()) {
+    return Report{.server_warnings = warnings,
+                  .failure = InFile(args.file, sum.status())};
+  }
   return WithSkipped(
       sum->skipped(),
       {.lines = {absl::StrCat("Restored: ", Counted(sum->keys_added(), "key"),
                               " added, ", sum->keys_updated(), " updated, ",
                               sum->keys_unchanged(), " unchanged, ",
                               sum->skipped_size(), " skipped")},
-       .json = Json::Object({{"keys_added", sum->keys_added()},
+       .json = Json::object({{"keys_added", sum->keys_added()},
                              {"keys_updated", sum->keys_updated()},
-                             {"keys_unchanged", sum->keys_unchanged()}})});
+                             {"keys_unchanged", sum->keys_unchanged()}}),
+       .server_warnings = warnings});
 }
 
 absl::StatusOr<Report> ChangeMasterKey(const Arguments& args) {
   ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
-  ISOSIGN_ASSIGN_OR_RETURN(const auto reply, client->ChangeMasterKey());
+  ISOSIGN_ASSIGN_OR_RETURN(const auto reply,
+                           args.old_key_lost ? client->ReplaceLostMasterKey()
+                                             : client->ChangeMasterKey());
   return Report{.lines = {absl::StrCat(
                     "The store ", reply.changed() ? "is now" : "was already",
                     " under master key ", reply.master_key_id(),
                     ", the first in the server's file")},
-                .json = Json::Object({{"master_key_id", reply.master_key_id()},
+                .json = Json::object({{"master_key_id", reply.master_key_id()},
                                       {"changed", reply.changed()}})};
 }
 

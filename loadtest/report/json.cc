@@ -19,23 +19,19 @@ Json List(const Range& range, Convert convert) {
   return items;
 }
 
-Json Texts(const std::vector<std::string>& texts) {
-  return std::vector<Json>(texts.begin(), texts.end());
-}
-
 template <class T>
 Json OrNull(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
-// Prometheus counts in doubles, which Json would round to six digits.
+// Prometheus counts in doubles, which JSON would show with a fraction.
 Json Whole(double count) { return std::llround(count); }
 
 Json Milliseconds(const Histogram& times) {
   const auto ms = [&times](Seconds time) {
     return times.count() == 0 ? Json() : Json(1000 * time.count());
   };
-  return Json::Object({{"min", ms(times.min())},
+  return Json::object({{"min", ms(times.min())},
                        {"mean", ms(times.mean())},
                        {"p50", ms(times.Percentile(50))},
                        {"p90", ms(times.Percentile(90))},
@@ -45,7 +41,7 @@ Json Milliseconds(const Histogram& times) {
 }
 
 Json Counts(const Tally& tally, const Step& step) {
-  return Json::Object({{"ok", tally.ok},
+  return Json::object({{"ok", tally.ok},
                        {"failed", tally.failed},
                        {"ok_per_second", step.PerSecond(tally.ok)},
                        {"latency_ms", Milliseconds(tally.latency)}});
@@ -53,20 +49,20 @@ Json Counts(const Tally& tally, const Step& step) {
 
 Json Buckets(const Distribution& distribution) {
   const auto bucket = [](const Distribution::Bucket& one) {
-    return Json::Object(
+    return Json::object(
         {{"up_to", std::isinf(one.up_to) ? Json() : Json(one.up_to)},
          {"count", Whole(one.count)}});
   };
-  return Json::Object({{"mean", distribution.mean()},
+  return Json::object({{"mean", distribution.mean()},
                        {"buckets", List(distribution.buckets, bucket)}});
 }
 
 Json Batching(const absl::StatusOr<ServerFigures>& server) {
   if (!server.ok()) {
-    return Json::Object({{"available", false},
+    return Json::object({{"available", false},
                          {"reason", std::string(server.status().message())}});
   }
-  return Json::Object(
+  return Json::object(
       {{"available", true},
        {"backend", server->backend},
        {"server_cpu_seconds", server->cpu_seconds},
@@ -84,7 +80,7 @@ Json Batching(const absl::StatusOr<ServerFigures>& server) {
 
 Json Timeline(const Step& step) {
   return List(step.timeline, [&step](const Tally& interval) {
-    return Json::Object({{"second", step.StartOf(interval).count()},
+    return Json::object({{"second", step.StartOf(interval).count()},
                          {"ok", interval.ok},
                          {"failed", interval.failed},
                          {"latency_ms", Milliseconds(interval.latency)}});
@@ -93,53 +89,54 @@ Json Timeline(const Step& step) {
 
 Json Figures(const JudgedStep& step) {
   const auto operation = [&step](const auto& entry) {
-    return Counts(entry.second, step)
-        .Add("op", OpName(entry.first.first))
-        .Add("algorithm", entry.first.second);
+    Json counts = Counts(entry.second, step);
+    counts["op"] = OpName(entry.first.first);
+    counts["algorithm"] = entry.first.second;
+    return counts;
   };
   const auto failure = [](const auto& entry) {
-    return Json::Object({{"kind", entry.first},
+    return Json::object({{"kind", entry.first},
                          {"count", entry.second.count},
                          {"example", entry.second.example}});
   };
   const Checked& checked = step.checked;
-  return Counts(step.total, step)
-      .Add("rate", OrNull(step.rate))
-      .Add("elapsed_seconds", step.elapsed.count())
-      .Add("wrong", step.FailuresOf(kWrongAnswer))
-      .Add("refused", step.refusals.count())
-      .Add("refused_per_second", step.PerSecond(step.refusals.count()))
-      .Add("refusal_ms", Milliseconds(step.refusals))
-      .Add("retried", step.retried)
-      .Add("retries", step.retries)
-      .Add("abandoned", step.abandoned)
-      .Add("errors", List(step.failures, failure))
-      .Add("checked", Json::Object({{"signatures", checked.signatures},
-                                    {"proofs", checked.proofs},
-                                    {"verdicts", checked.verdicts},
-                                    {"verdicts_meant_to_fail",
-                                     checked.verdicts_meant_to_fail}}))
-      .Add("operations", List(step.by_operation, operation))
-      .Add("harness",
-           Json::Object({{"bottleneck", OrNull(step.harness_limit)},
-                         {"cpu_seconds", step.cpu.count()},
-                         {"send_lag_ms", Milliseconds(step.send_lag)}}))
-      .Add("batching", Batching(step.server));
+  Json figures = Counts(step.total, step);
+  figures["rate"] = OrNull(step.rate);
+  figures["elapsed_seconds"] = step.elapsed.count();
+  figures["wrong"] = step.FailuresOf(kWrongAnswer);
+  figures["refused"] = step.refusals.count();
+  figures["refused_per_second"] = step.PerSecond(step.refusals.count());
+  figures["refusal_ms"] = Milliseconds(step.refusals);
+  figures["retried"] = step.retried;
+  figures["retries"] = step.retries;
+  figures["abandoned"] = step.abandoned;
+  figures["errors"] = List(step.failures, failure);
+  figures["checked"] = Json::object(
+      {{"signatures", checked.signatures},
+       {"proofs", checked.proofs},
+       {"verdicts", checked.verdicts},
+       {"verdicts_meant_to_fail", checked.verdicts_meant_to_fail}});
+  figures["operations"] = List(step.by_operation, operation);
+  figures["harness"] =
+      Json::object({{"bottleneck", OrNull(step.harness_limit)},
+                    {"cpu_seconds", step.cpu.count()},
+                    {"send_lag_ms", Milliseconds(step.send_lag)}});
+  figures["batching"] = Batching(step.server);
+  return figures;
 }
 
 Json Settings(const Outcome& outcome) {
   const Options& options = outcome.options;
-  Json mix = Json::Object({});
-  for (const Share& share : options.mix)
-    mix.Add(OpName(share.op), share.weight);
+  Json mix = Json::object();
+  for (const Share& share : options.mix) mix[OpName(share.op)] = share.weight;
   const auto key = [](const Outcome::Key& one) {
-    return Json::Object(
+    return Json::object(
         {{"name", one.key.key_name},
          {"version", one.key.version},
          {"algorithm", one.algorithm->name},
          {"security_status", SecurityName(one.algorithm->security)}});
   };
-  return Json::Object(
+  return Json::object(
       {{"server", options.client.server},
        {"connections", options.connections},
        {"retry", options.retry},
@@ -155,9 +152,11 @@ Json Settings(const Outcome& outcome) {
 Json Sweep(const Outcome& outcome) {
   if (!outcome.options.sweep) return {};
   const auto step = [](const JudgedStep* one) {
-    return Figures(*one).Add("passed", one->passed());
+    Json figures = Figures(*one);
+    figures["passed"] = one->passed();
+    return figures;
   };
-  return Json::Object({{"best_rate", OrNull(outcome.best_rate)},
+  return Json::object({{"best_rate", OrNull(outcome.best_rate)},
                        {"steps", List(StepsByRate(outcome), step)}});
 }
 
@@ -167,14 +166,14 @@ std::string JsonReport(const Outcome& outcome) {
   const std::string started =
       absl::FormatTime(absl::RFC3339_sec, outcome.started, absl::UTCTimeZone());
   Json report = Figures(outcome.main());
-  report.Add("result", ResultName(outcome.result))
-      .Add("problems", Texts(outcome.problems))
-      .Add("warnings", Texts(outcome.warnings))
-      .Add("started", started)
-      .Add("settings", Settings(outcome))
-      .Add("sweep", Sweep(outcome))
-      .Add("timeline", Timeline(outcome.main()));
-  return report.text() + "\n";
+  report["result"] = ResultName(outcome.result);
+  report["problems"] = outcome.problems;
+  report["warnings"] = outcome.warnings;
+  report["started"] = started;
+  report["settings"] = Settings(outcome);
+  report["sweep"] = Sweep(outcome);
+  report["timeline"] = Timeline(outcome.main());
+  return cli::JsonText(report) + "\n";
 }
 
 }  // namespace isosign::load

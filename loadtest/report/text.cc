@@ -2,7 +2,7 @@
 #include <iterator>
 
 #include "absl/strings/str_cat.h"
-#include "client/cli/report.h"
+#include "client/cli/terminal.h"
 #include "loadtest/report/report.h"
 #include "loadtest/report/tables.h"
 

@@ -1,0 +1,43 @@
+// `isosign policy check`.
+
+#include "common/policy.h"
+
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "client/cli/commands.h"
+#include "client/cli/files.h"
+#include "client/cli/report.h"
+#include "client/cli/terminal.h"
+#include "common/text_file.h"
+#include "core/base/status_macros.h"
+
+namespace isosign::cli {
+
+absl::StatusOr<Report> CheckPolicy(const Arguments& args) {
+  // The server reads and parses its policy with the same two calls.
+  ISOSIGN_ASSIGN_OR_RETURN(
+      const Secret text,
+      ReadTextFile(args.file == kStandardStream ? "/dev/stdin" : args.file));
+  const std::string name = InputName(args.file);
+  const absl::StatusOr<Policy> policy = Policy::ParseFile(name, text.Expose());
+  const std::vector<std::string> problems =
+      policy.ok() ? policy->warnings()
+                  : std::vector{std::string(policy.status().message())};
+
+  const bool sound = problems.empty();
+  Report report{
+      .lines = {sound ? "SOUND: " + name
+                      : absl::StrCat("NOT SOUND: ", name, " has ",
+                                     Counted(problems.size(), "problem"))},
+      .json = Json::object(
+          {{"file", args.file}, {"sound", sound}, {"problems", problems}}),
+      .holds = sound};
+  for (const std::string& problem : problems) {
+    report.lines.push_back("  " + problem);
+  }
+  return report;
+}
+
+}  // namespace isosign::cli

@@ -1,0 +1,121 @@
+#include "client/cli/signature_file.h"
+
+#include <optional>
+#include <utility>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "client/cli/files.h"
+#include "client/ecdsa_format.h"
+#include "client/signature_form.h"
+#include "client/text_encoding.h"
+#include "common/text_file.h"
+#include "core/base/status_macros.h"
+
+namespace isosign::cli {
+namespace {
+
+// Enough for a signature in hex, with spaces between its bytes, in UTF-16.
+size_t LargestSignatureFile(const AlgorithmInfo& algorithm) {
+  return 8 * algorithm.max_signature_size + 4096;
+}
+
+// The size of a signature under --signature-format p1363, and otherwise
+// nothing.
+std::optional<size_t> P1363SizeIfChosen(const Arguments& args,
+                                        const AlgorithmInfo& algorithm) {
+  return args.signature_format == "p1363" ? P1363Size(algorithm) : std::nullopt;
+}
+
+absl::StatusOr<Bytes> DecodeSignature(const Arguments& args,
+                                      const AlgorithmInfo& algorithm,
+                                      ByteView file) {
+  if (args.encoding == "binary") return ToBytes(file);
+  const auto refusal = [&](const auto&... why) {
+    return InFile(args.signature,
+                  absl::InvalidArgumentError(absl::StrCat(why...)));
+  };
+  if (file.size() > LargestSignatureFile(algorithm)) {
+    return refusal("it is too long for a signature of ", algorithm.name, " in ",
+                   args.encoding);
+  }
+  std::optional<Bytes> bytes =
+      args.encoding == "hex" ? DecodeHex(file) : DecodeBase64(file);
+  if (bytes) return *std::move(bytes);
+  absl::Status error = ExplainParseError(
+      InputName(args.signature), file,
+      refusal("it is not ", args.encoding,
+              ": it has other characters, or has been cut short"));
+  if (IsAsciiText(file) || file.size() > algorithm.max_signature_size) {
+    return error;
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      error.message(), ", or if it is binary, leave out --encoding"));
+}
+
+}  // namespace
+
+absl::Status CheckSignatureFormat(const Arguments& args,
+                                  const AlgorithmInfo& algorithm) {
+  if (args.signature_format.empty() || P1363Size(algorithm)) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      "--signature-format is for ECDSA, but the key's algorithm is ",
+      algorithm.name));
+}
+
+std::string FormFaults::Explain(const std::string& reason) const {
+  return absl::StrCat(wrong_size.empty() ? reason : wrong_size,
+                      guess.empty() ? "" : "; ", guess);
+}
+
+absl::StatusOr<SignatureFile> ReadSignature(const Arguments& args,
+                                            const AlgorithmInfo& algorithm) {
+  ISOSIGN_RETURN_IF_ERROR(CheckSignatureFormat(args, algorithm));
+  ISOSIGN_ASSIGN_OR_RETURN(
+      const Bytes file,
+      ReadFile(args.signature, LargestSignatureFile(algorithm)));
+  ISOSIGN_ASSIGN_OR_RETURN(Bytes bytes, DecodeSignature(args, algorithm, file));
+  const std::optional<size_t> p1363_size = P1363SizeIfChosen(args, algorithm);
+  if (bytes.size() == p1363_size) return SignatureFile{P1363ToDer(bytes)};
+
+  // Hex is valid base64 too, and then decodes to other bytes.
+  const bool is_hex = args.encoding == "base64" && DecodeHex(file);
+  FormFaults faults{.guess = GuessFormFault(algorithm, is_hex ? file : bytes)};
+  if (p1363_size) {
+    faults.wrong_size = absl::StrCat("a p1363 signature of ", algorithm.name,
+                                     " has exactly ", *p1363_size, " bytes");
+    if (DerToP1363(bytes, *p1363_size)) {
+      faults.guess = "it is DER, so leave out --signature-format";
+    }
+    bytes.clear();  // DER must not be valid where r and s were asked for.
+  } else if (bytes.size() > algorithm.max_signature_size) {
+    faults.wrong_size = absl::StrCat(
+        "the signature is too long: ", algorithm.name,
+        " signatures have at most ", algorithm.max_signature_size, " bytes");
+  }
+  return SignatureFile{std::move(bytes), std::move(faults)};
+}
+
+absl::StatusOr<size_t> WriteSignature(const Arguments& args,
+                                      const AlgorithmInfo& algorithm,
+                                      Bytes signature) {
+  if (const std::optional<size_t> size = P1363SizeIfChosen(args, algorithm)) {
+    std::optional<Bytes> converted = DerToP1363(signature, *size);
+    if (!converted)
+      return absl::InternalError("the server's signature is not DER");
+    signature = *std::move(converted);
+  }
+  if (args.encoding == "binary") {
+    ISOSIGN_RETURN_IF_ERROR(WriteBinary(args.out, signature));
+  } else {
+    const std::string text = args.encoding == "hex"
+                                 ? Hex(signature)
+                                 : absl::Base64Escape(ToString(signature));
+    ISOSIGN_RETURN_IF_ERROR(WriteText(args.out, text + "\n"));
+  }
+  return signature.size();
+}
+
+}  // namespace isosign::cli
