@@ -1,9 +1,12 @@
 """Runs isosign and openssl in a test's own folder."""
 
+import contextlib
 import json
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import grpc
 import pytest
 
 PATIENCE = 300  # Seconds: only a failing test waits this long.
@@ -58,6 +61,20 @@ def cli_fixture(offline, server):
     """The same, with a server that allows broken algorithms."""
     offline.command += ["--server", server.address]
     return offline
+
+
+@contextlib.contextmanager
+def mock_server(api, **services):
+    """Serves such as KeyService=servicer, and gives the flag that reaches it."""
+    server = grpc.server(ThreadPoolExecutor(2))
+    for name, servicer in services.items():
+        getattr(api, f"add_{name}Servicer_to_server")(servicer, server)
+    port = server.add_insecure_port("127.0.0.1:0")
+    server.start()
+    try:
+        yield f"--server=127.0.0.1:{port}"
+    finally:
+        server.stop(0).wait()
 
 
 openssl = Cli("openssl")

@@ -51,6 +51,8 @@ def test_signatures_can_have_a_folder_of_their_own(cli):
         ("message ./message", "would share"),
         ("message message.sig", "is the signature of message"),
         ("message -", "standard input"),
+        ("message /dev/stdin", "standard input"),
+        ("message --signature-format p1363", "for ECDSA"),
         ("[message,other]", "./[message,other]"),
         ("message --context shop", "context"),
     ],

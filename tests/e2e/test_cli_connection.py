@@ -1,12 +1,15 @@
 """A failure to connect names its cause."""
 
+import os
 import socket
 import subprocess
+import threading
 from pathlib import Path
 
 import pytest
 from authority import IS_A_CA, Authority, tls_flags, uri
-from cli_runner import offline_fixture, openssl  # noqa: F401
+from cli_runner import Cli, offline_fixture, openssl  # noqa: F401
+from cryptography import x509
 from waiting import PATIENCE
 
 DEV_CERTS = Path(__file__).resolve().parents[2] / "scripts/dev-certs"
@@ -84,6 +87,58 @@ def test_the_name_is_wrong(offline, start_server, certs):
     address = start_server(*tls_flags(certs, "server")).address
     error = offline.fails(f"health --server {address}", *tls_flags(certs, "alice"))
     assert "TLS name:" in error and "127.0.0.1" in error
+
+
+def test_the_server_name_replaces_the_address(offline, start_server, bin_dir):
+    authority = Authority()
+    Path("ca.crt").write_bytes(authority.pem)
+    for name, alias in {"server": x509.DNSName("a.test"), "bob": uri("bob")}.items():
+        key, cert = authority.issue(alias)
+        Path(f"{name}.key").write_bytes(key)
+        Path(f"{name}.crt").write_bytes(cert)
+    server = start_server(*tls_flags(Path.cwd(), "server"))
+    flags = [f"--server={server.address}", *tls_flags(".", "bob")]
+
+    assert "does not name 127.0.0.1" in offline.fails("health", *flags)
+    for name in ["a.test", "A.Test", "a.test."]:
+        offline(f"health --tls-server-name {name}", *flags)
+    offline("health", *flags, env={"ISOSIGN_TLS_SERVER_NAME": "a.test"})
+    for name in ["b.test", "::1"]:
+        error = offline.fails(f"health --tls-server-name {name}", *flags)
+        assert f"does not name {name}" in error
+    for name in [".test", "*.test", "a.test:443"]:
+        error = offline.fails(f"health --tls-server-name {name}", *flags)
+        assert "is not a DNS name" in error
+
+    flags.append("--tls-server-name=a.test")
+    offline("key create k --algorithm ed25519", *flags)
+    Cli(bin_dir / "isosign-load")("--key k --duration 100ms --warmup 0", *flags)
+
+
+def test_a_server_name_does_not_fall_back_on_the_address(offline, health, certs):
+    flags = tls_flags(certs, "alice")
+    assert "TLS name" in offline.fails(f"{health} --tls-server-name b.test", *flags)
+
+
+def test_tls_files_come_from_pipes(offline, health, certs):
+    identity = (certs / "alice.crt").read_bytes() + (certs / "alice.key").read_bytes()
+    os.mkfifo("ca")
+    ca = (certs / "ca.crt").read_bytes()
+    threading.Thread(target=Path("ca").write_bytes, args=[ca], daemon=True).start()
+    flags = "--tls-cert /dev/stdin --tls-key /dev/stdin --tls-ca ca"
+    assert offline(f"{health} {flags}", stdin=identity).startswith("SERVING")
+    assert "only once" in offline.fails(f"sign k - --out sig {flags}")
+
+
+def test_a_refusal_does_not_read_a_fifo_again(offline, health, certs):
+    subprocess.run([DEV_CERTS, "foreign", "bob"], check=True)
+    key = Path("foreign/bob.key")
+    pem = key.read_bytes()
+    key.unlink()
+    os.mkfifo(key)
+    threading.Thread(target=key.write_bytes, args=[pem], daemon=True).start()
+    flags = tls_flags("foreign", "bob", certs)
+    assert "TLS trust" in offline.fails(f"{health} --wait 300ms", *flags)
 
 
 def test_a_certificate_has_expired(offline, start_server, tmp_path):

@@ -11,7 +11,7 @@ from cli_runner import offline_fixture, openssl  # noqa: F401
 COMMANDS = (
     "algorithms,health,key,key create,key list,key show,key rotate,key public,"
     "sign,verify,confirm,disavow,sidh,sidh keygen,sidh public,sidh validate,"
-    "sidh agree,speed,"
+    "sidh agree,speed,policy,policy check,store change-master-key,"
 ).split(",")
 VERIFY = "verify --public-key public.pem"
 
@@ -53,6 +53,14 @@ def test_help_has_an_example(offline, command):
         ("sign k message --out .", "Is a directory"),
         ("sign k message --out ./message", "would overwrite"),
         ("verify message other", "NAME FILE SIG"),
+        ("sign k --out sig", "NAME FILE"),
+        ("sign k message --digest sha256:00 --out sig", "in place of FILE"),
+        ("sign k --digest sha256:00 --out sig", "64 hex digits"),
+        ("sign k --digest md5:00 --out sig", "sha256:HEX"),
+        ("sign k message --encoding pem --out sig", "--encoding"),
+        ("disavow k message --public-key other", "NAME FILE SIG"),
+        ("health --tls-server-name signer.test", "needs TLS"),
+        ("policy check absent", "cannot read absent"),
         ("verify k - -", "only one file"),
         ("verify --public-key message k message other", "NAME FILE SIG"),
         ("verify --public-key message message other", "message: no PEM block"),
@@ -76,7 +84,8 @@ def test_an_empty_key_path_does_not_turn_to_the_server(offline):
 
 def test_a_file_name_cannot_steer_the_terminal(offline):
     assert "a\\x1b[2J\\x0ab" in offline.fails("sign k --out sig", "a\x1b[2J\nb")
-    assert offline.json("sign k --out sig", b'"\xff', exits=2)["error"]
+    error = offline.json("sign k --out sig", b'"\xff\x7f\xc3\xa9', exits=2)["error"]
+    assert '"\x7f\xe9' in error["message"]
 
 
 @pytest.mark.parametrize("make", [make_ed25519, make_ecdsa])
