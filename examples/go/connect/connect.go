@@ -2,21 +2,23 @@
 package connect
 
 import (
-	"crypto/tls"
-	"crypto/x509"
 	"flag"
-	"fmt"
-	"os"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials"
+	_ "google.golang.org/grpc/health" // Without this, gRPC ignores healthCheckConfig.
 )
 
-// ServiceConfig spreads calls over every address of the server's name, and
+// ServiceConfig spreads calls over the replicas whose health is SERVING, and
 // retries the calls that change nothing. gRPC waits as long as the server's
 // grpc-retry-pushback-ms asks, and never past the call's deadline.
+//
+// When no replica is serving, a call is not sent, and ends with gRPC's own
+// Unavailable after its retries. Such a replica can still explain its fault and
+// verify with a supplied public key. To reach it, open a second channel with
+// grpc.WithDisableHealthCheck.
 const ServiceConfig = `{
   "loadBalancingConfig": [{"round_robin": {}}],
+  "healthCheckConfig": {"serviceName": ""},
   "methodConfig": [{
     "name": [{"service": "isosign.v1.SignerService"}],
     "retryPolicy": {
@@ -28,6 +30,10 @@ const ServiceConfig = `{
     }
   }]
 }`
+
+// retryBufferSize is the size of the largest request that the server accepts.
+// gRPC retries only a request that fits its buffer, which is 256 KiB by default.
+const retryBufferSize = 5 << 20
 
 // Options name the server and the PEM files.
 type Options struct{ Server, Cert, Key, CA string }
@@ -42,23 +48,16 @@ func Flags() *Options {
 	return &o
 }
 
-// Dial makes a channel. Keep one for the life of the process.
+// Dial makes a channel. Keep one for the life of the process: it reads the TLS
+// files again for each new connection.
 func (o *Options) Dial() (*grpc.ClientConn, error) {
-	identity, err := tls.LoadX509KeyPair(o.Cert, o.Key)
+	first, err := loadTLS(*o)
 	if err != nil {
-		return nil, fmt.Errorf("--tls-cert and --tls-key: %w", err)
+		return nil, err
 	}
-	ca, err := os.ReadFile(o.CA)
-	if err != nil {
-		return nil, fmt.Errorf("--tls-ca: %w", err)
-	}
-	roots := x509.NewCertPool()
-	if !roots.AppendCertsFromPEM(ca) {
-		return nil, fmt.Errorf("--tls-ca: no certificate in %s", o.CA)
-	}
-	config := &tls.Config{Certificates: []tls.Certificate{identity}, RootCAs: roots}
 	return grpc.NewClient(o.Server,
-		grpc.WithTransportCredentials(credentials.NewTLS(config)),
+		grpc.WithTransportCredentials(&reloadingTLS{TransportCredentials: first, files: *o, newest: first}),
 		grpc.WithDefaultServiceConfig(ServiceConfig),
+		grpc.WithDefaultCallOptions(grpc.MaxRetryRPCBufferSize(retryBufferSize)),
 		grpc.WithNoProxy())
 }
