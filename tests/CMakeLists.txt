@@ -38,7 +38,7 @@ add_subdirectory(support)
 
 isosign_test(batch_test
   SOURCES batch/admission_test.cc batch/engine_test.cc batch/fair_queue_test.cc
-          batch/scalar_step_test.cc
+          batch/observed_time_test.cc batch/scalar_step_test.cc
   LIBRARIES isosign_test_support)
 isosign_test(arithmetic_test
   SOURCES curve/curve_test.cc field/backend_test.cc field/differential_test.cc

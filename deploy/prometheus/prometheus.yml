@@ -1,7 +1,7 @@
 global:
   # Short enough to show a load test of a few seconds.
   scrape_interval: 5s
-  evaluation_interval: 15s
+  evaluation_interval: 5s
 
 rule_files: [alerts.yml]
 

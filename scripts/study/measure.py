@@ -139,10 +139,12 @@ class Server:
 
     def load(self, *flags: object) -> Any:
         """The report of a run of isosign-load against this server."""
+        if not any(str(flag).startswith("--timeout") for flag in flags):
+            flags += (f"--timeout={PATIENCE}",)
         return run_json(
             self.programs / "isosign-load",
             *("--server", self.address, "--metrics", self.metrics),
-            *("--warmup=0", f"--timeout={PATIENCE}", "--json=-", *flags),
+            *("--warmup=0", "--json=-", *flags),
         )
 
 

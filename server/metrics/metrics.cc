@@ -69,7 +69,20 @@ prometheus::Labels Result(bool ok) {
   return {{"result", ok ? "ok" : "failed"}};
 }
 
+constexpr absl::StatusCode kFaults[] = {
+    absl::StatusCode::kDataLoss, absl::StatusCode::kInternal,
+    absl::StatusCode::kUnavailable, absl::StatusCode::kUnimplemented};
+
+prometheus::Labels FaultLabels(bool is_item, absl::StatusCode code) {
+  return {{"of", is_item ? "item" : "call"},
+          {"code", absl::StatusCodeToString(code)}};
+}
+
 }  // namespace
+
+bool IsServerFault(absl::StatusCode code) {
+  return std::ranges::count(kFaults, code) != 0;
+}
 
 struct Metrics::State {
   Family<Counter>& Counters(const char* name, const char* help) {
@@ -125,6 +138,9 @@ struct Metrics::State {
                  "Time from a request to its answer. Proofs are not timed.");
   Family<Counter>& items = Counters("isosign_request_items_total",
                                     "Items of batches that have ended.");
+  Family<Counter>& faults = Counters("isosign_faults_total",
+                                     "Calls and items that failed through the "
+                                     "fault of the server or its store.");
   Family<Counter>& key_changes =
       Counters("isosign_key_changes_total", "Changes made by this server.");
   Gauge& store_up = Gauges("isosign_store_up",
@@ -214,6 +230,13 @@ Metrics::Metrics() : state_(std::make_shared<State>()) {
   for (const char* reason : kRefusalLabels) {
     state_->refusals.Add({{"reason", reason}});
   }
+  state_->Gauges("process_start_time_seconds", "When the server started.")
+      .Add({})
+      .SetToCurrentTime();
+  for (const absl::StatusCode code : kFaults) {
+    for (const bool is_item : {false, true})
+      state_->faults.Add(FaultLabels(is_item, code));
+  }
   for (const char* kind : kLoadLabels) state_->key_loads.Add({{"kind", kind}});
   for (const char* change : kChangeLabels) {
     state_->key_changes.Add({{"change", change}});
@@ -296,6 +319,10 @@ void Metrics::RecordCall(const char* method, const Algorithm* algorithm,
 void Metrics::RecordItem(const char* method, const Algorithm* algorithm,
                          absl::StatusCode code) {
   state_->items.Add(CallLabels(method, algorithm, code)).Increment();
+}
+
+void Metrics::RecordFault(bool is_item, absl::StatusCode code) {
+  state_->faults.Add(FaultLabels(is_item, code)).Increment();
 }
 
 void Metrics::RecordBatch(const batch::BatchReport& batch) {

@@ -29,6 +29,10 @@ enum class Asset { kMasterKey, kStore, kAuditLog };
 inline constexpr const char* kAssetLabels[] = {"master_key", "store",
                                                "audit_log"};
 
+// Whether an operator must act on a call that ended so, as opposed to its
+// caller.
+bool IsServerFault(absl::StatusCode code);
+
 // The parts whose state is read at each scrape.
 struct Observed {
   const batch::Engine& engine;
@@ -57,6 +61,8 @@ class Metrics {
                   std::optional<batch::Seconds> duration);
   void RecordItem(const char* method, const Algorithm* algorithm,
                   absl::StatusCode code);
+  // For a call or an item that IsServerFault holds for.
+  void RecordFault(bool is_item, absl::StatusCode code);
   void RecordBatch(const batch::BatchReport& batch);
   void RecordRefusal(RefusalReason reason);
   void RecordKeyLoad(LoadKind kind);

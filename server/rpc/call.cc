@@ -8,12 +8,6 @@
 namespace isosign::server {
 namespace {
 
-// Whether an operator must act, as opposed to the caller.
-bool IsServerFault(const absl::Status& status) {
-  return absl::IsDataLoss(status) || absl::IsUnavailable(status) ||
-         absl::IsInternal(status) || absl::IsUnimplemented(status);
-}
-
 AuditEntry NewEntry(const Method& method, const std::string& caller) {
   return {
       .time = absl::Now(),
@@ -151,7 +145,8 @@ void Call::Count(const absl::Status& outcome) {
     metrics.RecordRefusal(refusal->reason);
   }
 
-  const bool fault = IsServerFault(outcome);
+  const bool fault = IsServerFault(outcome.code());
+  if (fault) metrics.RecordFault(is_item_, outcome.code());
   if (!fault && !IsLogged(LogLevel::kDebug)) return;
   const LogFields fields = {{"method", method_.name},
                             {"caller", caller()},

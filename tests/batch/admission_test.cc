@@ -71,6 +71,32 @@ TEST(Machine, UsableCpusFollowsTheQuota) {
   std::filesystem::remove_all(root);
 }
 
+TEST(Machine, UsableCpusFollowsTheQuotaOfAServiceOrItsSlice) {
+  const std::filesystem::path root =
+      ::testing::TempDir() + "isosign-slice-" + std::to_string(getpid());
+  const auto usable = [&](const char* membership) {
+    std::ofstream(root / "member") << membership;
+    return UsableCpusOfMember(root, root / "member");
+  };
+  for (const char* folder :
+       {"a.slice/b.service", "c.slice/d.service", "cpu/e"}) {
+    std::filesystem::create_directories(root / folder);
+  }
+  const int all = usable("0::/\n");
+  if (all == 1) GTEST_SKIP() << "a quota shows only with two CPUs or more";
+  std::ofstream(root / "a.slice/b.service/cpu.max") << "50000 100000\n";
+  std::ofstream(root / "c.slice/cpu.max") << "100000 100000\n";
+  std::ofstream(root / "c.slice/d.service/cpu.max") << "max 100000\n";
+  std::ofstream(root / "cpu/e/cpu.cfs_quota_us") << "50000\n";
+  std::ofstream(root / "cpu/e/cpu.cfs_period_us") << "100000\n";
+  EXPECT_EQ(usable("0::/a.slice/b.service\n"), 1);
+  EXPECT_EQ(usable("0::/a.slice\n"), all);
+  EXPECT_EQ(usable("0::/c.slice/d.service\n"), 1);
+  EXPECT_EQ(usable("3:cpuset:/e\n2:cpu,cpuacct:/\n"), all);
+  EXPECT_EQ(usable("3:cpuset:/\n2:cpu,cpuacct:/e\n"), 1);
+  std::filesystem::remove_all(root);
+}
+
 TEST(Machine, EstimatesAreInProportionToWork) {
   const Seconds one = EstimateTime({&kP434, 1}, testing::Portable());
   EXPECT_GT(one.count(), 0);

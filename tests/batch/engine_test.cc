@@ -217,6 +217,29 @@ TEST(Engine, RefusesWorkPastItsBoundButNotJobsWithoutRounds) {
   EXPECT_THAT(held.Finish(), ElementsAre(true));
 }
 
+TEST(Engine, CountsTheWorkThatAJobSaysMayFollowIt) {
+  HeldEngine held({.queue_bound = batch::Seconds(1)});
+  const batch::Work little = {&kToy31, 1};
+  held.Queue(held.probe.Job('a', 1), {.work = little});
+  const absl::Status refused =
+      held.engine
+          .Run(held.probe.Job('b', 1),
+               {.work = little, .later_work = 1e15 * little})
+          .status();
+  EXPECT_TRUE(absl::IsResourceExhausted(refused));
+  held.Queue(held.probe.Job('c', 1), {.work = little});
+  EXPECT_THAT(held.Finish(), ElementsAre(true, true));
+}
+
+TEST(Engine, ObservesThatABatchTookLongerThanItsEstimate) {
+  HeldEngine held;
+  held.Queue(held.probe.Job('a', 8));
+  held.Finish();
+  // The worker makes its observation before it takes the next batch.
+  EXPECT_TRUE(Must(held.engine.Run(held.probe.Job('b', 1))));
+  EXPECT_GT(held.engine.load().slowdown, 1);
+}
+
 TEST(Engine, ItsEndCancelsWhatIsLeft) {
   Probe probe;
   std::optional<Pending<bool>> job;

@@ -14,23 +14,31 @@ tests:
         eval_time: 2m
         exp_alerts:
           - exp_labels: {severity: critical, job: isosignd, instance: bad}
-            exp_annotations: {summary: bad does not answer. Look for start_failed in its log.}
+            exp_annotations:
+              summary: bad does not answer. Look for start_failed in its log.
+              runbook: docs/runbooks.md#isosigndown
 
   - interval: 1m
     input_series:
-      # The first fault of its kind, at 20m; a later one; and a caller's mistakes.
-      - {series: 'isosign_requests_total{instance="bad", code="DATA_LOSS"}', values: _x20 1+0x30}
-      - {series: 'isosign_requests_total{instance="bad", code="INTERNAL"}', values: 1+0x19 2+0x30}
-      - {series: 'isosign_requests_total{instance="good", code="INTERNAL"}', values: 1+0x50}
-      - {series: 'isosign_requests_total{instance="good", code="NOT_FOUND"}', values: 0+9x50}
+      # A fault at 20m; one before the first scrape of a server that started at
+      # 19m; and an old one, with a scrape that fails at 21m.
+      - {series: 'isosign_faults_total{instance="bad", of="call", code="DATA_LOSS"}', values: 0x19 1x30}
+      - {series: 'isosign_faults_total{instance="new", of="call", code="INTERNAL"}', values: _x20 1x30}
+      - {series: 'process_start_time_seconds{instance="new"}', values: _x20 1140x30}
+      - {series: 'isosign_faults_total{instance="good", of="call", code="INTERNAL"}', values: 1x20 stale 1x28}
+      - {series: 'process_start_time_seconds{instance="good"}', values: 0x20 stale 0x28}
     alert_rule_test:
       - alertname: IsosignFault
         eval_time: 20m
         exp_alerts:
           - exp_labels: {severity: critical, instance: bad, code: DATA_LOSS}
-            exp_annotations: {summary: bad failed a call with DATA_LOSS. Look for call_failed in its log.}
-          - exp_labels: {severity: critical, instance: bad, code: INTERNAL}
-            exp_annotations: {summary: bad failed a call with INTERNAL. Look for call_failed in its log.}
+            exp_annotations:
+              summary: bad failed a call with DATA_LOSS. Look for call_failed in its log.
+              runbook: docs/runbooks.md#isosignfault
+          - exp_labels: {severity: critical, instance: new, code: INTERNAL}
+            exp_annotations:
+              summary: new failed a call with INTERNAL. Look for call_failed in its log.
+              runbook: docs/runbooks.md#isosignfault
       - {alertname: IsosignFault, eval_time: 36m}
 
   - interval: 1m
@@ -47,7 +55,9 @@ tests:
         eval_time: 10m
         exp_alerts:
           - exp_labels: {severity: warning, instance: bad, reason: queue_full}
-            exp_annotations: {summary: bad refuses 2% of calls for queue_full.}
+            exp_annotations:
+              summary: bad refuses 2% of calls for queue_full.
+              runbook: docs/runbooks.md#isosignrefusingcalls
 
   - interval: 1m
     input_series:
@@ -61,7 +71,9 @@ tests:
         eval_time: 5m
         exp_alerts:
           - exp_labels: {severity: warning, instance: bad}
-            exp_annotations: {summary: bad has 20s of work queued for each worker.}
+            exp_annotations:
+              summary: bad has 20s of work queued for each worker.
+              runbook: docs/runbooks.md#isosignbacklog
 
   - interval: 1m
     input_series:
@@ -74,7 +86,9 @@ tests:
         eval_time: 10m
         exp_alerts:
           - exp_labels: {severity: warning, job: isosignd, instance: bad}
-            exp_annotations: {summary: bad holds 513 MiB.}
+            exp_annotations:
+              summary: bad holds 513 MiB.
+              runbook: docs/runbooks.md#isosignmemoryhigh
 
   - interval: 1m
     input_series:
@@ -86,7 +100,9 @@ tests:
         eval_time: 1m
         exp_alerts:
           - exp_labels: {severity: warning, instance: bad}
-            exp_annotations: {summary: The certificate of bad has 13 days left.}
+            exp_annotations:
+              summary: The certificate of bad has 13 days left.
+              runbook: docs/runbooks.md#isosigncertificateexpiring
 
   - interval: 1m
     input_series:
@@ -97,7 +113,9 @@ tests:
         eval_time: 1m
         exp_alerts:
           - exp_labels: {severity: warning, instance: bad, result: failed}
-            exp_annotations: {summary: bad refused new TLS files. Look for tls_reload_failed in its log.}
+            exp_annotations:
+              summary: bad refused new TLS files. Look for tls_reload_failed in its log.
+              runbook: docs/runbooks.md#isosigntlsreloadfailed
       - {alertname: IsosignTlsReloadFailed, eval_time: 17m}
 
   - interval: 1m
@@ -109,22 +127,31 @@ tests:
         eval_time: 11m
         exp_alerts:
           - exp_labels: {severity: warning, instance: bad, reason: expiry}
-            exp_annotations: {summary: bad keeps rejecting callers' certificates for expiry.}
+            exp_annotations:
+              summary: bad keeps rejecting callers' certificates for expiry.
+              runbook: docs/runbooks.md#isosigncallersrejected
 
   - interval: 1m
     input_series:
-      - {series: 'isosign_request_items_total{instance="bad", code="DATA_LOSS"}', values: _x20 1+0x30}
-      - {series: 'isosign_request_items_total{instance="bad", code="INTERNAL"}', values: 1+0x19 2+0x30}
-      - {series: 'isosign_request_items_total{instance="good", code="INTERNAL"}', values: 1+0x50}
-      - {series: 'isosign_request_items_total{instance="good", code="NOT_FOUND"}', values: 0+9x50}
+      # A fault at 20m; one before the first scrape of a server that started at
+      # 19m; and an old one, with a scrape that fails at 21m.
+      - {series: 'isosign_faults_total{instance="bad", of="item", code="DATA_LOSS"}', values: 0x19 1x30}
+      - {series: 'isosign_faults_total{instance="new", of="item", code="INTERNAL"}', values: _x20 1x30}
+      - {series: 'process_start_time_seconds{instance="new"}', values: _x20 1140x30}
+      - {series: 'isosign_faults_total{instance="good", of="item", code="INTERNAL"}', values: 1x20 stale 1x28}
+      - {series: 'process_start_time_seconds{instance="good"}', values: 0x20 stale 0x28}
     alert_rule_test:
       - alertname: IsosignBatchItemFault
         eval_time: 20m
         exp_alerts:
           - exp_labels: {severity: critical, instance: bad, code: DATA_LOSS}
-            exp_annotations: {summary: bad failed an item of a batch with DATA_LOSS.}
-          - exp_labels: {severity: critical, instance: bad, code: INTERNAL}
-            exp_annotations: {summary: bad failed an item of a batch with INTERNAL.}
+            exp_annotations:
+              summary: bad failed an item of a batch with DATA_LOSS.
+              runbook: docs/runbooks.md#isosignbatchitemfault
+          - exp_labels: {severity: critical, instance: new, code: INTERNAL}
+            exp_annotations:
+              summary: new failed an item of a batch with INTERNAL.
+              runbook: docs/runbooks.md#isosignbatchitemfault
       - {alertname: IsosignBatchItemFault, eval_time: 36m}
 
   - interval: 1m
@@ -136,7 +163,9 @@ tests:
         eval_time: 2m
         exp_alerts:
           - exp_labels: {severity: critical, instance: bad}
-            exp_annotations: {summary: "bad cannot use its store, and fails every call that names a key."}
+            exp_annotations:
+              summary: "bad cannot use its store, and fails every call that names a key."
+              runbook: docs/runbooks.md#isosignstoredown
 
   - interval: 1m
     input_series:
@@ -147,7 +176,9 @@ tests:
         eval_time: 1m
         exp_alerts:
           - exp_labels: {severity: critical, instance: bad, result: failed}
-            exp_annotations: {summary: "bad fails calls that it cannot audit. Is the disk full?"}
+            exp_annotations:
+              summary: "bad fails calls that it cannot audit. Is the disk full?"
+              runbook: docs/runbooks.md#isosignauditfailing
       - {alertname: IsosignAuditFailing, eval_time: 7m}
 
   - interval: 5m
@@ -167,9 +198,13 @@ tests:
         eval_time: 28h
         exp_alerts:
           - exp_labels: {severity: warning, service: bad}
-            exp_annotations: {summary: The store of bad has had no backup in the last day.}
+            exp_annotations:
+              summary: The store of bad has had no backup in the last day.
+              runbook: docs/runbooks.md#isosignbackupoverdue
           - exp_labels: {severity: warning, service: never}
-            exp_annotations: {summary: The store of never has had no backup in the last day.}
+            exp_annotations:
+              summary: The store of never has had no backup in the last day.
+              runbook: docs/runbooks.md#isosignbackupoverdue
 
   - interval: 1m
     input_series:
@@ -180,7 +215,9 @@ tests:
         eval_time: 1m
         exp_alerts:
           - exp_labels: {severity: warning, instance: bad, change: destroy_scheduled}
-            exp_annotations: {summary: "bad was told to destroy a key version. Its audit log says which, and by whom."}
+            exp_annotations:
+              summary: "bad was told to destroy a key version. Its audit log says which, and by whom."
+              runbook: docs/runbooks.md#isosigndestructionscheduled
       - {alertname: IsosignDestructionScheduled, eval_time: 62m}
 
   - interval: 1m
@@ -192,5 +229,75 @@ tests:
         eval_time: 1m
         exp_alerts:
           - exp_labels: {severity: warning, instance: bad, result: failed}
-            exp_annotations: {summary: bad keeps its old policy. Look for policy_reload_failed in its log.}
+            exp_annotations:
+              summary: bad keeps its old policy. Look for policy_reload_failed in its log.
+              runbook: docs/runbooks.md#isosignpolicyreloadfailed
       - {alertname: IsosignPolicyReloadFailed, eval_time: 17m}
+
+  - interval: 1m
+    input_series:
+      - {series: 'isosign_intact{instance="bad", what="master_key"}', values: 1 0 0 0}
+      - {series: 'isosign_intact{instance="bad", what="store"}', values: 1 1 0 1}
+      - {series: 'isosign_intact{instance="bad", what="audit_log"}', values: 1 1 1 0}
+      - {series: 'isosign_intact{instance="good", what="master_key"}', values: 0 1 1 1}
+    alert_rule_test:
+      - alertname: IsosignMasterKeyLost
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: bad, what: master_key}
+            exp_annotations:
+              summary: bad has lost its master key file. Do not restart it.
+              runbook: docs/runbooks.md#isosignmasterkeylost
+      - alertname: IsosignStoreLost
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: bad, what: store}
+            exp_annotations:
+              summary: "bad has lost its store, or keys from it. Do not restart it."
+              runbook: docs/runbooks.md#isosignstorelost
+      - {alertname: IsosignStoreLost, eval_time: 3m}
+      - alertname: IsosignAuditBlocked
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: bad, what: audit_log}
+            exp_annotations:
+              summary: "bad cannot write its audit log, and serves no call."
+              runbook: docs/runbooks.md#isosignauditblocked
+
+  - interval: 1m
+    input_series:
+      - {series: 'isosign_warnings_total{instance="bad", event="store_created"}', values: 1x20}
+      - {series: 'process_start_time_seconds{instance="bad"}', values: 0x20}
+      - {series: 'isosign_warnings_total{instance="good", event="store_created"}', values: 0x20}
+      - {series: 'process_start_time_seconds{instance="good"}', values: 0x20}
+    alert_rule_test:
+      - alertname: IsosignWarning
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: bad, event: store_created}
+            exp_annotations:
+              summary: bad logged store_created.
+              runbook: docs/runbooks.md#isosignwarning
+      - {alertname: IsosignWarning, eval_time: 16m}
+
+  - interval: 1m
+    input_series:
+      - {series: 'isosign_connections_dropped_total{instance="bad", reason="unread_replies"}', values: 0 1x10}
+      - {series: 'isosign_connections_dropped_total{instance="good", reason="unread_replies"}', values: 1x11}
+      - {series: 'isosign_accept_failures_total{instance="bad"}', values: 0 1x10}
+      - {series: 'isosign_accept_failures_total{instance="good"}', values: 1x11}
+    alert_rule_test:
+      - alertname: IsosignConnectionsDropped
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: bad, reason: unread_replies}
+            exp_annotations:
+              summary: bad dropped connections for unread_replies.
+              runbook: docs/runbooks.md#isosignconnectionsdropped
+      - alertname: IsosignAcceptFailing
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: bad}
+            exp_annotations:
+              summary: bad ran short of descriptors or memory for new connections.
+              runbook: docs/runbooks.md#isosignacceptfailing

@@ -41,6 +41,10 @@ func Prove(ctx context.Context, client pb.SignerServiceClient, claim Claim) (Out
 	if claim.Kind != Confirm && claim.Kind != Disavow {
 		return "", fmt.Errorf("%q is neither confirm nor disavow", claim.Kind)
 	}
+	// Text, or a signature with a newline after it, may be a genuine one that was saved badly.
+	if len(claim.Signature) != 33 || claim.Signature[0]&^1 != 2 {
+		return "", errors.New("the signature is not 33 bytes that start with 2 or 3")
+	}
 	signature, ok := decodePoints(claim.Signature, 1)
 	if !ok {
 		return PlainlyFalse, nil

@@ -38,8 +38,10 @@ def test_the_verifier_agrees_with_the_cli_across_a_rotation(site, tools):
     site.cli("sign shop/receipts message --out sig --context till")
     site.cli("key rotate shop/receipts")
     site.cli("key public shop/receipts --all --out k.pem")
-    Path("junk").write_bytes(b"\x05" * 33)
+    Path("junk").write_bytes(b"\x02" + b"\xff" * 32)
     prove = site.program(tools / "prove", "--public-key=k.pem")
+    Path("saved").write_bytes(Path("sig").read_bytes() + b"\n")
+    assert "33 bytes" in prove.fails("disavow shop/receipts message saved")
 
     for verb, files, context, exits, outcomes in [
         ("confirm", "message sig", "till", 0, "declined proved"),
