@@ -12,6 +12,7 @@
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/status_macros.h"
 #include "server/folder.h"
 
 namespace isosign::server {
@@ -23,9 +24,9 @@ constexpr size_t kLineRoom = 4096;
 }  // namespace
 
 absl::Status AuditFile::Append(const std::string& lines, bool sync) {
-  const Descriptor file = Open();
+  ISOSIGN_ASSIGN_OR_RETURN(const Descriptor file, Open());
   struct stat before{};
-  if (!file || fstat(*file, &before) != 0) return LastError();
+  if (fstat(*file, &before) != 0) return LastError();
   if (!S_ISREG(before.st_mode)) {
     return CannotAudit(options_.path, "it is no longer a regular file");
   }
@@ -60,25 +61,27 @@ absl::Status AuditFile::Probe() {
   return absl::OkStatus();
 }
 
-Descriptor AuditFile::Open() {
-  const auto open_file = [this] {
-    // A FIFO that has taken the file's place must not block.
-    return Descriptor(
-        open(options_.path.c_str(),
-             O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK | O_CLOEXEC, 0600));
-  };
+absl::StatusOr<Descriptor> AuditFile::Open() {
   const bool is_first = !std::exchange(has_opened_, true);
-  if (Descriptor file = open_file(); file || errno != ENOENT) return file;
   const auto folder = std::filesystem::path(options_.path).parent_path();
-  if (!MakePrivateFolder(folder, "--audit-log").ok()) return Descriptor(-1);
-  Descriptor file = open_file();
-  if (file && !is_first) {
-    options_.on_warning(
-        Warning::kAuditFolderLost,
-        absl::StrCat("the folder of the audit log, ", folder.string(),
-                     ", was gone with its files, and has been made again"));
+  for (bool has_made_folder = false;; has_made_folder = true) {
+    // A FIFO that has taken the file's place must not block.
+    Descriptor file(open(options_.path.c_str(),
+                         O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK | O_CLOEXEC,
+                         0600));
+    if (file && has_made_folder && !is_first) {
+      options_.on_warning(
+          Warning::kAuditFolderLost,
+          absl::StrCat("the folder of the audit log, ", folder.string(),
+                       ", was gone with its files, and has been made again"));
+    }
+    if (file) return file;
+    if (has_made_folder || (errno != ENOENT && errno != ENOTDIR))
+      return LastError();
+    const absl::Status made = MakePrivateFolder(folder, "--audit-log");
+    if (!made.ok())
+      return CannotAudit(options_.path, std::string(made.message()));
   }
-  return file;
 }
 
 // Gives false, and leaves the cause in errno.

@@ -28,8 +28,8 @@ class AuditFile final : public AuditSink {
   uint64_t generation() const { return generation_; }
 
  private:
-  // Makes the folder too, if it is missing. Leaves the cause in errno.
-  Descriptor Open();
+  // Makes the folder too, if it is missing.
+  absl::StatusOr<Descriptor> Open();
   bool MoveAside() const;
   absl::Status LastError() const;
 

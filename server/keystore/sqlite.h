@@ -13,7 +13,7 @@ namespace isosign::server {
 // Makes the file, with mode 0600, if there is none and `may_create`.
 // FAILED_PRECONDITION if it is open in another server.
 absl::StatusOr<std::unique_ptr<Database>> OpenSqlite(const std::string& path,
-                                                     bool may_create);
+                                                     bool may_create = true);
 
 }  // namespace isosign::server
 

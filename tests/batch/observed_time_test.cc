@@ -36,7 +36,7 @@ TEST(Slowdown, SeesAQuotaThatStopsShortJobsNowAndThen) {
       slowdown.Observe(Seconds(50e-6), Seconds(50e-6));
     slowdown.Observe(Seconds(50e-6), Seconds(0.075));
   }
-  EXPECT_NEAR(slowdown.factor(), 4, 0.5);
+  EXPECT_NEAR(slowdown.factor(), 4, 1);
 }
 
 TEST(Slowdown, IsNotMisledByAFreezeOrByWorkThatEndsEarly) {

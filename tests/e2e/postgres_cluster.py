@@ -19,7 +19,7 @@ def find_programs():
 
 
 class Cluster:
-    def __init__(self, folder):
+    def __init__(self, folder, standby_of=None):
         self.folder, self.programs, self.databases = folder, find_programs(), 0
         self.options = {"cwd": folder, "env": {"PGDATA": str(folder / "data")}}
         # The cluster ends with the tests, however they end.
@@ -33,6 +33,9 @@ class Cluster:
         flags = """--username=isosign --auth=trust --no-sync --encoding=UTF8
             --locale=C.UTF-8 --locale-provider=icu --icu-locale=en"""
         command = [*self.under, self.programs / "initdb", *flags.split()]
+        if standby_of:
+            command = [*self.under, self.programs / "pg_basebackup", "-NR", "-cfast"]
+            command += ["-D", folder / "data", "-d", standby_of.address("postgres")]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL, **self.options)
 
     def own(self, folder):

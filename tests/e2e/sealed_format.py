@@ -1,6 +1,7 @@
 """Opens a store or a backup, from the Format section of docs/keys.md alone."""
 
 import hashlib
+import os
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from manual import prefixed, split
@@ -19,6 +20,14 @@ def unseal(key, sealed, *fields):
     assert sealed[0] == 1, "an unknown format"
     fields = [f if isinstance(f, bytes) else str(f).encode() for f in fields]
     return AESGCM(key).decrypt(sealed[1:13], sealed[13:], prefixed(fields, 8))
+
+
+def seal_private_key(store_keys, private_key, *fields):
+    """The reverse of open_private_key, under the first store key."""
+    fields = [f if isinstance(f, bytes) else str(f).encode() for f in fields]
+    label, nonce = prefixed([b"isosign-v1 private key", *fields], 8), os.urandom(12)
+    sealed = AESGCM(store_keys[0]).encrypt(nonce, private_key, label)
+    return bytes(4) + b"\1" + nonce + sealed
 
 
 def open_store_keys(master_key, sealed):

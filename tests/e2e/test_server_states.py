@@ -137,9 +137,9 @@ def test_a_cancelled_destruction_never_comes_and_another_outlives_a_kill(store):
     client.server.kill()
     wait_for(lambda: time.time() > due.ToMicroseconds() / 1e6)
 
-    client = store.start()
-    assert code_of(client.change, "cancel", "doomed") == REFUSED
+    client = store.start("--destroy-delay", "1s")
     wait_for(lambda: client.states("doomed") == ["DESTROYED"])
+    assert code_of(client.change, "cancel", "doomed") == REFUSED
     assert client.states("cancelled") == ["DISABLED"]
     client.change("enable", "cancelled")
     assert client.sign("cancelled") == signature

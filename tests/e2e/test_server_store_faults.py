@@ -124,3 +124,14 @@ def test_another_programs_sqlite_file_is_refused_untouched(new_store):
     before = store.snapshot()
     assert "not an isosign key store" in store.refusal()
     assert store.snapshot() == before and not store.master_key_file.exists()
+
+
+def test_another_programs_schema_version_is_left_alone(new_store):
+    store = new_store("postgres")
+    store.sql("CREATE TABLE schema_version (version int, note text)")
+    for version in [0, 1, 7]:
+        store.sql("DELETE FROM schema_version")
+        store.sql("INSERT INTO schema_version VALUES (?, 'theirs')", version)
+        before = store.snapshot()
+        assert "another program" in store.refusal()
+        assert store.snapshot() == before

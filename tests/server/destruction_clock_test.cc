@@ -6,7 +6,7 @@ namespace isosign::server {
 namespace {
 
 constexpr absl::Duration kDay = absl::Hours(24);
-constexpr absl::Duration kDelay = 30 * kDay;
+constexpr absl::Duration kDelay = absl::Hours(30 * 24);
 constexpr absl::Time kStart = absl::FromUnixSeconds(1'800'000'000);
 
 class DestructionClockTest : public ::testing::Test {
