@@ -283,7 +283,9 @@ TEST_F(ProofsTest, OpenProofsAreBoundedAndAVanishedVerifierFreesItsPlace) {
   });
   Exchange holder = Open();
   ASSERT_TRUE(holder.Ask(TrueClaim().claim).has_commitment());
-  EXPECT_THAT(Open().End(),
+  Exchange second = Open();
+  second.Send(TrueClaim().claim);
+  EXPECT_THAT(second.End(),
               Fails(Code::kResourceExhausted, "--max-open-proofs"));
   EXPECT_EQ(server_.Metric("isosign_refusals_total", "open_proofs"), 1);
   EXPECT_EQ(server_.Metric("isosign_request_memory_bytes"), 0);
