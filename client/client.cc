@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <type_traits>
 #include <utility>
 
 #include "absl/strings/match.h"
@@ -74,7 +75,16 @@ absl::StatusOr<Response> Client::Call(Stub Stubs::* stub,
                                       const Request& request,
                                       const CallOptions& call) const {
   return Retries(options_, call).Run([&](const CallOptions& attempt) {
-    return CallOnce(stubs().*stub, method, request, attempt);
+    Stubs& chosen = stubs();
+    absl::StatusOr<Response> reply =
+        CallOnce(chosen.*stub, method, request, attempt);
+    // The first call is the one that finds out that no replica is serving. The
+    // store's calls are safe to repeat, and may be what puts that right.
+    if (std::is_same_v<Stub, StoreStub> &&
+        absl::IsUnavailable(reply.status()) && &stubs() != &chosen) {
+      return CallOnce(stubs().*stub, method, request, attempt);
+    }
+    return reply;
   });
 }
 

@@ -100,13 +100,15 @@ CallerPattern ReadHostName(const std::string& text, bool is_prefix) {
   const std::string lower = absl::AsciiStrToLower(text);
   CallerPattern pattern{.needs_certificate = true};
   if (is_prefix) {
-    // With no colon it may also be the start of a URI or of an address.
+    // With no dot it may also be the start of a URI or of an address.
     pattern.names = {lower};
     if (text != lower) pattern.names.push_back(text);
     pattern.needs_certificate =
         !absl::StartsWith(kIpv4, lower) && !absl::StartsWith(kIpv6, lower);
-  } else if (const auto name = CallerFromDnsName(text)) {
-    pattern.names = {*name};
+  } else {
+    pattern.names = {lower};
+    if (lower.ends_with('.'))
+      pattern.names.push_back(lower.substr(0, lower.size() - 1));
   }
   if (!HasOnlyHostCharacters(text)) {
     pattern.fault =
@@ -124,13 +126,20 @@ std::optional<std::string> CallerFromUri(const std::string& uri) {
 }
 
 std::optional<std::string> CallerFromDnsName(const std::string& name) {
-  const absl::string_view host = absl::StripSuffix(name, ".");
-  if (host.empty() || absl::StrContains(host, ':')) return std::nullopt;
-  return absl::AsciiStrToLower(host);
+  if (name.empty() || absl::StrContains(name, ':')) return std::nullopt;
+  return absl::AsciiStrToLower(name);
 }
 
 std::string DecodePeer(const std::string& peer) {
   return absl::StrReplaceAll(peer, {{"%5B", "["}, {"%5D", "]"}, {"%25", "%"}});
+}
+
+bool MatchesPrefix(const std::string& caller, const std::string& prefix) {
+  // A scheme may have a dot, but such a prefix is meant for DNS names.
+  const bool is_for_hosts =
+      absl::StrContains(prefix, '.') && !absl::StrContains(prefix, ':');
+  return caller.starts_with(prefix) &&
+         !(is_for_hosts && absl::StrContains(caller, ':'));
 }
 
 CallerPattern ReadCallerPattern(const std::string& text, bool is_prefix) {

@@ -16,11 +16,15 @@ namespace isosign {
 // These give the caller's name for an alternative name in its certificate, or
 // nothing if the text is not a name of that kind.
 std::optional<std::string> CallerFromUri(const std::string& uri);
-// The result is in lower case, and has no dot at its end.
+// The result is in lower case. A dot at its end stays: a CA's name constraints
+// take that for another name, and so must we.
 std::optional<std::string> CallerFromDnsName(const std::string& name);
 
 // Gives "ipv6:[::1]:4000" for gRPC's "ipv6:%5B::1%5D:4000".
 std::string DecodePeer(const std::string& peer);
+
+// Whether a policy's prefix, without its '*', covers `caller`.
+bool MatchesPrefix(const std::string& caller, const std::string& prefix);
 
 // What the first column of a policy's line stands for.
 struct CallerPattern {

@@ -164,7 +164,7 @@ Grants Policy::GrantsOf(const std::string& caller) const {
   const auto named = named_.find(caller);
   Rules rules = named == named_.end() ? Rules() : named->second;
   for (const auto& [prefix, more] : prefixed_) {
-    if (!caller.starts_with(prefix)) continue;
+    if (!MatchesPrefix(caller, prefix)) continue;
     rules.insert(rules.end(), more.begin(), more.end());
   }
   return {caller, std::move(rules)};

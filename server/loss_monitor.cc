@@ -50,7 +50,7 @@ void LossMonitor::CheckStore() {
   // signing on one replica alone. A lone server keeps what it can no longer
   // read.
   if (status != reported_[static_cast<int>(Asset::kStore)] &&
-      vault_.Probe().ok()) {
+      keyring_.IsStoreUp()) {
     keyring_.ForgetRecords();
   }
   Report(Asset::kStore, status);

@@ -41,6 +41,8 @@ Examples:
 // After the grace, the time that a stop may spend on a store that does not
 // answer. Whatever was acknowledged is on disk already.
 constexpr batch::Seconds kStopAllowance{2.5};
+// The time for a start to return, once it has opened the port.
+constexpr batch::Seconds kStartAllowance{0.25};
 
 // A flag whose values are the `names` of an enum, in order.
 template <class Enum>
@@ -239,17 +241,28 @@ int Serve(const Options& options) {
   // Debian's Abseil does this debugging for gRPC's locks in every build.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   CaptureLibraryLogs();
-  const absl::StatusOr<std::unique_ptr<Server>> server = Server::Start(options);
-  if (!server.ok()) return FailToStart(server.status());
+  // The start may wait for good on a pipe, and must not keep a signal waiting.
+  const std::shared_future<absl::StatusOr<std::unique_ptr<Server>>> server =
+      std::async(std::launch::async, [&options] {
+        absl::StatusOr<std::unique_ptr<Server>> started =
+            Server::Start(options);
+        if (!started.ok()) std::quick_exit(FailToStart(started.status()));
+        return started;
+      });
   int received = 0;
   while (sigwait(&signals, &received) == 0 && received == SIGHUP) {
     Log(LogLevel::kInfo, "reloading");
     ReloadWatchedFiles();
   }
   Log(LogLevel::kInfo, "stopping", {{"signal", sigabbrev_np(received)}});
-  const std::future<void> stopped =
-      std::async(std::launch::async, [&] { (*server)->Stop(); });
-  stopped.wait_for(options.shutdown_grace + kStopAllowance);
+  // A start that is slow has taken no call, and needs no grace.
+  const bool is_serving =
+      server.wait_for(kStartAllowance) == std::future_status::ready;
+  std::future<void> stopped;
+  if (is_serving) {
+    stopped = std::async(std::launch::async, [&] { (*server.get())->Stop(); });
+    stopped.wait_for(options.shutdown_grace + kStopAllowance);
+  }
   Log(LogLevel::kInfo, "stopped");
   // A stop that has run out of time is not waited for.
   std::quick_exit(EXIT_SUCCESS);

@@ -86,8 +86,8 @@ struct Server::Parts {
                            "too many proofs are open (--max-open-proofs)")),
         connections(ConnectionLimit(options),
                     ReportingDrops(DropReason::kLimit)),
-        transport_memory(options.transport_memory_mib << 20,
-                         ReportingDrops(DropReason::kUnreadReplies)) {}
+        transport_memory(options.transport_memory_mib << 20, connections,
+                         ReportingDrops(DropReason::kTransportMemory)) {}
 
   std::function<void(const Connection&)> ReportingDrops(DropReason reason) {
     return [this, reason](const Connection& connection) {

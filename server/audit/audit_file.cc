@@ -16,12 +16,22 @@
 #include "server/folder.h"
 
 namespace isosign::server {
-namespace {
 
-// Room for any one line.
-constexpr size_t kLineRoom = 4096;
-
-}  // namespace
+bool HasRoomForLine(int descriptor) {
+  constexpr size_t kLineRoom = 4096;
+  struct stat file{};
+  if (fstat(descriptor, &file) != 0 || !S_ISREG(file.st_mode)) return true;
+  struct statvfs disk{};
+  if (fstatvfs(descriptor, &disk) == 0 && disk.f_blocks > 0 &&
+      (geteuid() == 0 ? disk.f_bfree : disk.f_bavail) == 0) {
+    errno = ENOSPC;
+    return false;
+  }
+  rlimit largest{};
+  getrlimit(RLIMIT_FSIZE, &largest);
+  errno = EFBIG;
+  return file.st_size + kLineRoom <= largest.rlim_cur;
+}
 
 absl::Status AuditFile::Append(const std::string& lines, bool sync) {
   ISOSIGN_ASSIGN_OR_RETURN(const Descriptor file, Open());
@@ -46,19 +56,8 @@ absl::Status AuditFile::Append(const std::string& lines, bool sync) {
 absl::Status AuditFile::Probe() {
   absl::Status opened = Append("", /*sync=*/false);
   if (!opened.ok()) return opened;
-  struct statvfs disk{};
-  if (statvfs(options_.path.c_str(), &disk) == 0 && disk.f_blocks > 0 &&
-      (geteuid() == 0 ? disk.f_bfree : disk.f_bavail) == 0) {
-    errno = ENOSPC;
-    return LastError();
-  }
-  rlimit largest{};
-  if (getrlimit(RLIMIT_FSIZE, &largest) == 0 &&
-      size_ + kLineRoom > largest.rlim_cur) {
-    errno = EFBIG;
-    return LastError();
-  }
-  return absl::OkStatus();
+  ISOSIGN_ASSIGN_OR_RETURN(const Descriptor file, Open());
+  return HasRoomForLine(*file) ? absl::OkStatus() : LastError();
 }
 
 absl::StatusOr<Descriptor> AuditFile::Open() {

@@ -14,6 +14,9 @@
 
 namespace isosign::server {
 
+// Gives false, with the cause in errno, for a regular file that cannot grow.
+bool HasRoomForLine(int descriptor);
+
 // The file is opened for each write, so another program may move it away.
 class AuditFile final : public AuditSink {
  public:

@@ -125,6 +125,7 @@ void AuditLog::Work(const std::stop_token& stop) {
       (fits ? lines : diverted).push_back(std::move(line));
     }
     busy_since_ = Clock::now();
+    const bool was_blocked = !status_.ok();
     lock.unlock();
     if (!diverted.empty()) {
       // A failure here fails only calls that had failed already.
@@ -132,11 +133,21 @@ void AuditLog::Work(const std::stop_token& stop) {
       WriteTo(denied_lines_->side_file(), std::move(diverted)).IgnoreError();
     }
     const absl::Status status =
-        lines.empty() ? sink_->Probe() : WriteTo(*sink_, std::move(lines));
+        lines.empty() ? Probe(was_blocked) : WriteTo(*sink_, std::move(lines));
     lock.lock();
     busy_since_.reset();
     status_ = status;
   }
+}
+
+absl::Status AuditLog::Probe(bool was_blocked) {
+  absl::Status status = sink_->Probe();
+  if (!status.ok() || !was_blocked) return status;
+  // Some faults show only in a write, so only a write can show that they are
+  // over.
+  const AuditEntry entry{
+      .time = absl::Now(), .caller = kServerItself, .operation = "resumption"};
+  return sink_->Append(Format(entry, absl::StatusCode::kOk), /*sync=*/true);
 }
 
 absl::Status AuditLog::WriteTo(AuditSink& sink, std::vector<Line> lines) {
@@ -147,6 +158,12 @@ absl::Status AuditLog::WriteTo(AuditSink& sink, std::vector<Line> lines) {
     sync = sync || line.sync;
   }
   absl::Status status = sink.Append(text, sync);
+  {
+    // The calls go on in this thread, and the time of that is no fault of a
+    // disk.
+    const std::lock_guard lock(mutex_);
+    if (&sink == sink_.get()) busy_since_.reset();
+  }
   observer_.on_lines(lines.size(), status.ok());
   for (Line& line : lines) line.done(DoneOr(status));
   return status;

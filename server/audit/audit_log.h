@@ -87,6 +87,7 @@ class AuditLog {
   void Work(const std::stop_token& stop);
   // Writes `lines` at once, tells their callers, and gives the outcome.
   absl::Status WriteTo(AuditSink& sink, std::vector<Line> lines);
+  absl::Status Probe(bool was_blocked);
   absl::Status CheckNotHung() const;  // The mutex must be held.
 
   const std::string path_;

@@ -17,6 +17,7 @@
 #include "common/descriptor.h"
 #include "common/open_stream.h"
 #include "core/base/status_macros.h"
+#include "server/audit/audit_file.h"
 
 namespace isosign::server {
 namespace {
@@ -47,7 +48,7 @@ class AuditStream final : public AuditSink {
       if (const size_t end = piece.rfind('\n'); end != std::string_view::npos) {
         piece = piece.substr(0, end + 1);
       }
-      ISOSIGN_RETURN_IF_ERROR(Probe());
+      ISOSIGN_RETURN_IF_ERROR(AwaitRoom());
       const ssize_t size =
           TEMP_FAILURE_RETRY(write(*stream_, piece.data(), piece.size()));
       if (size < 0 && errno == EAGAIN) continue;
@@ -59,8 +60,13 @@ class AuditStream final : public AuditSink {
     return synced ? absl::OkStatus() : LastError(path_);
   }
 
-  // A reader that has stalled is waited for once, and then fails calls at once.
   absl::Status Probe() override {
+    return HasRoomForLine(*stream_) ? AwaitRoom() : LastError(path_);
+  }
+
+ private:
+  // A reader that has stalled is waited for once, and then fails calls at once.
+  absl::Status AwaitRoom() {
     pollfd room = {.fd = *stream_, .events = POLLOUT};
     stalled_ = poll(&room, 1, stalled_ ? 0 : kPatienceMilliseconds) == 0;
     if (stalled_) return CannotAudit(path_, "its reader has stalled");
@@ -70,7 +76,6 @@ class AuditStream final : public AuditSink {
     return absl::OkStatus();
   }
 
- private:
   const std::string path_;
   const Descriptor stream_;
   bool stalled_ = false;

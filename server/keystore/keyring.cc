@@ -41,7 +41,7 @@ Keyring::Keyring(Vault& vault, Settings settings)
 
 bool Keyring::IsServing() const {
   if (vault_.emptied()) return false;
-  if (watch_.status().ok()) return true;
+  if (IsStoreUp()) return true;
   return !shared_ && !has_missed_ && !records_.empty();
 }
 

@@ -48,6 +48,7 @@ class Keyring {
   absl::Status CheckInTouch() const {
     return shared_ ? watch_.status() : absl::OkStatus();
   }
+  bool IsStoreUp() const { return watch_.status().ok(); }
   // False if calls that name a key fail for want of the store.
   bool IsServing() const;
 

@@ -38,7 +38,9 @@ std::optional<VersionState> LastState(const MergeInputs& in,
                                       const StoredVersion& saved,
                                       const StoredVersion* row) {
   if (row == nullptr) {
-    const bool is_new = saved.number > in.held.current_version;
+    const bool is_new = saved.number > in.held.current_version &&
+                        (in.held.versions.empty() ||
+                         saved.number > in.held.versions.back().number);
     if (is_new || !in.store_has_changed) return kEnabled;
     return std::nullopt;
   }

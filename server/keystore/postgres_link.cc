@@ -7,7 +7,6 @@
 #include <map>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
@@ -27,7 +26,8 @@ constexpr std::chrono::seconds kAnswerTime{3};
 // tried with an empty query first, and replaced if that has no quick answer.
 constexpr std::chrono::seconds kMaxIdleTime{1};
 constexpr std::chrono::milliseconds kPingTime{500};
-constexpr std::chrono::seconds kSeekWritablePeriod{5};
+// Well within the lease of the cache.
+constexpr std::chrono::milliseconds kSeekWritablePeriod{400};
 
 // The timeouts end what we have given up on, and free the writers' lock of a
 // replica that is cut off. Commits are synced, whatever the database's default.
@@ -131,36 +131,50 @@ bool PostgresLink::IsFitForUse() {
          Finish(PQsendQuery(connection, ""), nullptr, kPingTime).ok();
 }
 
-// Takes the first primary that can be written to, or else the first that
-// cannot: its keys still sign. A standby would answer from the past.
+// Takes the first primary that can be written to. A standby would answer from
+// the past. So might a read-only primary, which may have been fenced and
+// replaced: it is taken only if every other host is known to be a standby.
 absl::Status PostgresLink::ConnectToPrimary() {
   absl::StatusOr<Server> server = Connect({});
   ISOSIGN_RETURN_IF_ERROR(server.status());  // libpq has tried every host.
-  const std::vector<Settings> later = LaterHosts();
-  has_other_hosts_ =
-      absl::StrContains(OptionsOf(connection_.get())["host"], ',') ||
-      absl::StrContains(OptionsOf(connection_.get())["hostaddr"], ',');
+  std::vector<Settings> later = LaterHosts();
+  std::map<std::string, std::string> options = OptionsOf(connection_.get());
+  const size_t others = std::max(std::ranges::count(options["host"], ','),
+                                 std::ranges::count(options["hostaddr"], ','));
+  has_other_hosts_ = others > 0;
+  // One name may have several addresses, which only libpq can go through.
+  if (!has_other_hosts_) later = {{{"target_session_attrs", "read-write"}}};
 
-  Owned<PGconn, PQfinish> best;
+  Owned<PGconn, PQfinish> read_only;
   std::string identity;
+  size_t standbys = 0;
   Words causes;
+  if (later.size() < others)
+    causes.emplace_back("the hosts at the start of the list do not answer");
   for (size_t next = 0;; server = Connect(later[next++])) {
     if (!server.ok()) {
       causes.emplace_back(absl::StripPrefix(server.status().message(),
                                             StoreFailed("").message()));
-    } else if (server->is_standby) {
-      causes.push_back(absl::StrCat("the server at ", PQhost(connection_.get()),
-                                    ", port ", PQport(connection_.get()),
-                                    ", is a standby"));
-    } else if (best == nullptr || !server->is_read_only) {
-      best = std::move(connection_);
-      identity = server->identity;
-      if (!server->is_read_only) break;
+    } else if (!server->is_standby && !server->is_read_only) {
+      generation_ = primary_->Reached(server->identity);
+      return absl::OkStatus();
+    } else {
+      causes.push_back(absl::StrCat(
+          "the server at ", PQhost(connection_.get()), ", port ",
+          PQport(connection_.get()),
+          server->is_standby ? ", is a standby" : ", is read-only"));
+      standbys += server->is_standby;
+      if (!server->is_standby) {
+        read_only = std::move(connection_);
+        identity = server->identity;
+      }
     }
     if (next == later.size()) break;
   }
-  connection_ = std::move(best);
-  if (connection_ == nullptr) return StoreFailed(absl::StrJoin(causes, "; "));
+  connection_.reset();
+  if (read_only == nullptr || standbys < others)
+    return StoreFailed(absl::StrJoin(causes, "; "));
+  connection_ = std::move(read_only);
   generation_ = primary_->Reached(identity);
   return absl::OkStatus();
 }

@@ -35,7 +35,7 @@ class PostgresPrimary {
   // Records the server that a new link has reached, and gives its generation.
   uint64_t Reached(const std::string& identity);
 
-  // Says yes once in a few seconds.
+  // Says yes about twice a second.
   bool IsTimeToSeekWritable();
 
  private:

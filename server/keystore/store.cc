@@ -45,13 +45,17 @@ absl::StatusOr<StoredKeyWithVersions> Tables::ReadKey(const std::string& name) {
          .destroy_time = absl::FromUnixMicros(row.Integer(9))});
   };
   // A key that has lost every version comes back with a version 0: it is
-  // damaged, not missing.
+  // damaged, not missing. So is one that has lost its own row.
   ISOSIGN_RETURN_IF_ERROR(database_.Run(
       "SELECT name, algorithm, current_version, keys.created_us, version,"
       " public_key, sealed_private_key, key_versions.created_us, state,"
       " destroy_us "
       "FROM keys LEFT JOIN key_versions USING (name) "
-      "WHERE name = $1 ORDER BY version",
+      "WHERE name = $1 "
+      "UNION ALL SELECT name, '', 0, 0, version, public_key,"
+      " sealed_private_key, created_us, state, destroy_us FROM key_versions "
+      "WHERE name = $1 AND NOT EXISTS (SELECT 1 FROM keys WHERE name = $1) "
+      "ORDER BY version",
       {name}, add));
   if (key.versions.empty()) {
     return absl::NotFoundError(
@@ -85,8 +89,12 @@ absl::StatusOr<std::vector<std::pair<std::string, uint32_t>>> Tables::ListDue(
   return due;
 }
 
-absl::StatusOr<int64_t> Tables::CountVersions() {
-  return database_.ReadNumber("SELECT count(*) FROM key_versions");
+absl::StatusOr<RowCounts> Tables::CountRows() {
+  RowCounts counts;
+  ISOSIGN_RETURN_IF_ERROR(database_.Run(
+      "SELECT (SELECT count(*) FROM keys), (SELECT count(*) FROM key_versions)",
+      {}, [&](const Row& row) { counts = {row.Integer(0), row.Integer(1)}; }));
+  return counts;
 }
 
 absl::Status Tables::PutStoreKeys(ByteView sealed) {

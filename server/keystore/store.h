@@ -26,6 +26,11 @@ struct StoreHeader {
   int64_t revision = 0;
 };
 
+struct RowCounts {
+  int64_t keys = 0;
+  int64_t versions = 0;
+};
+
 // The tables, through one connection. Beside the errors named, each call may
 // give those of Database.
 class Tables {
@@ -44,7 +49,7 @@ class Tables {
   // The names and numbers of the versions whose destruction is due at `now`.
   absl::StatusOr<std::vector<std::pair<std::string, uint32_t>>> ListDue(
       absl::Time now);
-  absl::StatusOr<int64_t> CountVersions();
+  absl::StatusOr<RowCounts> CountRows();
 
   // These add a row, or replace it.
   absl::Status PutStoreKeys(ByteView sealed);

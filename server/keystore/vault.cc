@@ -132,6 +132,9 @@ absl::StatusOr<StoreState> Vault::Probe() {
     if (!header.ok()) return OutOfReach(header.status());
     const absl::Status unlocked = Unlock(header->sealed_store_keys).status();
     if (!unlocked.ok()) return OutOfReach(unlocked);
+    // Only the watch calls this, so nothing comes between the load and the
+    // store.
+    least_revision_ = std::max(least_revision_.load(), header->revision);
     return StoreState{header->revision, tables.database().generation(),
                       header->sealed_store_keys};
   });
@@ -151,15 +154,25 @@ absl::Status Vault::CheckNothingLost() {
     ISOSIGN_RETURN_IF_ERROR(schema.status());
     if (*schema == Schema::kNone)
       return absl::DataLossError("the key store has been emptied");
-    ISOSIGN_RETURN_IF_ERROR(tables.ReadHeader().status());
-    ISOSIGN_ASSIGN_OR_RETURN(const int64_t versions, tables.CountVersions());
-    emptied_ = versions == 0 && least_versions_ > 0;
-    if (versions < least_versions_) {
+    const int64_t least_revision = least_revision_;
+    ISOSIGN_ASSIGN_OR_RETURN(const StoreHeader header, tables.ReadHeader());
+    ISOSIGN_ASSIGN_OR_RETURN(const RowCounts rows, tables.CountRows());
+    emptied_ = (rows.keys == 0 || rows.versions == 0) && least_rows_.keys > 0;
+    for (const auto& [what, count] :
+         {std::pair("key versions", &RowCounts::versions),
+          std::pair("keys", &RowCounts::keys)}) {
+      if (rows.*count >= least_rows_.*count) continue;
       return absl::DataLossError(absl::StrCat(
-          "the key store has lost key versions: it had ", least_versions_,
-          ", and now has ", versions, "; restore them from a backup"));
+          "the key store has lost ", what, ": it had ", least_rows_.*count,
+          ", and now has ", rows.*count, "; restore them from a backup"));
     }
-    least_versions_ = versions;
+    least_rows_ = rows;
+    if (header.revision < least_revision) {
+      return absl::DataLossError(absl::StrCat(
+          "the key store has gone back in time, and has lost its last ",
+          least_revision - header.revision,
+          " changes; a version that was disabled may be in use again"));
+    }
     return tables.database().CheckInPlace();
   });
 }

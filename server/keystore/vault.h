@@ -68,11 +68,11 @@ class Vault {
   // FAILED_PRECONDITION if the master key file would not open the store at the
   // next start.
   absl::Status CheckMasterKeyFile();
-  // DATA_LOSS if the store has been emptied, has lost versions since this
-  // server started, or would not be found at the next start. It counts every
-  // version.
+  // DATA_LOSS if the store has been emptied, has lost rows or changes since
+  // this server started, or would not be found at the next start. It counts
+  // every row.
   absl::Status CheckNothingLost();
-  // Whether that last found no versions at all, where there had been some.
+  // Whether that last found no keys at all, where there had been some.
   bool emptied() const { return emptied_; }
 
   absl::StatusOr<KeyPtr> Read(const std::string& name);
@@ -130,7 +130,8 @@ class Vault {
     const std::lock_guard lock(count_mutex_);
     absl::StatusOr<KeyPtr> key = Write(body);
     if (key.ok()) {
-      ++least_versions_;
+      ++least_rows_.versions;
+      least_rows_.keys += (*key)->versions().size() == 1;
       emptied_ = false;
     }
     return key;
@@ -142,10 +143,11 @@ class Vault {
   std::mutex mutex_;
   StoreKeysPtr store_keys_;  // Guarded by mutex_.
 
-  // No version is ever deleted, so the store must have at least as many as were
-  // counted, and have been added here since.
+  // No row is ever deleted, so the store must have at least as many as were
+  // counted, and have been added here since. Nor does its revision ever fall.
   std::mutex count_mutex_;
-  int64_t least_versions_ = 0;  // Guarded by count_mutex_.
+  RowCounts least_rows_;  // Guarded by count_mutex_.
+  std::atomic<int64_t> least_revision_ = 0;
   std::atomic<bool> emptied_ = false;
 };
 

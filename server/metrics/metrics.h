@@ -20,9 +20,9 @@
 namespace isosign::server {
 
 // Why the server closed or refused a connection. Each is a metric's label.
-enum class DropReason { kLimit, kUnreadReplies, kMetricsLimit };
+enum class DropReason { kLimit, kTransportMemory, kMetricsLimit };
 inline constexpr const char* kDropLabels[] = {
-    "connection_limit", "unread_replies", "metrics_connection_limit"};
+    "connection_limit", "transport_memory", "metrics_connection_limit"};
 
 // What the server checks that it has not lost. Each is a metric's label.
 enum class Asset { kMasterKey, kStore, kAuditLog };

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <linux/tcp.h>
 #include <netinet/in.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 
 #include <array>
@@ -51,14 +52,20 @@ bool Connection::IsThisSocket(int descriptor) const {
          facts.st_ino == inode_;
 }
 
-void Connection::Shutdown() const {
-  // Nobody else can close the copy between the check and the shutdown.
+void Connection::Abort() const {
+  aborted_ = true;
+  // Nobody else can close the copy between the check and the reset.
   const Descriptor copy(fcntl(descriptor_, F_DUPFD_CLOEXEC, 0));
   if (!IsThisSocket(*copy)) return;
-  // The kernel is not to keep unsent replies after the close.
-  const linger discard = {.l_onoff = 1, .l_linger = 0};
-  setsockopt(*copy, SOL_SOCKET, SO_LINGER, &discard, sizeof(discard));
-  shutdown(*copy, SHUT_RDWR);
+  // After a mere shutdown, the library would still read what has arrived.
+  const sockaddr nowhere = {.sa_family = AF_UNSPEC};
+  if (connect(*copy, &nowhere, sizeof(nowhere)) != 0)
+    shutdown(*copy, SHUT_RDWR);
+}
+
+size_t Connection::BytesUnread() const {
+  int size = 0;
+  return ioctl(descriptor_, FIONREAD, &size) == 0 && IsOpen() ? size : 0;
 }
 
 uint64_t Connection::BytesReceived() const {

@@ -6,6 +6,8 @@
 #include <sys/socket.h>
 #include <sys/types.h>
 
+#include <atomic>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 
@@ -25,8 +27,12 @@ class Connection {
   const std::string& peer() const { return peer_; }
 
   bool IsOpen() const { return IsThisSocket(descriptor_); }
-  // Ends the connection, which makes the library close it.
-  void Shutdown() const;
+  // Resets the connection and drops all that the kernel holds for it, which
+  // makes the library close it.
+  void Abort() const;
+  bool aborted() const { return aborted_; }
+  // What the client has sent and the library has not yet read.
+  size_t BytesUnread() const;
   // All that the client has sent so far, by the kernel's count. 0 once closed.
   uint64_t BytesReceived() const;
 
@@ -37,6 +43,7 @@ class Connection {
   ino_t inode_ = 0;
   std::string host_;
   std::string peer_;
+  mutable std::atomic<bool> aborted_ = false;
 };
 
 }  // namespace isosign::server

@@ -63,6 +63,17 @@ ConnectionPtr ConnectionTable::Claim(const std::string& peer,
   return entry.connection;
 }
 
+std::vector<ConnectionPtr> ConnectionTable::FindAllOf(const std::string& caller,
+                                                      const std::string& host) {
+  const std::lock_guard lock(mutex_);
+  std::vector<ConnectionPtr> found;
+  for (const Entry& entry : entries_) {
+    if (entry.owner == (entry.has_called ? caller : host))
+      found.push_back(entry.connection);
+  }
+  return found;
+}
+
 void ConnectionTable::ForgetClosed() {
   for (auto next = entries_.begin(); next != entries_.end();) {
     const auto entry = next++;
@@ -96,7 +107,7 @@ ConnectionTable::Entries::iterator ConnectionTable::ChooseVictim(
 
 void ConnectionTable::Evict(ConnectionPtr victim) {
   if (!victim->IsOpen()) return;
-  victim->Shutdown();
+  victim->Abort();
   on_drop_(*victim);
   closing_.push_back(std::move(victim));
   if (closing_.size() <= kMaxClosing) return;

@@ -1,8 +1,8 @@
 // The open connections of one port, kept within a limit.
 //
 // A full table makes room for a newcomer, so that nobody can shut others out by
-// holding connections. Those that have made no call go first, since anyone who
-// can reach the port can open them.
+// holding connections. Those that have made no call go first once there are
+// many, since anyone who can reach the port can open them.
 
 #ifndef ISOSIGN_SERVER_NET_CONNECTION_TABLE_H_
 #define ISOSIGN_SERVER_NET_CONNECTION_TABLE_H_
@@ -17,6 +17,7 @@
 #include <string>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "server/net/connection.h"
 
@@ -42,6 +43,11 @@ class ConnectionTable {
   // Finds the connection from `peer`, and records that `caller` has made a call
   // on it. Null if there is none.
   ConnectionPtr Claim(const std::string& peer, const std::string& caller);
+
+  // Gives the connections of `caller`, and those from `host` that have made no
+  // call yet.
+  std::vector<ConnectionPtr> FindAllOf(const std::string& caller,
+                                       const std::string& host);
 
  private:
   using Clock = std::chrono::steady_clock;

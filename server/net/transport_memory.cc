@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <set>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -14,20 +15,24 @@ namespace {
 // A fast link brings a few tens of megabytes in this time.
 constexpr std::chrono::milliseconds kSweepPeriod{20};
 
+// What gRPC and the server hold for a call that has no messages, as measured.
+constexpr size_t kStreamSize = 24 << 10;
+// So many bytes can be the headers of 250 calls.
+constexpr size_t kFloodSize = 4096;
 // A closed connection holds its memory until gRPC notices. Meanwhile others may
 // not take its place, but those that hold less than this are left alone.
 constexpr size_t kHarmlessSize = 1 << 20;
 
 // More than a message of `size` bytes takes on the wire, with its metadata and
 // the frames of HTTP/2 and TLS. Too little would add up to a false upload.
-uint64_t WireSize(size_t size) { return size + size / 64 + kCallOverhead; }
+uint64_t WireSize(size_t size) { return size + size / 64 + kStreamSize; }
 
 }  // namespace
 
 TransportMemory::Account::Account(TransportMemory& memory,
                                   const ConnectionPtr& connection,
                                   const std::string& caller)
-    : memory_(memory) {
+    : memory_(memory), connection_(connection.get()) {
   if (connection == nullptr) return;
   const std::lock_guard lock(memory_.mutex_);
   const auto [place, is_new] = memory_.ledgers_.try_emplace(connection);
@@ -44,7 +49,7 @@ TransportMemory::Account::~Account() {
 }
 
 bool TransportMemory::Account::IsCutOff() const {
-  return ledger_ != nullptr && ledger_->closed;
+  return connection_ != nullptr && connection_->aborted();
 }
 
 void TransportMemory::Account::Receive(Refuse refuse) {
@@ -73,8 +78,10 @@ void TransportMemory::Account::Change(Entry entry, size_t received) {
 }
 
 TransportMemory::TransportMemory(
-    size_t limit, std::function<void(const Connection&)> on_close)
+    size_t limit, ConnectionTable& connections,
+    std::function<void(const Connection&)> on_close)
     : limit_(limit),
+      connections_(connections),
       on_close_(std::move(on_close)),
       thread_([this](const std::stop_token& stop) {
         while (SleepUnlessStopped(stop, kSweepPeriod)) Sweep();
@@ -91,9 +98,9 @@ void TransportMemory::Measure(const Connection& connection, Ledger& ledger) {
   for (const Entry& call : ledger.calls) {
     receiving = receiving || call.state == State::kReceiving;
     if (call.state == State::kSending) {
-      ledger.unsent += kCallOverhead + call.reply_size;
+      ledger.unsent += kStreamSize + call.reply_size;
     } else if (call.state != State::kServing) {
-      ledger.waiting += kCallOverhead;
+      ledger.waiting += kStreamSize;
     }
   }
   const uint64_t received = connection.BytesReceived();
@@ -115,7 +122,8 @@ TransportMemory::Ledgers::iterator TransportMemory::FindGreediest(
   for (auto entry = ledgers_.begin(); entry != ledgers_.end(); ++entry) {
     const Ledger& ledger = entry->second;
     const std::pair greed(by_caller[ledger.caller], ledger.held());
-    if (ledger.closed || ledger.held() < least || greed <= most) continue;
+    if (entry->first->aborted() || ledger.held() < least || greed <= most)
+      continue;
     greediest = entry;
     most = greed;
   }
@@ -125,6 +133,7 @@ TransportMemory::Ledgers::iterator TransportMemory::FindGreediest(
 void TransportMemory::Sweep() {
   std::vector<Refuse> refusals;
   std::vector<ConnectionPtr> closures;
+  std::set<std::pair<std::string, std::string>> flooders;  // Callers and hosts.
   std::unique_lock lock(mutex_);
   // A connection that only its ledger still names has left the table.
   std::erase_if(ledgers_, [](const auto& entry) {
@@ -136,15 +145,16 @@ void TransportMemory::Sweep() {
   size_t closing = 0;
   for (auto& [connection, ledger] : ledgers_) {
     if (ledger.changed) Measure(*connection, ledger);
-    (ledger.closed ? closing : open) += ledger.held();
+    (connection->aborted() ? closing : open) += ledger.held();
   }
   // What is closed in this sweep counts as freed until the next.
   while (open + closing > limit_) {
     const auto greediest = FindGreediest(open > limit_ ? 1 : kHarmlessSize);
     if (greediest == ledgers_.end()) break;
     auto& [connection, ledger] = *greediest;
+    if (2 * ledger.uploaded < ledger.held())
+      flooders.emplace(ledger.caller, connection->host());
     if (2 * ledger.unsent > ledger.held()) {
-      ledger.closed = true;
       closures.push_back(connection);
     } else {
       for (Entry& call : ledger.calls) {
@@ -160,11 +170,19 @@ void TransportMemory::Sweep() {
   held_ = open + closing;
   lock.unlock();
 
-  for (const Refuse& refuse : refusals) refuse();
-  for (const ConnectionPtr& connection : closures) {
-    connection->Shutdown();
-    on_close_(*connection);
+  for (const ConnectionPtr& connection : closures) Close(*connection);
+  for (const auto& [caller, host] : flooders) {
+    for (const ConnectionPtr& connection :
+         connections_.FindAllOf(caller, host)) {
+      if (connection->BytesUnread() >= kFloodSize) Close(*connection);
+    }
   }
+  for (const Refuse& refuse : refusals) refuse();
+}
+
+void TransportMemory::Close(const Connection& connection) {
+  connection.Abort();
+  on_close_(connection);
 }
 
 }  // namespace isosign::server

@@ -8,11 +8,14 @@
 // When the total passes the limit, the caller that holds most pays, on its
 // connection that holds most. Its waiting calls are refused, or the connection
 // is closed if unread replies are the cause, since nothing else frees those.
+//
+// gRPC makes every call that it reads, long before it tells us of them all. So
+// unless uploads are the cause, the caller also loses each connection on which
+// many more calls wait to be read.
 
 #ifndef ISOSIGN_SERVER_NET_TRANSPORT_MEMORY_H_
 #define ISOSIGN_SERVER_NET_TRANSPORT_MEMORY_H_
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -26,9 +29,6 @@
 #include "server/net/connection_table.h"
 
 namespace isosign::server {
-
-// About what gRPC and the engine hold for a call, beside its messages.
-inline constexpr size_t kCallOverhead = 16 << 10;
 
 class TransportMemory {
  private:
@@ -69,12 +69,14 @@ class TransportMemory {
     void Change(Entry entry, size_t received = 0);
 
     TransportMemory& memory_;
+    const Connection* const connection_;  // Its ledger keeps it alive.
     Ledger* ledger_ = nullptr;
     std::list<Entry>::iterator entry_;
   };
 
-  // `on_close` is told of each connection that is closed for unread replies.
-  TransportMemory(size_t limit,
+  // `on_close` is told of each connection that is closed. `connections` must
+  // outlive this.
+  TransportMemory(size_t limit, ConnectionTable& connections,
                   std::function<void(const Connection&)> on_close);
 
   size_t limit() const { return limit_; }
@@ -91,7 +93,6 @@ class TransportMemory {
     // The bytes received that belong to no request that is still arriving.
     uint64_t explained = 0;
     bool changed = true;  // Since the last sweep.
-    std::atomic<bool> closed = false;
     // These three are as of the last sweep.
     size_t waiting = 0;
     size_t uploaded = 0;
@@ -100,12 +101,14 @@ class TransportMemory {
   using Ledgers = std::map<ConnectionPtr, Ledger>;
 
   void Sweep();
+  void Close(const Connection& connection);
   // These are called with the mutex held.
   static void Measure(const Connection& connection, Ledger& ledger);
   // Gives the end if no open connection holds at least `least`.
   Ledgers::iterator FindGreediest(size_t least);
 
   const size_t limit_;
+  ConnectionTable& connections_;
   const std::function<void(const Connection&)> on_close_;
   mutable std::mutex mutex_;
   Ledgers ledgers_;  // Guarded by mutex_.

@@ -23,7 +23,7 @@ Call::Call(const Resources& resources, const Method& method,
     : Scope(resources.engine, caller, deadline),
       resources_(resources),
       method_(method),
-      grants_(resources.policy.GrantsOf(caller)),
+      grants_(caller, {}),
       entry_(NewEntry(method, caller)) {
   ++resources_.open_calls;
 }
@@ -36,6 +36,12 @@ Call::Call(Call* batch, batch::Clock::time_point deadline)
       is_item_(true),
       entry_(batch->entry_) {
   ++resources_.open_calls;
+}
+
+void Call::Begin() {
+  grants_ = resources_.policy.GrantsOf(caller());
+  start_ = batch::Clock::now();
+  entry_.time = absl::Now();
 }
 
 Async<Done> Call::Authorize(Async<Done> handler) {

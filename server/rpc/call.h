@@ -57,6 +57,9 @@ struct Outcome {
   bool unaudited = false;
 };
 
+// About what gRPC and the engine hold for a call, beside its request.
+inline constexpr size_t kCallOverhead = 16 << 10;
+
 class Call : public Scope {
  public:
   Call(const Resources& resources, const Method& method,
@@ -68,6 +71,10 @@ class Call : public Scope {
   const Resources& resources() const { return resources_; }
   Keyring& keyring() const { return resources_.keyring; }
   const Grants& grants() const { return grants_; }
+
+  // Says that the first request has come, which may be long after the call was
+  // opened. The policy in force and the time are taken now.
+  void Begin();
 
   // Runs `handler`, and never fails.
   Async<Outcome> Serve(Async<Done> handler);
@@ -107,9 +114,9 @@ class Call : public Scope {
 
   const Resources& resources_;
   const Method& method_;
-  const Grants grants_;
+  Grants grants_;
   const bool is_item_ = false;
-  const batch::Clock::time_point start_ = batch::Clock::now();
+  batch::Clock::time_point start_ = batch::Clock::now();
   AuditEntry entry_;
   const Algorithm* algorithm_ = nullptr;
   bool audited_ = false;

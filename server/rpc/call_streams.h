@@ -35,23 +35,29 @@ class UnaryStream final : public CallStream {
   UnaryStream(const Resources& resources, const Transport& transport,
               const Method& method, Context& context, Handler handler)
       : CallStream(resources, transport, method, context), handler_(handler) {
-    Serve().Start([this](const absl::StatusOr<Response>& response) {
-      End(response.status(), response.ok() ? &*response : nullptr);
-    });
+    Run(Serve());
   }
 
  private:
-  Async<Response> Serve() {
+  Async<Done> Serve() {
     const Caught read = co_await Catch(Read());
     // A call that asked for nothing is neither audited nor counted.
     if (absl::IsOutOfRange(read.status)) {
       co_return absl::InvalidArgumentError("the call has no request");
     }
     if (absl::IsCancelled(read.status)) co_return read.status;
+    call_.Begin();
+    const Outcome outcome = co_await call_.Serve(Answer(read.status));
+    co_return DoneOr(outcome.status);
+  }
+
+  // Sets the reply before the call waits for its line in the audit log, so that
+  // its memory is counted meanwhile.
+  Async<Done> Answer(const absl::Status& read) {
     Response response;
-    const Outcome outcome = co_await call_.Serve(Handle(read.status, response));
-    co_await outcome.status;
-    co_return std::move(response);
+    const Caught handled = co_await Catch(Handle(read, response));
+    SetReply(handled.status.ok() ? &response : nullptr);
+    co_return DoneOr(handled.status);
   }
 
   Async<Done> Handle(const absl::Status& read, Response& response) {
@@ -80,6 +86,7 @@ class ProofCallStream final : public CallStream, private ProofStream {
  private:
   Async<v1::ProofClaim> ReadClaim() override {
     Request request = co_await ReadMove();
+    call_.Begin();
     if (!request.has_claim()) {
       co_return absl::InvalidArgumentError("the first move must be the claim");
     }

@@ -16,14 +16,11 @@ class Health::CheckStream final : public Stream {
   CheckStream(const Health& health, const Transport& transport,
               Context& context)
       : Stream(transport, context) {
-    Check(health).Start(
-        [this](const absl::StatusOr<HealthCheckResponse>& reply) {
-          End(reply.status(), reply.ok() ? &*reply : nullptr);
-        });
+    Run(Check(health));
   }
 
  private:
-  Async<HealthCheckResponse> Check(const Health& health) {
+  Async<Done> Check(const Health& health) {
     co_await Read();
     HealthCheckRequest request;
     co_await Parse(request);
@@ -32,7 +29,8 @@ class Health::CheckStream final : public Stream {
     if (reply.status() == HealthCheckResponse::SERVICE_UNKNOWN) {
       co_return absl::NotFoundError("the server has no such service");
     }
-    co_return reply;
+    SetReply(&reply);
+    co_return Done();
   }
 };
 

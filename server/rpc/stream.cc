@@ -110,11 +110,14 @@ void Stream::Run(Async<Done> steps) {
       [this](const absl::StatusOr<Done>& result) { End(result.status()); });
 }
 
-void Stream::End(const absl::Status& status,
-                 const google::protobuf::Message* reply) {
-  if (status.ok() && reply != nullptr) {
-    out_ = Serialize(*reply);
-    account_.Send(out_.Length());
+void Stream::SetReply(const google::protobuf::Message* reply) {
+  has_reply_ = reply != nullptr;
+  if (has_reply_) out_ = Serialize(*reply);
+  account_.Send(out_.Length());
+}
+
+void Stream::End(const absl::Status& status) {
+  if (status.ok() && has_reply_) {
     return StartWriteAndFinish(&out_, grpc::WriteOptions(), grpc::Status::OK);
   }
   account_.Send(0);

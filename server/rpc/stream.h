@@ -64,9 +64,8 @@ class Stream
  public:
   Stream(const Transport& transport, Context& context);
 
-  // Ends the call. A reply is sent only with an OK status.
-  void End(const absl::Status& status,
-           const google::protobuf::Message* reply = nullptr);
+  // Ends the call. Only an OK status is sent with the reply that was set.
+  void End(const absl::Status& status);
 
  protected:
   // How long the client may take over one message, and the error after that.
@@ -87,6 +86,9 @@ class Stream
   absl::StatusOr<size_t> Parse(google::protobuf::Message& message);
   Async<Done> Write(const google::protobuf::Message& message,
                     std::optional<TimeLimit> limit = std::nullopt);
+  // Says that the work is done, and keeps the call's one reply, unless that is
+  // null. The call counts as waiting for its client from now on.
+  void SetReply(const google::protobuf::Message* reply);
   // Waits until the Wait that `park` is given has been ended, or is refused.
   Async<Done> Idle(std::function<void(std::shared_ptr<Wait>)> park);
 
@@ -105,6 +107,7 @@ class Stream
   TransportMemory::Account account_;
   grpc::ByteBuffer in_;
   grpc::ByteBuffer out_;
+  bool has_reply_ = false;
   std::shared_ptr<Wait> wait_;  // For the read or the write under way.
   std::unique_ptr<grpc::Alarm> alarm_;
 };

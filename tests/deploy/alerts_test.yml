@@ -282,17 +282,17 @@ tests:
 
   - interval: 1m
     input_series:
-      - {series: 'isosign_connections_dropped_total{instance="bad", reason="unread_replies"}', values: 0 1x10}
-      - {series: 'isosign_connections_dropped_total{instance="good", reason="unread_replies"}', values: 1x11}
+      - {series: 'isosign_connections_dropped_total{instance="bad", reason="transport_memory"}', values: 0 1x10}
+      - {series: 'isosign_connections_dropped_total{instance="good", reason="transport_memory"}', values: 1x11}
       - {series: 'isosign_accept_failures_total{instance="bad"}', values: 0 1x10}
       - {series: 'isosign_accept_failures_total{instance="good"}', values: 1x11}
     alert_rule_test:
       - alertname: IsosignConnectionsDropped
         eval_time: 1m
         exp_alerts:
-          - exp_labels: {severity: warning, instance: bad, reason: unread_replies}
+          - exp_labels: {severity: warning, instance: bad, reason: transport_memory}
             exp_annotations:
-              summary: bad dropped connections for unread_replies.
+              summary: bad dropped connections for transport_memory.
               runbook: docs/runbooks.md#isosignconnectionsdropped
       - alertname: IsosignAcceptFailing
         eval_time: 1m

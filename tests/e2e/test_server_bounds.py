@@ -138,14 +138,14 @@ def test_whole_requests_do_not_add_up_to_an_upload(api, client):
 def test_unread_replies_cost_the_connection(api, client):
     raw = RawClient(client.server.address)
     raw.repeat(2000, raw.call, *with_many_versions(api, client, 100))
-    wait_for(lambda: dropped(client.server, "unread_replies") == 1)
+    wait_for(lambda: dropped(client.server, "transport_memory") == 1)
     wait_for(lambda: client.server.metric("isosign_connections") == 1)
 
 
 @pytest.mark.parametrize("path", [SIGNER + "Sign", SIGNER + "Confirm", REFLECTION])
 def test_silent_calls_are_refused(client, path):
     raw = RawClient(client.server.address)
-    raw.repeat(1100, raw.start, path)
+    raw.repeat(700, raw.start, path)
     raw.stream = 1
     while raw.read_frame():
         pass
@@ -154,8 +154,8 @@ def test_silent_calls_are_refused(client, path):
 
 def test_health_watchers_are_counted(client):
     raw = RawClient(client.server.address)
-    raw.repeat(640, raw.call, HEALTH + "Watch", text_field(1, ""))
-    wait_for(lambda: client.server.metric("isosign_transport_memory_bytes") == 10 * MIB)
+    raw.repeat(512, raw.call, HEALTH + "Watch", text_field(1, ""))
+    wait_for(lambda: client.server.metric("isosign_transport_memory_bytes") == 12 * MIB)
 
 
 def test_a_caller_with_no_grant_holds_no_proof(start_server, connect, tmp_path):

@@ -52,7 +52,8 @@ def test_no_kind_of_name_gets_the_grants_of_another(start, connect, root):
     server = start(f"{ADMIN} all *\nBuild01.Corp.Test all *\nipv4:10.0.0.7 all *")
     for name, code in [
         (x509.UniformResourceIdentifier(ADMIN), "OK"),
-        (x509.DNSName("BUILD01.corp.test."), "OK"),
+        (x509.DNSName("BUILD01.corp.test"), "OK"),
+        (x509.DNSName("build01.corp.test."), "PERMISSION_DENIED"),
         (x509.DNSName(ADMIN), "PERMISSION_DENIED"),
         (x509.DNSName("ipv4:10.0.0.7"), "PERMISSION_DENIED"),
         (x509.UniformResourceIdentifier("ipv4:10.0.0.7"), "PERMISSION_DENIED"),

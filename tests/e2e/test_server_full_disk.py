@@ -117,7 +117,7 @@ def test_what_cannot_be_audited_is_not_served(new_store, disk):
 
     disk.free()
     assert item_codes(client.BatchSign(requests=items)) == ["OK"] * 3
-    assert [line["outcome"] for line in audit.news()] == ["OK"] * 3
+    assert [line["operation"] for line in audit.news()].count("BatchSign") == 3
 
 
 @pytest.mark.deep

@@ -4,10 +4,12 @@ import contextlib
 import os
 import shutil
 import signal
+import time
 from pathlib import Path
 
 import pytest
 from audit_log import AuditLog
+from cli_runner import offline_fixture  # noqa: F401
 from rpc_client import NOT_SERVING, SERVING, code_of
 from sealed_format import master_key_id
 from stores import new_master_key
@@ -97,6 +99,35 @@ def test_emptied_tables_are_noticed_and_a_restore_mends_them(store):
     wait_for(lambda: client.health() == SERVING)
     wait_until(client.server, "store", 1)
     assert client.sign("k") == signature
+
+
+def test_a_store_that_goes_back_in_time_is_noticed(new_store):
+    store = new_store("sqlite")
+    client = store.start()
+    client.create("k")
+    older = store.files()
+    client.change("disable", "k")
+    time.sleep(2)  # The server looks at the revision four times a second.
+    with open(store.folder / "keys.db", "r+b") as file:
+        file.write(older)
+    (line,) = wait_for(lambda: client.server.events("store_lost"))
+    assert "back in time" in line["message"]
+
+
+def test_the_cli_restores_into_a_store_that_is_not_serving(new_store, offline):
+    store = new_store("sqlite")
+    client = store.start("--destroy-delay", "1ms")
+    offline.command += ["--server", client.server.address, "--retry-for", "0"]
+    for name in ["k", "destroyed"]:
+        client.create(name)
+    offline("store backup --out backup")
+    client.change("destroy", "destroyed")
+    wait_for(lambda: client.states("destroyed") == ["DESTROYED"])
+    store.sql("DELETE FROM keys")
+    wait_for(lambda: client.health() == NOT_SERVING)
+    assert code_of(client.create, "destroyed") == "ALREADY_EXISTS"
+    offline("store restore backup")
+    assert client.sign("k") and client.states("destroyed") == ["DESTROYED"]
 
 
 def test_a_new_store_is_warned_of_and_may_be_forbidden(store, start_server):

@@ -84,6 +84,20 @@ def test_a_reader_that_stalls_or_leaves_blocks_the_log(start_server, connect, tm
         assert code_of(client.sign, "k") == "OK"
 
 
+def test_a_fault_that_only_a_write_shows_keeps_the_log_blocked(start_server, connect):
+    client = connect(start_server("--audit-log", "/dev/full"))
+    assert code_of(client.names) == "UNAVAILABLE"
+    wait_for(lambda: client.server.events("audit_log_blocked"))
+    assert client.health() == NOT_SERVING
+
+
+def test_sigterm_ends_a_start_that_waits_for_a_fifo(start_server, tmp_path):
+    os.mkfifo(tmp_path / "key")
+    server = start_server("--master-key-file", tmp_path / "key", wait=False)
+    wait_for((tmp_path / "data").exists)
+    assert server.stop() == 0 and not server.events("listening")
+
+
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be"])
 @pytest.mark.parametrize(
     "flag", ["policy", "config", "master-key-file", "tls-cert", "tls-key", "tls-ca"]

@@ -1,5 +1,7 @@
 """The policy file: its form, its callers and patterns, and its reloading."""
 
+import queue
+
 import pytest
 from authority import DOMAIN, Authority, uri
 from cryptography.x509 import DNSName
@@ -160,3 +162,19 @@ def test_a_changed_file_applies_and_a_bad_one_does_not(start_server, connect, po
     assert readable(client, names) == ["third"]
     wait_for(lambda: server.metric("isosign_policy_loads_total", result="ok") == 3)
     assert server.metric("isosign_policy_loads_total", result="failed") == 2
+
+
+def test_a_call_that_was_opened_earlier_gets_the_policy_of_its_request(
+    api, start_server, connect, policy
+):
+    save(policy, f"{ME} all *")
+    client = connect(start_server("--policy", policy))
+    client.create("k")
+    requests = queue.Queue()
+    sign = client.channel.stream_unary("/isosign.v1.SignerService/Sign")
+    call = sign.future(iter(requests.get, None), timeout=PATIENCE)
+    save(policy, f"{ME} read *")
+    wait_for(lambda: code_of(client.sign, "k") == DENIED)
+    requests.put(api.SignRequest(key_name="k", message=b"m").SerializeToString())
+    requests.put(None)
+    assert call.code().name == DENIED

@@ -16,14 +16,16 @@ Policy Granting(const std::string& caller) {
 
 TEST(CallerName, NoKindOfNamePassesForAnother) {
   for (const char* name :
-       {"spiffe://example.org/admin", "ipv4:127.0.0.1", "."}) {
+       {"spiffe://example.org/admin", "ipv4:127.0.0.1", ""}) {
     EXPECT_EQ(CallerFromDnsName(name), std::nullopt) << name;
   }
   for (const char* uri :
        {"billing.example.org", "ipv4:127.0.0.1", "IPv6:[::1]", "/a:b", ""}) {
     EXPECT_EQ(CallerFromUri(uri), std::nullopt) << uri;
   }
-  EXPECT_EQ(CallerFromDnsName("Build01.Corp.Test."), "build01.corp.test");
+  EXPECT_EQ(CallerFromDnsName("Build01.Corp.Test."), "build01.corp.test.");
+  EXPECT_FALSE(Granting("a.test").GrantsOf("a.test.").CheckAny().ok());
+  EXPECT_FALSE(Granting("a.*").GrantsOf("a.b://c/d").CheckAny().ok());
   EXPECT_EQ(CallerFromUri("urn:Build:01"), "urn:Build:01");
 }
 

@@ -164,6 +164,10 @@ def test_a_replica_leaves_a_fenced_primary_for_its_successor(new_cluster, replic
     promote(new)
     replica(new.folder).change("disable", "k")
     wait_for(lambda: code_of(client.sign, "k") == "FAILED_PRECONDITION")
+    new.stop()
+    wait_for(lambda: client.health() == NOT_SERVING)
+    code, message = status_of(client.sign, "k")
+    assert code == "UNAVAILABLE" and str(new.folder) in message
 
 
 def test_changes_that_wait_for_a_standby_hold_up_no_read(new_cluster, replica):
