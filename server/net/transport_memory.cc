@@ -38,7 +38,9 @@ TransportMemory::Account::Account(TransportMemory& memory,
   const auto [place, is_new] = memory_.ledgers_.try_emplace(connection);
   ledger_ = &place->second;
   if (is_new) ledger_->caller = caller;
-  entry_ = ledger_->calls.emplace(ledger_->calls.end());
+  // Its request may have begun to arrive already.
+  entry_ =
+      ledger_->calls.insert(ledger_->calls.end(), {.state = State::kReceiving});
 }
 
 TransportMemory::Account::~Account() {
@@ -71,8 +73,9 @@ void TransportMemory::Account::Serve(size_t received) {
 void TransportMemory::Account::Change(Entry entry, size_t received) {
   if (ledger_ == nullptr) return;
   const std::lock_guard lock(memory_.mutex_);
-  if (entry_->state == State::kReceiving)
+  if (entry_->state == State::kReceiving && entry.state != State::kReceiving) {
     ledger_->explained += WireSize(received);
+  }
   std::swap(*entry_, entry);
   ledger_->changed = true;
 }

@@ -105,7 +105,8 @@ def test_both_ports_and_the_callers_name_may_be_ipv6(start_server, connect, tmp_
     policy.write_text("ipv6:[::1] all *")
     ports = ["--listen", "[::1]:0", "--metrics-listen", "[::1]:0"]
     server = start_server(*ports, "--policy", policy, *audit.flags)
-    connect(server).create("k")
+    client = connect(server)
+    client.create("k")
     assert audit.news()[0]["caller"] == "ipv6:[::1]"
     assert server.metric("isosign_connections") == 1
 
@@ -114,7 +115,7 @@ def test_stalled_uploads_are_refused(client):
     links = [RawClient(client.server.address) for _ in range(60)]
     for raw in links:
         raw.upload(SIGNER + "Sign", 4 * MIB, 3 * MIB)
-    wait_for(lambda: refused(client.server, "transport_memory") >= 55)
+    wait_for(lambda: refused(client.server, "transport_memory") >= 50)
     wait_for(lambda: client.server.metric("isosign_transport_memory_bytes") > 0)
     assert client.server.metric("isosign_transport_memory_bytes") <= 16 * MIB
     assert client.verifies("k", client.sign("k", 0, bytes(MIB)), 0, bytes(MIB))

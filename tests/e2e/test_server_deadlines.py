@@ -5,11 +5,11 @@ from rpc_client import MESSAGE, item_codes
 
 def test_a_long_batch_gives_the_items_that_fit(api, start_server, connect):
     client = connect(start_server("--workers", 1))
-    client.create("slow", "isopok-p751")
+    client.create("slow", "isopok-p434-ed25519")
     client.create("quick")
     client.sign("quick")
-    # The slow items need half a minute on the fastest machine that we know.
-    names = ["quick"] + ["slow"] * 70
+    # The slow items need 8 s on the fastest machine that we know.
+    names = ["quick"] + ["slow"] * 110
     items = [{"key_name": name, "message": MESSAGE} for name in names]
     reply = client.stubs["BatchSign"](api.BatchSignRequest(requests=items), timeout=4)
     codes = item_codes(reply)

@@ -71,9 +71,10 @@ TEST(AsyncTest, AllWaitsForEveryStepAndKeepsTheFirstError) {
         [&](Callback<Done> end) { ends.push_back(std::move(end)); });
   }
   absl::Status status;
-  Catch(All(std::move(steps))).Start([&](const absl::StatusOr<Caught<>>& caught) {
-    status = caught.value().status;
-  });
+  Catch(All(std::move(steps)))
+      .Start([&](const absl::StatusOr<Caught<>>& caught) {
+        status = caught.value().status;
+      });
   ends[2](absl::AbortedError("first"));
   ends[0](absl::AbortedError("second"));
   EXPECT_TRUE(status.ok());
