@@ -10,8 +10,6 @@
 namespace isosign::testing {
 namespace {
 
-using Permission;
-
 std::vector<bool> Decisions(const Policy& policy, const std::string& text) {
   std::vector<bool> decisions;
   for (const char* caller : {"spiffe://shop/billing", "ops.example", ""}) {
