@@ -1,4 +1,4 @@
-// The C++ client of isosignd. docs/calling.md has examples, and the .proto
+// The C++ client of isosignd. docs/guides/calling.md has examples, and the .proto
 // files document every field and error.
 
 #ifndef ISOSIGN_CLIENT_CLIENT_H_

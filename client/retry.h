@@ -1,4 +1,4 @@
-// When a call that failed is made again. docs/calling.md has the rules.
+// When a call that failed is made again. docs/guides/calling.md has the rules.
 
 #ifndef ISOSIGN_CLIENT_RETRY_H_
 #define ISOSIGN_CLIENT_RETRY_H_

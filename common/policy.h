@@ -1,4 +1,4 @@
-// Who may do what to which keys. docs/access.md has the format.
+// Who may do what to which keys. docs/guides/access.md has the format.
 
 #ifndef ISOSIGN_COMMON_POLICY_H_
 #define ISOSIGN_COMMON_POLICY_H_

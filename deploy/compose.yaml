@@ -1,4 +1,4 @@
-# Start with deploy/up, which makes the files in secrets/. See docs/deploying.md.
+# Start with deploy/up, which makes the files in secrets/. See docs/guides/deploying.md.
 # Both docker-compose 1.29 and Compose 2 must read this file.
 
 x-confined: &confined

@@ -1,4 +1,4 @@
-// What a run is asked to do. docs/load-testing.md describes each flag.
+// What a run is asked to do. docs/guides/load-testing.md describes each flag.
 
 #ifndef ISOSIGN_LOADTEST_OPTIONS_H_
 #define ISOSIGN_LOADTEST_OPTIONS_H_

@@ -50,7 +50,7 @@ class Limits {
 };
 
 // Makes public whether a candidate of a search failed one test. "Side channels"
-// in docs/security.md lists every search that may call this.
+// in docs/reference/security.md lists every search that may call this.
 bool Rejects(uint64_t failed);
 
 }  // namespace isosign::integer

@@ -28,7 +28,7 @@ constexpr Signs kSums[] = {{1, 1, 0},  {1, -1, 0}, {1, 0, 1}, {1, 0, -1},
                            {1, -1, 1}, {1, -1, -1}};
 
 // The sweeps that take the values down by this many bits. See "Counts and
-// widths" in docs/sqisign-signing.md.
+// widths" in docs/specifications/sqisign-signing.md.
 int SweepsFor(int bits) { return bits / 2 + 8; }
 
 class Lattice {

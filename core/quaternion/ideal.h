@@ -1,6 +1,6 @@
 // Left ideals of the maximal order O0, as lattices of rank 2 over the Gaussian
 // integers, in constant time. See "Quaternions and ideals" in
-// docs/sqisign-signing.md.
+// docs/specifications/sqisign-signing.md.
 
 #ifndef ISOSIGN_CORE_QUATERNION_IDEAL_H_
 #define ISOSIGN_CORE_QUATERNION_IDEAL_H_

@@ -1,5 +1,5 @@
 // The norm equation that turns an ideal into an isogeny of dimension 2. See
-// "From an ideal to its curve" in docs/sqisign-signing.md.
+// "From an ideal to its curve" in docs/specifications/sqisign-signing.md.
 
 #ifndef ISOSIGN_CORE_QUATERNION_NORM_EQUATION_H_
 #define ISOSIGN_CORE_QUATERNION_NORM_EQUATION_H_

@@ -1,5 +1,5 @@
 // The quaternions with i² = -1, j² = -p and k = ij, in constant time. See
-// "Quaternions and ideals" in docs/sqisign-signing.md.
+// "Quaternions and ideals" in docs/specifications/sqisign-signing.md.
 
 #ifndef ISOSIGN_CORE_QUATERNION_QUATERNION_H_
 #define ISOSIGN_CORE_QUATERNION_QUATERNION_H_

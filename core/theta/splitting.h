@@ -1,5 +1,5 @@
 // The end of a chain: from a surface that is a product to its two curves. See
-// "Splitting" in docs/sqisign.md. All in constant time.
+// "Splitting" in docs/specifications/sqisign.md. All in constant time.
 
 #ifndef ISOSIGN_CORE_THETA_SPLITTING_H_
 #define ISOSIGN_CORE_THETA_SPLITTING_H_

@@ -9,7 +9,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} does not answer. Look for start_failed in its log."
-          runbook: docs/runbooks.md#isosigndown
+          runbook: docs/guides/runbooks.md#isosigndown
 
       # increase() misses what happened before the first scrape. The second half
       # catches that, while the process is young.
@@ -22,7 +22,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} failed a call with {{ $labels.code }}. Look for call_failed in its log."
-          runbook: docs/runbooks.md#isosignfault
+          runbook: docs/guides/runbooks.md#isosignfault
 
       # A batch is OK whatever becomes of its items.
       - alert: IsosignBatchItemFault
@@ -34,28 +34,28 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} failed an item of a batch with {{ $labels.code }}."
-          runbook: docs/runbooks.md#isosignbatchitemfault
+          runbook: docs/guides/runbooks.md#isosignbatchitemfault
 
       - alert: IsosignMasterKeyLost
         expr: isosign_intact{what="master_key"} == 0
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} has lost its master key file. Do not restart it."
-          runbook: docs/runbooks.md#isosignmasterkeylost
+          runbook: docs/guides/runbooks.md#isosignmasterkeylost
 
       - alert: IsosignStoreLost
         expr: isosign_intact{what="store"} == 0
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} has lost its store, or keys from it. Do not restart it."
-          runbook: docs/runbooks.md#isosignstorelost
+          runbook: docs/guides/runbooks.md#isosignstorelost
 
       - alert: IsosignAuditBlocked
         expr: isosign_intact{what="audit_log"} == 0
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} cannot write its audit log, and serves no call."
-          runbook: docs/runbooks.md#isosignauditblocked
+          runbook: docs/guides/runbooks.md#isosignauditblocked
 
       - alert: IsosignWarning
         expr: |
@@ -66,21 +66,21 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} logged {{ $labels.event }}."
-          runbook: docs/runbooks.md#isosignwarning
+          runbook: docs/guides/runbooks.md#isosignwarning
 
       - alert: IsosignConnectionsDropped
         expr: increase(isosign_connections_dropped_total[5m]) > 0
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} dropped connections for {{ $labels.reason }}."
-          runbook: docs/runbooks.md#isosignconnectionsdropped
+          runbook: docs/guides/runbooks.md#isosignconnectionsdropped
 
       - alert: IsosignAcceptFailing
         expr: increase(isosign_accept_failures_total[5m]) > 0
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} ran short of descriptors or memory for new connections."
-          runbook: docs/runbooks.md#isosignacceptfailing
+          runbook: docs/guides/runbooks.md#isosignacceptfailing
 
       - alert: IsosignStoreDown
         expr: isosign_store_up == 0
@@ -88,14 +88,14 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} cannot use its store, and fails every call that names a key."
-          runbook: docs/runbooks.md#isosignstoredown
+          runbook: docs/guides/runbooks.md#isosignstoredown
 
       - alert: IsosignAuditFailing
         expr: increase(isosign_audit_lines_total{result="failed"}[5m]) > 0
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} fails calls that it cannot audit. Is the disk full?"
-          runbook: docs/runbooks.md#isosignauditfailing
+          runbook: docs/guides/runbooks.md#isosignauditfailing
 
       # Only the process that served a backup knows of it, so this looks at every
       # replica, and at processes that have ended.
@@ -109,21 +109,21 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The store of {{ $labels.service }} has had no backup in the last day."
-          runbook: docs/runbooks.md#isosignbackupoverdue
+          runbook: docs/guides/runbooks.md#isosignbackupoverdue
 
       - alert: IsosignDestructionScheduled
         expr: increase(isosign_key_changes_total{change="destroy_scheduled"}[1h]) > 0
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} was told to destroy a key version. Its audit log says which, and by whom."
-          runbook: docs/runbooks.md#isosigndestructionscheduled
+          runbook: docs/guides/runbooks.md#isosigndestructionscheduled
 
       - alert: IsosignPolicyReloadFailed
         expr: increase(isosign_policy_loads_total{result="failed"}[15m]) > 0
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} keeps its old policy. Look for policy_reload_failed in its log."
-          runbook: docs/runbooks.md#isosignpolicyreloadfailed
+          runbook: docs/guides/runbooks.md#isosignpolicyreloadfailed
 
       - alert: IsosignRefusingCalls
         expr: |
@@ -134,7 +134,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} refuses {{ $value | humanizePercentage }} of calls for {{ $labels.reason }}."
-          runbook: docs/runbooks.md#isosignrefusingcalls
+          runbook: docs/guides/runbooks.md#isosignrefusingcalls
 
       # Half of the default --queue-bound.
       - alert: IsosignBacklog
@@ -143,7 +143,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} has {{ $value | humanizeDuration }} of work queued for each worker."
-          runbook: docs/runbooks.md#isosignbacklog
+          runbook: docs/guides/runbooks.md#isosignbacklog
 
       - alert: IsosignMemoryHigh
         expr: process_resident_memory_bytes{job="isosignd"} / 2^20 > 512
@@ -151,21 +151,21 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: '{{ $labels.instance }} holds {{ printf "%.0f" $value }} MiB.'
-          runbook: docs/runbooks.md#isosignmemoryhigh
+          runbook: docs/guides/runbooks.md#isosignmemoryhigh
 
       - alert: IsosignCertificateExpiring
         expr: (isosign_tls_certificate_expiry_timestamp_seconds - time()) / 86400 < 14
         labels: {severity: warning}
         annotations:
           summary: 'The certificate of {{ $labels.instance }} has {{ printf "%.0f" $value }} days left.'
-          runbook: docs/runbooks.md#isosigncertificateexpiring
+          runbook: docs/guides/runbooks.md#isosigncertificateexpiring
 
       - alert: IsosignTlsReloadFailed
         expr: increase(isosign_tls_loads_total{result="failed"}[15m]) > 0
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} refused new TLS files. Look for tls_reload_failed in its log."
-          runbook: docs/runbooks.md#isosigntlsreloadfailed
+          runbook: docs/guides/runbooks.md#isosigntlsreloadfailed
 
       # `for` outlasts the window, so one stray caller does not fire it.
       - alert: IsosignCallersRejected
@@ -174,4 +174,4 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} keeps rejecting callers' certificates for {{ $labels.reason }}."
-          runbook: docs/runbooks.md#isosigncallersrejected
+          runbook: docs/guides/runbooks.md#isosigncallersrejected

@@ -1,4 +1,4 @@
-# A project of its own, against an installed isosign: see docs/installing.md.
+# A project of its own, against an installed isosign: see docs/guides/installing.md.
 cmake_minimum_required(VERSION 3.25)
 project(isosign_examples LANGUAGES C CXX)
 

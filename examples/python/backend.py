@@ -2,7 +2,7 @@
 
     backend.py --server HOST:PORT --tls-cert F --tls-key F --tls-ca F KEY
 
-docs/calling.md shows how to generate the stubs.
+docs/guides/calling.md shows how to generate the stubs.
 """
 
 import argparse

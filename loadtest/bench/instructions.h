@@ -1,5 +1,5 @@
 // The throughput of the multiplying instructions, from which the floors of
-// docs/performance.md follow.
+// docs/reference/performance.md follow.
 
 #ifndef ISOSIGN_LOADTEST_BENCH_INSTRUCTIONS_H_
 #define ISOSIGN_LOADTEST_BENCH_INSTRUCTIONS_H_

@@ -1,4 +1,4 @@
-// Who did what, with which key, and how it ended. docs/access.md has the
+// Who did what, with which key, and how it ended. docs/guides/access.md has the
 // format.
 
 #ifndef ISOSIGN_SERVER_AUDIT_AUDIT_LOG_H_

@@ -16,7 +16,7 @@ tests:
           - exp_labels: {severity: critical, job: isosignd, instance: bad}
             exp_annotations:
               summary: bad does not answer. Look for start_failed in its log.
-              runbook: docs/runbooks.md#isosigndown
+              runbook: docs/guides/runbooks.md#isosigndown
 
   - interval: 1m
     input_series:
@@ -34,11 +34,11 @@ tests:
           - exp_labels: {severity: critical, instance: bad, code: DATA_LOSS}
             exp_annotations:
               summary: bad failed a call with DATA_LOSS. Look for call_failed in its log.
-              runbook: docs/runbooks.md#isosignfault
+              runbook: docs/guides/runbooks.md#isosignfault
           - exp_labels: {severity: critical, instance: new, code: INTERNAL}
             exp_annotations:
               summary: new failed a call with INTERNAL. Look for call_failed in its log.
-              runbook: docs/runbooks.md#isosignfault
+              runbook: docs/guides/runbooks.md#isosignfault
       - {alertname: IsosignFault, eval_time: 36m}
 
   - interval: 1m
@@ -57,7 +57,7 @@ tests:
           - exp_labels: {severity: warning, instance: bad, reason: queue_full}
             exp_annotations:
               summary: bad refuses 2% of calls for queue_full.
-              runbook: docs/runbooks.md#isosignrefusingcalls
+              runbook: docs/guides/runbooks.md#isosignrefusingcalls
 
   - interval: 1m
     input_series:
@@ -73,7 +73,7 @@ tests:
           - exp_labels: {severity: warning, instance: bad}
             exp_annotations:
               summary: bad has 20s of work queued for each worker.
-              runbook: docs/runbooks.md#isosignbacklog
+              runbook: docs/guides/runbooks.md#isosignbacklog
 
   - interval: 1m
     input_series:
@@ -88,7 +88,7 @@ tests:
           - exp_labels: {severity: warning, job: isosignd, instance: bad}
             exp_annotations:
               summary: bad holds 513 MiB.
-              runbook: docs/runbooks.md#isosignmemoryhigh
+              runbook: docs/guides/runbooks.md#isosignmemoryhigh
 
   - interval: 1m
     input_series:
@@ -102,7 +102,7 @@ tests:
           - exp_labels: {severity: warning, instance: bad}
             exp_annotations:
               summary: The certificate of bad has 13 days left.
-              runbook: docs/runbooks.md#isosigncertificateexpiring
+              runbook: docs/guides/runbooks.md#isosigncertificateexpiring
 
   - interval: 1m
     input_series:
@@ -115,7 +115,7 @@ tests:
           - exp_labels: {severity: warning, instance: bad, result: failed}
             exp_annotations:
               summary: bad refused new TLS files. Look for tls_reload_failed in its log.
-              runbook: docs/runbooks.md#isosigntlsreloadfailed
+              runbook: docs/guides/runbooks.md#isosigntlsreloadfailed
       - {alertname: IsosignTlsReloadFailed, eval_time: 17m}
 
   - interval: 1m
@@ -129,7 +129,7 @@ tests:
           - exp_labels: {severity: warning, instance: bad, reason: expiry}
             exp_annotations:
               summary: bad keeps rejecting callers' certificates for expiry.
-              runbook: docs/runbooks.md#isosigncallersrejected
+              runbook: docs/guides/runbooks.md#isosigncallersrejected
 
   - interval: 1m
     input_series:
@@ -147,11 +147,11 @@ tests:
           - exp_labels: {severity: critical, instance: bad, code: DATA_LOSS}
             exp_annotations:
               summary: bad failed an item of a batch with DATA_LOSS.
-              runbook: docs/runbooks.md#isosignbatchitemfault
+              runbook: docs/guides/runbooks.md#isosignbatchitemfault
           - exp_labels: {severity: critical, instance: new, code: INTERNAL}
             exp_annotations:
               summary: new failed an item of a batch with INTERNAL.
-              runbook: docs/runbooks.md#isosignbatchitemfault
+              runbook: docs/guides/runbooks.md#isosignbatchitemfault
       - {alertname: IsosignBatchItemFault, eval_time: 36m}
 
   - interval: 1m
@@ -165,7 +165,7 @@ tests:
           - exp_labels: {severity: critical, instance: bad}
             exp_annotations:
               summary: "bad cannot use its store, and fails every call that names a key."
-              runbook: docs/runbooks.md#isosignstoredown
+              runbook: docs/guides/runbooks.md#isosignstoredown
 
   - interval: 1m
     input_series:
@@ -178,7 +178,7 @@ tests:
           - exp_labels: {severity: critical, instance: bad, result: failed}
             exp_annotations:
               summary: "bad fails calls that it cannot audit. Is the disk full?"
-              runbook: docs/runbooks.md#isosignauditfailing
+              runbook: docs/guides/runbooks.md#isosignauditfailing
       - {alertname: IsosignAuditFailing, eval_time: 7m}
 
   - interval: 5m
@@ -200,11 +200,11 @@ tests:
           - exp_labels: {severity: warning, service: bad}
             exp_annotations:
               summary: The store of bad has had no backup in the last day.
-              runbook: docs/runbooks.md#isosignbackupoverdue
+              runbook: docs/guides/runbooks.md#isosignbackupoverdue
           - exp_labels: {severity: warning, service: never}
             exp_annotations:
               summary: The store of never has had no backup in the last day.
-              runbook: docs/runbooks.md#isosignbackupoverdue
+              runbook: docs/guides/runbooks.md#isosignbackupoverdue
 
   - interval: 1m
     input_series:
@@ -217,7 +217,7 @@ tests:
           - exp_labels: {severity: warning, instance: bad, change: destroy_scheduled}
             exp_annotations:
               summary: "bad was told to destroy a key version. Its audit log says which, and by whom."
-              runbook: docs/runbooks.md#isosigndestructionscheduled
+              runbook: docs/guides/runbooks.md#isosigndestructionscheduled
       - {alertname: IsosignDestructionScheduled, eval_time: 62m}
 
   - interval: 1m
@@ -231,7 +231,7 @@ tests:
           - exp_labels: {severity: warning, instance: bad, result: failed}
             exp_annotations:
               summary: bad keeps its old policy. Look for policy_reload_failed in its log.
-              runbook: docs/runbooks.md#isosignpolicyreloadfailed
+              runbook: docs/guides/runbooks.md#isosignpolicyreloadfailed
       - {alertname: IsosignPolicyReloadFailed, eval_time: 17m}
 
   - interval: 1m
@@ -247,14 +247,14 @@ tests:
           - exp_labels: {severity: critical, instance: bad, what: master_key}
             exp_annotations:
               summary: bad has lost its master key file. Do not restart it.
-              runbook: docs/runbooks.md#isosignmasterkeylost
+              runbook: docs/guides/runbooks.md#isosignmasterkeylost
       - alertname: IsosignStoreLost
         eval_time: 2m
         exp_alerts:
           - exp_labels: {severity: critical, instance: bad, what: store}
             exp_annotations:
               summary: "bad has lost its store, or keys from it. Do not restart it."
-              runbook: docs/runbooks.md#isosignstorelost
+              runbook: docs/guides/runbooks.md#isosignstorelost
       - {alertname: IsosignStoreLost, eval_time: 3m}
       - alertname: IsosignAuditBlocked
         eval_time: 3m
@@ -262,7 +262,7 @@ tests:
           - exp_labels: {severity: critical, instance: bad, what: audit_log}
             exp_annotations:
               summary: "bad cannot write its audit log, and serves no call."
-              runbook: docs/runbooks.md#isosignauditblocked
+              runbook: docs/guides/runbooks.md#isosignauditblocked
 
   - interval: 1m
     input_series:
@@ -277,7 +277,7 @@ tests:
           - exp_labels: {severity: warning, instance: bad, event: store_created}
             exp_annotations:
               summary: bad logged store_created.
-              runbook: docs/runbooks.md#isosignwarning
+              runbook: docs/guides/runbooks.md#isosignwarning
       - {alertname: IsosignWarning, eval_time: 16m}
 
   - interval: 1m
@@ -293,11 +293,11 @@ tests:
           - exp_labels: {severity: warning, instance: bad, reason: transport_memory}
             exp_annotations:
               summary: bad dropped connections for transport_memory.
-              runbook: docs/runbooks.md#isosignconnectionsdropped
+              runbook: docs/guides/runbooks.md#isosignconnectionsdropped
       - alertname: IsosignAcceptFailing
         eval_time: 1m
         exp_alerts:
           - exp_labels: {severity: warning, instance: bad}
             exp_annotations:
               summary: bad ran short of descriptors or memory for new connections.
-              runbook: docs/runbooks.md#isosignacceptfailing
+              runbook: docs/guides/runbooks.md#isosignacceptfailing

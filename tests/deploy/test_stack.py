@@ -1,4 +1,4 @@
-"""What docs/deploying.md promises of the running stack."""
+"""What docs/guides/deploying.md promises of the running stack."""
 
 import json
 import stat

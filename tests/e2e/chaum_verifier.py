@@ -1,4 +1,4 @@
-"""A verifier of chaum-p256, from docs/undeniable.md and RFC 9380 alone.
+"""A verifier of chaum-p256, from docs/specifications/undeniable.md and RFC 9380 alone.
 
 It shares no code with the C++: affine arithmetic on Python's integers, with None
 for the identity.

@@ -1,4 +1,4 @@
-"""What docs/formats.md and docs/undeniable.md define for every algorithm."""
+"""What docs/specifications/formats.md and docs/specifications/undeniable.md define for every algorithm."""
 
 import hashlib
 import queue

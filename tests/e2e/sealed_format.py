@@ -1,4 +1,4 @@
-"""Opens a store or a backup, from the Format section of docs/keys.md alone."""
+"""Opens a store or a backup, from the Format section of docs/guides/keys.md alone."""
 
 import hashlib
 import os

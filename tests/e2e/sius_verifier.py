@@ -1,4 +1,4 @@
-"""A verifier of sius-p764, from docs/sius.md and docs/formats.md alone."""
+"""A verifier of sius-p764, from docs/specifications/sius.md and docs/specifications/formats.md alone."""
 
 from manual import bit, split, xof
 from manual_curves import Prime, combine, curve_of, j_invariant, require

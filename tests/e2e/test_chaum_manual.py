@@ -1,4 +1,4 @@
-"""docs/undeniable.md is enough to write a verifier, and the server obeys it."""
+"""docs/specifications/undeniable.md is enough to write a verifier, and the server obeys it."""
 
 import re
 import secrets
@@ -8,7 +8,7 @@ import pytest
 from chaum_verifier import N, Verifier, decode_point
 from manual import Proof, sign
 
-MANUAL = Path(__file__).resolve().parents[2] / "docs/undeniable.md"
+MANUAL = Path(__file__).resolve().parents[2] / "docs/specifications/undeniable.md"
 EXAMPLE = {
     name: bytes.fromhex(value)
     for name, value in re.findall(

@@ -1,4 +1,4 @@
-"""docs/security.md lists every place where a secret's consequence becomes public."""
+"""docs/reference/security.md lists every place where a secret's consequence becomes public."""
 
 import re
 from collections import Counter
@@ -32,7 +32,7 @@ def places_in_code():
 
 
 def places_in_manual():
-    page = (ROOT / "docs/security.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/security.md").read_text("utf-8")
     section = page.split("### What becomes public")[1].split("\n#")[0]
     rows = re.findall(r"^\| `(.+?)` \| (\d+) \| \S", section, re.MULTILINE)
     return {name: int(count) for name, count in rows}

@@ -58,7 +58,7 @@ def test_the_readme(paste):
 
 
 def test_getting_started(paste, tmp_path):
-    output = paste("".join(blocks("docs/getting-started.md")))
+    output = paste("".join(blocks("docs/guides/getting-started.md")))
     assert re.search(r"\nVALID: key orders.*sqisign-p324-ed25519", output)
     folder = tmp_path / "build/tour"
     assert (folder / "keys.backup").read_bytes().startswith(b"isosign-backup")

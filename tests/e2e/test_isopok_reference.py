@@ -17,7 +17,7 @@ sys.path.insert(0, str(ROOT / "tests/reference"))
 reference = importlib.import_module("isopok_verifier")
 P434, P751, HYBRID = reference.P434, reference.P751, reference.HYBRID
 
-ENTRIES = json.loads((ROOT / "docs/vectors/isopok.json").read_text("utf-8"))
+ENTRIES = json.loads((ROOT / "docs/specifications/vectors/isopok.json").read_text("utf-8"))
 VECTORS = {entry["algorithm"]: entry for entry in ENTRIES}
 deep = pytest.mark.skipif("ISOSIGN_DEEP" not in os.environ, reason="needs ISOSIGN_DEEP")
 

@@ -1,4 +1,4 @@
-"""docs/keys.md is enough to open a store and a backup, and both are sealed."""
+"""docs/guides/keys.md is enough to open a store and a backup, and both are sealed."""
 
 import base64
 

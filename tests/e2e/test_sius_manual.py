@@ -1,4 +1,4 @@
-"""docs/sius.md is enough to write a verifier, and the server obeys it."""
+"""docs/specifications/sius.md is enough to write a verifier, and the server obeys it."""
 
 import secrets
 

@@ -1,4 +1,4 @@
-"""sqisign-p324-ed25519, as a stranger checks it with docs/formats.md alone."""
+"""sqisign-p324-ed25519, as a stranger checks it with docs/specifications/formats.md alone."""
 
 import hashlib
 import re
@@ -62,7 +62,7 @@ def test_the_bytes_are_as_the_manual_says(client, offline):
 
 
 def test_the_manuals_python_gives_the_same_string():
-    page = (ROOT / "docs/formats.md").read_text("utf-8")
+    page = (ROOT / "docs/specifications/formats.md").read_text("utf-8")
     (code,) = re.findall(r"^```python\n(.*?)^```", page, re.S | re.M)
     names = {}
     exec(code, names)

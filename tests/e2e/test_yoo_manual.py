@@ -1,4 +1,4 @@
-"""A yoo-p751 key and signature are laid out as docs/formats.md says.
+"""A yoo-p751 key and signature are laid out as docs/specifications/formats.md says.
 
 J covers all 256 rounds, which are too many for Python, so it is not computed.
 """

@@ -1,4 +1,4 @@
-"""The Debian packages, as docs/installing.md uses them, under a real systemd."""
+"""The Debian packages, as docs/guides/installing.md uses them, under a real systemd."""
 
 import os
 import subprocess

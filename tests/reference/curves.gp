@@ -1,4 +1,4 @@
-\\ The curves of docs/isopok.md in the plainest terms: points have both affine
+\\ The curves of docs/specifications/isopok.md in the plainest terms: points have both affine
 \\ coordinates, and isogenies are Velu's. Nothing here is constant-time.
 
 set_prime(a, b) =
@@ -47,7 +47,7 @@ orient(E, P, Q) =
   [P, if (is_greater, Q, ellneg(E, Q))];
 }
 
-\\ E0's basis, by the rule of docs/formats.md.
+\\ E0's basis, by the rule of docs/specifications/formats.md.
 start_point(E, l, is_q) =
 {
   for (k = 0, 999,
@@ -66,7 +66,7 @@ start_basis(l) =
   orient(E, start_point(E, l, 0), start_point(E, l, 1));
 }
 
-\\ The bases of docs/compression.md, or [] where a curve has none.
+\\ The bases of docs/specifications/compression.md, or [] where a curve has none.
 basis_for_2(E) =
 {
   my(A = E.a2, m = (p + 1) / 2^exponent_of[2]);
@@ -106,7 +106,7 @@ torsion_basis(A, l) =
 }
 
 \\ With both bases, (p + 1)^2 divides the order, so the trace is -2p. The
-\\ converse is that of docs/compression.md. ellissupersingular takes seconds.
+\\ converse is that of docs/specifications/compression.md. ellissupersingular takes seconds.
 is_supersingular(A) = #torsion_basis(A, 2) && #torsion_basis(A, 3);
 
 generator(E, basis, l, index) =

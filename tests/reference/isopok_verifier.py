@@ -1,6 +1,6 @@
 """A second verifier of isopok: slow, plain, and written from the manual alone.
 
-It follows docs/isopok.md and docs/formats.md, and shares nothing with the C++.
+It follows docs/specifications/isopok.md and docs/specifications/formats.md, and shares nothing with the C++.
 """
 
 import functools

@@ -1,6 +1,6 @@
 """The field and the curves of the second verifier of SQIsign.
 
-This follows the section "Conventions" of docs/sqisign.md.
+This follows the section "Conventions" of docs/specifications/sqisign.md.
 """
 
 from __future__ import annotations

@@ -28,6 +28,6 @@ isosign_test_program(isopok_vectors
   LIBRARIES isosign_test_support nlohmann_json::nlohmann_json)
 add_test(NAME isopok_vectors
   COMMAND sh -c "\"$@\" | cmp - \"$0\""
-          "${PROJECT_SOURCE_DIR}/docs/vectors/isopok.json"
+          "${PROJECT_SOURCE_DIR}/docs/specifications/vectors/isopok.json"
           ${CMAKE_CROSSCOMPILING_EMULATOR} "$<TARGET_FILE:isopok_vectors>")
 set_tests_properties(isopok_vectors PROPERTIES LABELS heavy)

@@ -1,4 +1,4 @@
-// The six mistakes of docs/isopok.md, each of which passes every round trip and
+// The six mistakes of docs/specifications/isopok.md, each of which passes every round trip and
 // leaks the key.
 
 #include <cmath>

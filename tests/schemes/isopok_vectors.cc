@@ -1,4 +1,4 @@
-// Writes docs/vectors/isopok.json to standard output, with each result as our
+// Writes docs/specifications/vectors/isopok.json to standard output, with each result as our
 // verifier gives it. A test compares that with the published file.
 
 #include <iostream>

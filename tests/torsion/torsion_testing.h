@@ -17,7 +17,7 @@
 
 namespace isosign::testing {
 
-// The rules of docs/compression.md, by PARI's group law.
+// The rules of docs/specifications/compression.md, by PARI's group law.
 inline constexpr char kBasisRules[] = R"(
   entangled = ((A) ->
     my(E = curve(A), m = (p + 1) >> valuation(p + 1, 2), w, x, S, T);

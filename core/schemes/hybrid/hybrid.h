@@ -4,7 +4,7 @@
 // Keys and signatures are the Ed25519 half and then the other half, each as its
 // own algorithm encodes it. Both halves sign one string, which is no caller's
 // message and names both keys, so a half is worth nothing apart from the other.
-// docs/formats.md gives the bytes.
+// docs/specifications/formats.md gives the bytes.
 
 #ifndef ISOSIGN_CORE_SCHEMES_HYBRID_HYBRID_H_
 #define ISOSIGN_CORE_SCHEMES_HYBRID_HYBRID_H_

@@ -1,6 +1,6 @@
 // SIDH with compressed public keys (Zanon et al., 2018): a curve, three scalars
 // and a bit. Secrets and shared secrets are those of Sidh, and it is as broken.
-// docs/compression.md has the bytes.
+// docs/specifications/compression.md has the bytes.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SIDH_COMPRESSED_H_
 #define ISOSIGN_CORE_SCHEMES_SIDH_COMPRESSED_H_

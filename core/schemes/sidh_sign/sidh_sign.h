@@ -12,7 +12,7 @@
 // (P2, Q2) is the deterministic basis of E2[3^b]. A round commits to E2, P3 and
 // Q3. It opens either its bottom, by ker φ', or its two vertical sides, by the
 // one subgroup that names the kernel of ψ's dual in (P2, Q2) and that of the
-// dual of ψ' in (P3, Q3). docs/sidh-sign.md has the bytes.
+// dual of ψ' in (P3, Q3). docs/specifications/sidh-sign.md has the bytes.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SIDH_SIGN_SIDH_SIGN_H_
 #define ISOSIGN_CORE_SCHEMES_SIDH_SIGN_SIDH_SIGN_H_

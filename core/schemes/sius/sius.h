@@ -6,7 +6,7 @@
 // signature is E_AM = E0/<K_A, K_M>, with the image there of E0's basis of the
 // 5^c-torsion. A proof (rounds.h) moves the square of K_A and K_M along a
 // random 5-power isogeny, and opens either that isogeny or the moved square.
-// docs/sius.md has the bytes.
+// docs/specifications/sius.md has the bytes.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SIUS_SIUS_H_
 #define ISOSIGN_CORE_SCHEMES_SIUS_SIUS_H_

@@ -1,5 +1,5 @@
 // The integer half of turning an ideal into its curve. See "From an ideal to
-// its curve" in docs/sqisign-signing.md.
+// its curve" in docs/specifications/sqisign-signing.md.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_CURVE_PLAN_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_CURVE_PLAN_H_

@@ -1,5 +1,5 @@
 // How quaternions act on the 2^f-torsion of the start curve. See "From an ideal
-// to its curve" in docs/sqisign-signing.md.
+// to its curve" in docs/specifications/sqisign-signing.md.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_ENDOMORPHISMS_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_ENDOMORPHISMS_H_

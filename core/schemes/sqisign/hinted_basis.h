@@ -1,5 +1,5 @@
 // The torsion bases that a signer and a verifier agree on. See "Conventions" in
-// docs/sqisign.md.
+// docs/specifications/sqisign.md.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_HINTED_BASIS_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_HINTED_BASIS_H_

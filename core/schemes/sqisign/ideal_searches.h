@@ -1,5 +1,5 @@
 // The searches for a random ideal and for an equivalent one of prime norm. See
-// "Quaternions and ideals" in docs/sqisign-signing.md. Timing shows how many
+// "Quaternions and ideals" in docs/specifications/sqisign-signing.md. Timing shows how many
 // candidates they rejected, and by which test.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_IDEAL_SEARCHES_H_

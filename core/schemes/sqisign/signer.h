@@ -1,4 +1,4 @@
-// Makes SQIsign keys and signatures. See docs/sqisign-signing.md.
+// Makes SQIsign keys and signatures. See docs/specifications/sqisign-signing.md.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_SIGNER_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_SIGNER_H_

@@ -1,6 +1,6 @@
 // The verifier's arithmetic. A round is one key or one signature, and every
 // round runs the same instructions, whatever its bytes. See "Verifying" in
-// docs/sqisign.md.
+// docs/specifications/sqisign.md.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_VERIFIER_STEPS_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_VERIFIER_STEPS_H_

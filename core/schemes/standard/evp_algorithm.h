@@ -42,7 +42,7 @@ class EvpAlgorithm : public Algorithm {
                std::initializer_list<size_t> bare_sizes = {});
 
  private:
-  // How long the operation takes on the CPU of docs/performance.md.
+  // How long the operation takes on the CPU of docs/reference/performance.md.
   virtual double Microseconds(Operation /*operation*/) const { return 100; }
 
   virtual Secret DerivePrivateKey(Xof& source) const {

@@ -12,7 +12,7 @@
 // A round commits to E1 and j(E2), and opens either its two vertical sides, by
 // r, or its bottom, by E1 and x(ψ(S)). Unruh's transform makes a signature of
 // the rounds: the challenge also covers a hash of each response, in a secret
-// random order. docs/formats.md has the bytes.
+// random order. docs/specifications/formats.md has the bytes.
 //
 // The compressed form (chapter 4 of the thesis) opens the bottom by E1 and the
 // name of the subgroup <ψ(S)> in E1's deterministic basis.

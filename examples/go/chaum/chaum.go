@@ -1,5 +1,5 @@
 // Package chaum checks Confirm and Disavow proofs of chaum-p256, as
-// docs/undeniable.md defines them. It shares no code with the server.
+// docs/specifications/undeniable.md defines them. It shares no code with the server.
 package chaum
 
 import (

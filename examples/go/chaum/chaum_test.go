@@ -17,7 +17,7 @@ import (
 type example map[string][]byte
 
 func readExample(t *testing.T) example {
-	page, err := os.ReadFile("../../../docs/undeniable.md")
+	page, err := os.ReadFile("../../../docs/specifications/undeniable.md")
 	if err != nil {
 		t.Fatal(err)
 	}
