@@ -1,8 +1,13 @@
 # Debian's packages serve this interpreter, which may not be first on the path.
 set(ISOSIGN_PYTHON /usr/bin/python3 CACHE FILEPATH "Python with pytest and gRPC")
 
-# Each test_*.py is one test, against the programs as they were built.
-file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+# Each test_*.py in these folders is one test, which runs the programs as they
+# were built. The folders failover, go and soak need more tools or more time, so
+# .ci/run and .ci/deep start them. The helpers are in support.
+set(folders cli docs load release schemes server store)
+
+list(TRANSFORM folders APPEND /test_*.py OUTPUT_VARIABLE patterns)
+file(GLOB scripts CONFIGURE_DEPENDS ${patterns})
 foreach(script IN LISTS scripts)
   cmake_path(GET script STEM stem)
   add_test(NAME e2e_${stem}

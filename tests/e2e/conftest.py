@@ -15,10 +15,10 @@ from pathlib import Path
 
 import grpc
 import pytest
-from postgres_cluster import Cluster
-from rpc_client import Client
-from stores import PostgresStore, SqliteStore
-from waiting import PATIENCE, wait_for
+from support.postgres_cluster import Cluster
+from support.rpc_client import Client
+from support.stores import PostgresStore, SqliteStore
+from support.waiting import PATIENCE, wait_for
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("ISOSIGN_BIN_DIR", ROOT / "build/bin"))

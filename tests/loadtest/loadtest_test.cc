@@ -1,5 +1,5 @@
 // The parts of the harness that need no server and no clock. The rest is in
-// tests/e2e/test_load*.py.
+// tests/e2e/load.
 
 #include <algorithm>
 #include <cmath>

@@ -13,10 +13,10 @@ from pathlib import Path
 
 import psycopg2
 import pytest
-from postgres_cluster import Cluster
-from rpc_client import NOT_SERVING, SERVING, code_of, status_of
-from stores import new_master_key
-from waiting import PATIENCE, at_once, wait_for
+from support.postgres_cluster import Cluster
+from support.rpc_client import NOT_SERVING, SERVING, code_of, status_of
+from support.stores import new_master_key
+from support.waiting import PATIENCE, at_once, wait_for
 
 
 @pytest.fixture

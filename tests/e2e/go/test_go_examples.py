@@ -7,8 +7,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from cli_runner import Cli, offline_fixture  # noqa: F401
-from example_site import site_fixture  # noqa: F401
+from support.cli_runner import Cli, offline_fixture  # noqa: F401
+from support.example_site import site_fixture  # noqa: F401
 
 EXAMPLES = Path(__file__).resolve().parents[3] / "examples/go"
 GRPCURL = "github.com/fullstorydev/grpcurl/cmd/grpcurl@v1.8.9"

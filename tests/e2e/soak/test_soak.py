@@ -14,11 +14,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from authority import DOMAIN, Authority, uri
-from cli_runner import Cli
+from support.authority import DOMAIN, Authority, uri
+from support.cli_runner import Cli
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
-from waiting import wait_for
+from support.waiting import wait_for
 
 SECONDS = float(os.environ.get("ISOSIGN_SOAK_SECONDS", 1800))
 UNDENIABLE = ["chaum-p256", "sius-p764", "sius-p1014"]
