@@ -3,7 +3,7 @@ project(isosign VERSION 0.1.0 LANGUAGES C CXX ASM)
 
 option(ISOSIGN_BUILD_SERVICE "Build the server, the client and the harness" ON)
 option(ISOSIGN_BUILD_TESTS "Build the tests and the microbenchmarks" OFF)
-option(ISOSIGN_BUILD_EXAMPLES "Build examples/cpp; needs the service" OFF)
+option(ISOSIGN_BUILD_EXAMPLES "Build the C++ examples, which need the service" OFF)
 set(ISOSIGN_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
 include(cmake/Compiler.cmake)
@@ -37,4 +37,5 @@ endif()
 
 if(ISOSIGN_BUILD_EXAMPLES)
   add_subdirectory(examples/cpp)
+  add_subdirectory(examples/research)
 endif()

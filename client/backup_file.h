@@ -1,4 +1,5 @@
-// The backup file, as docs/guides/keys.md gives it. One page is in memory at a time.
+// The backup file, as docs/guides/keys.md gives it. One page is in memory at a
+// time.
 
 #ifndef ISOSIGN_CLIENT_BACKUP_FILE_H_
 #define ISOSIGN_CLIENT_BACKUP_FILE_H_

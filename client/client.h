@@ -1,5 +1,5 @@
-// The C++ client of isosignd. docs/guides/calling.md has examples, and the .proto
-// files document every field and error.
+// The C++ client of isosignd. docs/guides/calling.md has examples, and the
+// .proto files document every field and error.
 
 #ifndef ISOSIGN_CLIENT_CLIENT_H_
 #define ISOSIGN_CLIENT_CLIENT_H_
@@ -16,8 +16,8 @@
 #include "absl/status/statusor.h"
 #include "client/connection.h"
 #include "client/options.h"
-#include "client/pem.h"
 #include "client/retry.h"
+#include "core/formats/pem.h"
 #include "core/schemes/statement.h"
 #include "isosign/v1/key_service.grpc.pb.h"
 #include "isosign/v1/signer_service.grpc.pb.h"

@@ -7,154 +7,92 @@
 #include <vector>
 
 #include "client/client.h"
+#include "client/proof_messages.h"
 #include "client/retry.h"
-#include "client/signature_form.h"
-#include "core/base/random.h"
 #include "core/base/status_macros.h"
+#include "core/engine/engine_executor.h"
 
 namespace isosign {
 namespace {
 
-// What the signer sent.
-struct Moves {
-  // Set if there is no proof to check.
-  std::optional<ProofOutcome> failure;
-  std::string reason;
-  Bytes commitment;
-  Bytes response;
-};
-
-// Confirm and Disavow have message types of their own, with the same fields.
+// Carries the messages of `session` over `stream`. An error means that the call
+// failed while the signer still owed a move.
 template <class Request, class Reply>
-absl::StatusOr<Moves> Exchange(
+absl::Status Exchange(
     const Client& client, grpc::ClientContext& context,
     std::unique_ptr<grpc::ClientReaderWriter<Request, Reply>> stream,
-    const v1::ProofClaim& claim, const Opening& opening) {
+    const v1::ProofClaim& claim, ProofSession& session) {
   Request request;
-  Reply reply;
-  const auto broke_protocol = [&](const char* how) {
-    context.TryCancel();
-    stream->Finish();
-    return Moves{ProofOutcome::kWrongProof, how};
-  };
-  const auto ended_early = [&](const char* how) -> absl::StatusOr<Moves> {
-    ISOSIGN_RETURN_IF_ERROR(client.Explain(stream->Finish(), &context));
-    return Moves{ProofOutcome::kWrongProof, how};
-  };
-
-  // A write that fails makes the next read fail, and Finish says why.
   *request.mutable_claim() = claim;
+  // A write that fails makes the next read fail, and Finish says why.
   stream->Write(request);
-  if (!stream->Read(&reply)) return ended_early("the signer sent nothing");
-
-  Moves moves;
-  if (reply.has_declined()) {
-    moves.failure = ProofOutcome::kDeclined;
-  } else if (!reply.has_commitment()) {
-    return broke_protocol("the signer did not begin with a commitment");
-  } else {
-    moves.commitment = ToBytes(reply.commitment().commitment());
-    request.mutable_opening()->set_challenge(ToString(opening.challenge));
-    request.mutable_opening()->set_nonce(ToString(opening.nonce));
-    stream->WriteLast(request, {});
-    if (!stream->Read(&reply)) {
-      return ended_early("the signer stopped after its commitment");
+  for (Reply reply; stream->Read(&reply);) {
+    const ProofSession::Next next = session.Receive(MoveOf(reply));
+    if (next == ProofSession::Next::kAbort) {
+      context.TryCancel();
+      break;
     }
-    if (!reply.has_response()) {
-      return broke_protocol("the signer did not respond to the challenge");
+    if (next == ProofSession::Next::kSendOpening) {
+      SetOpening(session.opening(), request);
+      stream->WriteLast(request, {});
     }
-    moves.response = ToBytes(reply.response().response());
   }
-  if (stream->Read(&reply)) {
-    return broke_protocol("the signer went on after its last move");
-  }
-  // The moves are all here, and no status adds to them or takes from them.
-  stream->Finish();
-  return moves;
+  const grpc::Status status = stream->Finish();
+  return session.awaits_signer() ? client.Explain(status, &context)
+                                 : absl::OkStatus();
 }
 
-// The proof for one version of the key.
-class VersionProof {
- public:
-  VersionProof(const TrustedKey& key, const TrustedKey::Version& version,
-               const Claim& claim, const ProofOptions& options)
-      : key_(key), version_(version), claim_(claim), options_(options) {}
-
-  // A wrong proof is a result and not an error, so it is never retried.
-  absl::StatusOr<ProofResult> Run(const Client& client,
-                                  const std::string& key_name) const {
-    return Retries(client.options(), options_.call)
-        .Run([&](const CallOptions& call) {
-          return Attempt(client, key_name, call);
-        });
+// Asks for the proof of a claim under one version of a key.
+struct VersionProof {
+  // Retries failed calls, each time with a new session. A wrong proof is a
+  // result and not an error, so it is never retried.
+  absl::StatusOr<ProofResult> Run() const {
+    ISOSIGN_ASSIGN_OR_RETURN(
+        ProofFinding finding,
+        Retries(client.options(), options.call)
+            .Run([&](const CallOptions& call) { return Attempt(call); }));
+    return ProofResult{finding.holds, finding.outcome,
+                       std::move(finding.reason), &version.key};
   }
 
- private:
-  // Each has a challenge of its own: the signer may have seen the last one, and
-  // could prove anything against a challenge that it knows.
-  absl::StatusOr<ProofResult> Attempt(const Client& client,
-                                      const std::string& key_name,
-                                      const CallOptions& call) const {
+  absl::StatusOr<ProofFinding> Attempt(const CallOptions& call) const {
     ISOSIGN_ASSIGN_OR_RETURN(
-        const ProofVerifier verifier,
-        ProofVerifier::Start(*version_.verifier, claim_, FreshEntropy()));
-    ISOSIGN_ASSIGN_OR_RETURN(const Verdict form,
-                             key_.engine().Run(verifier.CheckForm()));
-    if (!form.valid()) {
-      ISOSIGN_RETURN_IF_ERROR(
-          CheckUndeniableForm(key_.algorithm().info(), claim_.signature));
-      return Result(ProofOutcome::kPlainlyFalse, form.reason());
-    }
+        ProofSession session,
+        ProofSession::Start(algorithm, *version.verifier, claim));
+    ISOSIGN_ASSIGN_OR_RETURN(const std::optional<ProofFinding> plainly_false,
+                             executor.Run(session.CheckForm()));
+    if (plainly_false) return *plainly_false;
 
-    Tell(0, 0);
-    ISOSIGN_ASSIGN_OR_RETURN(Moves moves,
-                             Ask(client, key_name, verifier, call));
-    if (moves.failure) return Result(*moves.failure, moves.reason);
-
-    batch::JobOptions job;
-    job.on_progress = [this](size_t done, size_t total) { Tell(done, total); };
-    ISOSIGN_ASSIGN_OR_RETURN(
-        const Verdict proof,
-        key_.engine().Run(verifier.Check(std::move(moves.commitment),
-                                         std::move(moves.response)),
-                          std::move(job)));
-    return Result(
-        proof.valid() ? ProofOutcome::kProved : ProofOutcome::kWrongProof,
-        proof.reason());
+    const auto report_progress = [this](size_t done, size_t total) {
+      if (options.on_progress) options.on_progress(version.key, done, total);
+    };
+    report_progress(0, 0);
+    ISOSIGN_RETURN_IF_ERROR(AskSigner(session, call));
+    return executor.Run(session.Conclude(), report_progress);
   }
 
-  absl::StatusOr<Moves> Ask(const Client& client, const std::string& key_name,
-                            const ProofVerifier& verifier,
-                            const CallOptions& attempt) const {
-    const v1::ProofClaim claim =
-        MakeProofClaim(key_name, version_.key.encoded, key_.algorithm().info(),
-                       claim_.statement, claim_.signature, verifier);
-
+  absl::Status AskSigner(ProofSession& session,
+                         const CallOptions& attempt) const {
+    const v1::ProofClaim message =
+        ClaimMessage(key_name, version.key.encoded, algorithm, claim.statement,
+                     claim.signature, session.commitment());
     CallContext call(client, attempt);
     v1::SignerService::Stub& stub = client.signer_stub();
-    if (claim_.kind == ProofKind::kConfirm) {
-      return Exchange(client, *call.get(), stub.Confirm(call.get()), claim,
-                      verifier.opening());
+    if (claim.kind == ProofKind::kConfirm) {
+      return Exchange(client, *call.get(), stub.Confirm(call.get()), message,
+                      session);
     }
-    return Exchange(client, *call.get(), stub.Disavow(call.get()), claim,
-                    verifier.opening());
+    return Exchange(client, *call.get(), stub.Disavow(call.get()), message,
+                    session);
   }
 
-  void Tell(size_t done, size_t total) const {
-    if (options_.on_progress) options_.on_progress(version_.key, done, total);
-  }
-
-  ProofResult Result(ProofOutcome outcome, std::string reason) const {
-    const bool holds = outcome == ProofOutcome::kProved ||
-                       (outcome == ProofOutcome::kPlainlyFalse &&
-                        claim_.kind == ProofKind::kDisavow);
-    return {holds, outcome, std::move(reason), &version_.key};
-  }
-
-  const TrustedKey& key_;
-  const TrustedKey::Version& version_;
-  const Claim& claim_;
-  const ProofOptions& options_;
+  const batch::Executor& executor;
+  const Client& client;
+  const std::string& key_name;
+  const AlgorithmInfo& algorithm;
+  const LoadedVersion& version;
+  const Claim& claim;
+  const ProofOptions& options;
 };
 
 // An error that the next version would only repeat, after the same wait.
@@ -169,13 +107,8 @@ v1::ProofClaim MakeProofClaim(const std::string& key_name, ByteView public_key,
                               const AlgorithmInfo& algorithm,
                               const Statement& statement, ByteView signature,
                               const ProofVerifier& verifier) {
-  v1::ProofClaim claim;
-  claim.set_key_name(key_name);
-  claim.set_fingerprint(ToString(Fingerprint(public_key)));
-  SetStatement(algorithm, statement, claim);
-  claim.set_signature(ToString(signature));
-  claim.set_verifier_commitment(ToString(verifier.commitment()));
-  return claim;
+  return ClaimMessage(key_name, public_key, algorithm, statement, signature,
+                      verifier.commitment());
 }
 
 const char* OutcomeName(ProofOutcome outcome) {
@@ -197,14 +130,26 @@ absl::StatusOr<ProofResult> RequestProof(const Client& client,
                                          const TrustedKey& key,
                                          const Claim& claim,
                                          const ProofOptions& options) {
+  return RequestProofOn(batch::EngineExecutor(key.engine()), client, key_name,
+                        key.loaded(), claim, options);
+}
+
+absl::StatusOr<ProofResult> RequestProofOn(const batch::Executor& executor,
+                                           const Client& client,
+                                           const std::string& key_name,
+                                           const LoadedKey& key,
+                                           const Claim& claim,
+                                           const ProofOptions& options) {
   // One version settles a confirmation if it holds, and a disavowal if it does
   // not, whatever became of the others.
   const bool settled_by = claim.kind == ProofKind::kConfirm;
   absl::Status error;
   std::vector<ProofResult> results;
-  for (const TrustedKey::Version& version : key.versions()) {
+  for (const LoadedVersion& version : key.versions) {
     absl::StatusOr<ProofResult> result =
-        VersionProof(key, version, claim, options).Run(client, key_name);
+        VersionProof{executor, client, key_name, key.algorithm->info(),
+                     version,  claim,  options}
+            .Run();
     if (EndsEveryVersion(result.status())) {
       error = result.status();
       break;

@@ -11,23 +11,14 @@
 #include "absl/status/statusor.h"
 #include "client/options.h"
 #include "client/trusted_key.h"
+#include "core/batch/executor.h"
 #include "core/schemes/undeniable.h"
+#include "core/verify/proof_session.h"
 #include "isosign/v1/signer_service.pb.h"
 
 namespace isosign {
 
 class Client;
-
-enum class ProofOutcome {
-  kProved,
-  // The bytes have the form of a signature, but are none for any statement, so
-  // the signer was not asked.
-  kPlainlyFalse,
-  // The signer says that the claim is false, which does not prove it so.
-  kDeclined,
-  // The signer's proof failed a check, or its moves broke the protocol.
-  kWrongProof,
-};
 
 // "proved", "plainly_false", "declined" or "wrong_proof".
 const char* OutcomeName(ProofOutcome outcome);
@@ -69,6 +60,14 @@ absl::StatusOr<ProofResult> RequestProof(const Client& client,
                                          const TrustedKey& key,
                                          const Claim& claim,
                                          const ProofOptions& options = {});
+
+// Is RequestProof for a key that has no engine. `executor` checks the proofs.
+absl::StatusOr<ProofResult> RequestProofOn(const batch::Executor& executor,
+                                           const Client& client,
+                                           const std::string& key_name,
+                                           const LoadedKey& key,
+                                           const Claim& claim,
+                                           const ProofOptions& options = {});
 
 }  // namespace isosign
 

@@ -9,25 +9,17 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "client/pem.h"
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
+#include "core/formats/pem.h"
 #include "core/schemes/algorithm.h"
+#include "core/verify/loaded_key.h"
 
 namespace isosign {
-
-struct KeyVerdict {
-  Verdict verdict;
-  // The version that the verdict is about; null if it is about all of several.
-  const PublicKey* key;
-};
 
 // One or more versions of a key. Immutable, and so safe to share among threads.
 class TrustedKey {
  public:
-  struct Version {
-    PublicKey key;
-    std::shared_ptr<const Verifier> verifier;
-  };
+  using Version = LoadedVersion;
 
   // INVALID_ARGUMENT unless the keys are sound and of one algorithm, and
   // FAILED_PRECONDITION if that is broken and not allowed. `engine` does all of
@@ -42,8 +34,9 @@ class TrustedKey {
                                            std::vector<PublicKey> keys,
                                            bool allow_broken = false);
 
-  const Algorithm& algorithm() const { return *algorithm_; }
-  std::span<const Version> versions() const { return versions_; }
+  const Algorithm& algorithm() const { return *key_.algorithm; }
+  std::span<const Version> versions() const { return key_.versions; }
+  const LoadedKey& loaded() const { return key_; }
   batch::Engine& engine() const { return *engine_; }
 
   // Valid if the signature is valid under any one version. Needs no server.
@@ -54,8 +47,7 @@ class TrustedKey {
   explicit TrustedKey(batch::Engine& engine) : engine_(&engine) {}
 
   batch::Engine* engine_;
-  const Algorithm* algorithm_ = nullptr;
-  std::vector<Version> versions_;
+  LoadedKey key_;
 };
 
 }  // namespace isosign

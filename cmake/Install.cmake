@@ -3,7 +3,6 @@
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
-include(cmake/PublicHeaders.cmake)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/isosign")
 set(include_dir "${CMAKE_INSTALL_INCLUDEDIR}/isosign")
@@ -14,23 +13,27 @@ function(isosign_install_libraries component)
     add_library(isosign::${name} ALIAS isosign_${name})
     set_target_properties(isosign_${name} PROPERTIES EXPORT_NAME ${name})
     install(TARGETS isosign_${name} EXPORT ${component}
-      COMPONENT libraries INCLUDES DESTINATION "${include_dir}")
+      COMPONENT libraries
+      INCLUDES DESTINATION "${include_dir}" "${CMAKE_INSTALL_INCLUDEDIR}")
   endforeach()
   install(EXPORT ${component} NAMESPACE isosign::
     DESTINATION "${package_dir}" COMPONENT libraries)
 endfunction()
 
-# Installs each header under the path that it has in the source.
-function(isosign_install_headers)
-  foreach(header IN LISTS ARGN)
-    cmake_path(GET header PARENT_PATH folder)
-    install(FILES ${header} DESTINATION "${include_dir}/${folder}"
-      COMPONENT libraries)
-  endforeach()
+# Installs the headers of one library, which is CORE or CLIENT. They are staged
+# by the build, so `cmake --install` writes nothing into the build folder.
+function(isosign_install_headers library)
+  set(staged "${PROJECT_BINARY_DIR}/staged_headers/${library}")
+  add_custom_target(isosign_stage_${library}_headers ALL
+    COMMAND "${CMAKE_COMMAND}" -Dlibrary=${library} "-Dstaged=${staged}"
+            -P "${PROJECT_SOURCE_DIR}/cmake/StageHeaders.cmake"
+    COMMENT "Staging the ${library} headers" VERBATIM)
+  install(DIRECTORY "${staged}/" DESTINATION "${include_dir}"
+    COMPONENT libraries)
 endfunction()
 
 isosign_install_libraries(core core)
-isosign_install_headers(${ISOSIGN_CORE_HEADERS} ${ISOSIGN_CORE_INCLUDES})
+isosign_install_headers(CORE)
 
 write_basic_package_version_file(isosignConfigVersion.cmake
   COMPATIBILITY AnyNewerVersion)
@@ -40,7 +43,7 @@ install(FILES cmake/isosignConfig.cmake
 
 if(ISOSIGN_BUILD_SERVICE)
   isosign_install_libraries(client client common proto)
-  isosign_install_headers(${ISOSIGN_CLIENT_HEADERS})
+  isosign_install_headers(CLIENT)
   install(DIRECTORY "${PROJECT_BINARY_DIR}/proto/generated/"
     DESTINATION "${include_dir}" COMPONENT libraries
     FILES_MATCHING PATTERN "*.h" PATTERN reflection EXCLUDE)

@@ -1,7 +1,21 @@
-# The headers that are installed. Every other header is internal, and none of
-# these may include one. A header that is listed here must keep working in every
-# later release.
+# The headers that are installed. Every other header is private to this tree.
+# StageHeaders.cmake says how each list is laid out in the installation.
 
+# The public library, in include/isosign. New programs need only these, and
+# every later release must keep them working.
+set(ISOSIGN_CORE_API_HEADERS
+  algorithms.h
+  context.h
+  keys.h
+  message.h
+  proofs.h
+  sign.h
+  verify.h
+)
+set(ISOSIGN_CLIENT_API_HEADERS client.h)
+
+# The headers that version 0.1 released, which must also keep working. Add none
+# to these two lists. One that has moved is found in compat/.
 set(ISOSIGN_CORE_HEADERS
   core/backends/backends.h
   core/backends/self_test.h
@@ -91,10 +105,7 @@ set(ISOSIGN_CORE_HEADERS
   core/torsion/scalars.h
   core/torsion/search_budget.h
   core/torsion/subgroup.h
-)
-
-# These are installed only because the core's headers include them.
-set(ISOSIGN_CORE_INCLUDES
+  # Version 0.1 installed these two because the others include them.
   asm/opaque.h
   core/field/primes.def
 )
@@ -119,3 +130,21 @@ set(ISOSIGN_CLIENT_HEADERS
   common/tls.h
   common/wire.h
 )
+
+# Headers that the released ones include. They are installed under internal/,
+# and may change or go in any release.
+set(ISOSIGN_CORE_INTERNAL_HEADERS
+  core/batch/executor.h
+  core/engine/admission.h
+  core/engine/engine.h
+  core/engine/fair_queue.h
+  core/engine/job.h
+  core/engine/machine.h
+  core/engine/round_queue.h
+  core/engine/scheduler.h
+  core/formats/pem.h
+  core/schemes/algorithm_list.h
+  core/verify/loaded_key.h
+  core/verify/proof_session.h
+)
+set(ISOSIGN_CLIENT_INTERNAL_HEADERS)

@@ -1,6 +1,6 @@
 add_subdirectory(backends)
 
-# A scheme is a folder, and a line in schemes/registry.cc.
+# A scheme is a folder, and a line in schemes/catalog.cc.
 file(GLOB schemes CONFIGURE_DEPENDS schemes/*/*.cc)
 
 set(integers
@@ -15,8 +15,20 @@ set(integers
   integer/sieve.cc
   integer/words.cc)
 
+# The offline part of include/isosign. A program links only the files that it
+# uses, so one that only verifies does not get the signers through sign.cc.
+set(public_api
+  ../api/algorithms.cc
+  ../api/context.cc
+  ../api/keys.cc
+  ../api/message.cc
+  ../api/proofs.cc
+  ../api/sign.cc
+  ../api/verify.cc)
+
 add_library(isosign_core STATIC
   backends/dispatch.cc
+  backends/make_context.cc
   backends/self_test.cc
   base/bytes.cc
   base/declassify.cc
@@ -24,13 +36,8 @@ add_library(isosign_core STATIC
   base/random.cc
   base/secret.cc
   base/shake.cc
-  batch/admission.cc
-  batch/engine.cc
-  batch/job.cc
-  batch/machine.cc
-  batch/observed_time.cc
-  batch/round_queue.cc
-  batch/scheduler.cc
+  batch/inline_executor.cc
+  batch/run_batch.cc
   curve/basis.cc
   curve/curve.cc
   curve/ladder.cc
@@ -38,13 +45,26 @@ add_library(isosign_core STATIC
   curve/multiples.cc
   curve/start.cc
   curve/supersingular.cc
+  engine/admission.cc
+  engine/engine.cc
+  engine/engine_executor.cc
+  engine/job.cc
+  engine/machine.cc
+  engine/observed_time.cc
+  engine/round_queue.cc
+  engine/scheduler.cc
   field/divsteps.cc
   field/element.cc
   field/field.cc
+  field/field_context.cc
   field/integer.cc
   field/inverter.cc
   field/roots.cc
-  ${integers}
+  formats/der_key.cc
+  formats/ecdsa_format.cc
+  formats/pem.cc
+  formats/signature_form.cc
+  formats/text_encoding.cc
   isogeny/plan.cc
   isogeny/strategy.cc
   isogeny/walk.cc
@@ -53,12 +73,15 @@ add_library(isosign_core STATIC
   quaternion/product_lattice.cc
   quaternion/quaternion.cc
   schemes/algorithm.cc
+  schemes/algorithm_list.cc
+  schemes/catalog.cc
   schemes/envelope.cc
   schemes/info.cc
   schemes/private_key.cc
   schemes/registry.cc
   schemes/statement.cc
   schemes/undeniable.cc
+  schemes/verifiers.cc
   theta/chain.cc
   theta/gluing.cc
   theta/splitting.cc
@@ -70,11 +93,19 @@ add_library(isosign_core STATIC
   torsion/scalars.cc
   torsion/scaled_coordinates.cc
   torsion/subgroup.cc
+  verify/loaded_key.cc
+  verify/proof_session.cc
+  verify/version_choice.cc
+  ${integers}
   ${schemes}
+  ${public_api}
+  ../compat/make_hybrid.cc
   $<TARGET_OBJECTS:isosign_kernels>
 )
 target_include_directories(isosign_core PUBLIC
-  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>"
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/compat>")
 target_compile_features(isosign_core PUBLIC cxx_std_20)
 target_link_libraries(isosign_core PUBLIC
   absl::cord absl::status absl::statusor absl::str_format absl::strings

@@ -11,9 +11,12 @@ RUN scripts/install-packages build
 FROM toolchain AS build
 # The arithmetic has a layer of its own, which a change to the service reuses.
 COPY CMakeLists.txt CMakePresets.json ./
+COPY api api
 COPY asm asm
 COPY cmake cmake
+COPY compat compat
 COPY core core
+COPY include include
 RUN cmake --preset release -DISOSIGN_BUILD_SERVICE=OFF \
  && cmake --build --preset release --parallel "$(nproc)" -- -k 0
 

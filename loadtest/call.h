@@ -5,12 +5,13 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "absl/status/status.h"
 #include "client/retry.h"
 #include "client/trusted_key.h"
 #include "core/schemes/statement.h"
-#include "core/schemes/undeniable.h"
+#include "core/verify/proof_session.h"
 #include "loadtest/options.h"
 
 namespace isosign::load {
@@ -43,7 +44,7 @@ struct Call {
   // The message's number, from which the workload can make it again.
   uint64_t message = 0;
   // For Confirm and Disavow.
-  std::optional<ProofVerifier> proof;
+  std::optional<ProofSession> proof;
   // When it should have been sent. Latency counts from here.
   Clock::time_point due;
   // With --retry, from when it is first sent.
@@ -53,11 +54,9 @@ struct Call {
   // The rest is filled in when an attempt ends.
   Clock::time_point ended;
   absl::Status status;
-  // Set if the answer is wrong on its face, with no arithmetic.
-  const char* fault = nullptr;
-  // The signer's move 2.
-  Bytes commitment;
-  // The signature, or the signer's move 4.
+  // Says why the answer is wrong, if that is plain with no arithmetic.
+  std::string fault;
+  // The signature that Sign returned.
   Bytes answer;
 };
 

@@ -18,9 +18,12 @@ absl::StatusOr<Verdict> CheckOffline(const Workload& workload,
     return engine.Run(target.verifier().Verify(
         workload.StatementOf(target, call.message), call.answer));
   }
-  ISOSIGN_ASSIGN_OR_RETURN(Verdict form, engine.Run(call.proof->CheckForm()));
-  if (!form.valid()) return form;
-  return engine.Run(call.proof->Check(call.commitment, call.answer));
+  ISOSIGN_ASSIGN_OR_RETURN(const std::optional<ProofFinding> plainly_false,
+                           engine.Run(call.proof->CheckForm()));
+  if (plainly_false) return Verdict::Invalid(plainly_false->reason);
+  ISOSIGN_ASSIGN_OR_RETURN(const ProofFinding proof,
+                           engine.Run(call.proof->Conclude()));
+  return proof.holds ? Verdict::Valid() : Verdict::Invalid(proof.reason);
 }
 
 absl::StatusOr<Verdict> AskToConfirm(const Workload& workload,

@@ -191,7 +191,7 @@ void Driver::OnAnswer(Call call) {
   }
   step_->Record(call);
   const bool failed = !call.status.ok();
-  if (!failed && call.fault == nullptr && phase_.checker != nullptr) {
+  if (!failed && call.fault.empty() && phase_.checker != nullptr) {
     phase_.checker->Offer(std::move(call));
   }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
 #include "loadtest/call.h"
 #include "loadtest/options.h"
 

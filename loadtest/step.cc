@@ -35,7 +35,7 @@ Step::Step(std::optional<double> rate, Seconds duration,
       interval(std::max(duration / kIntervals, kShortestInterval)) {}
 
 void Step::Record(const Call& call) {
-  const bool ok = call.status.ok() && call.fault == nullptr;
+  const bool ok = call.status.ok() && call.fault.empty();
   elapsed = std::max<Seconds>(elapsed, call.ended - start);
   Tally& operation = OperationOf(call);
   for (Tally* tally : {&total, &operation, &IntervalAt(call.ended)}) {
@@ -55,7 +55,7 @@ void Step::Record(const Call& call) {
     return failures[absl::StatusCodeToString(call.status.code())].Add(
         1, std::string(call.status.message()));
   }
-  if (call.fault != nullptr) failures[kWrongAnswer].Add(1, call.fault);
+  if (!call.fault.empty()) failures[kWrongAnswer].Add(1, call.fault);
   if (call.op == Op::kVerify) {
     ++checked.verdicts;
     checked.verdicts_meant_to_fail += call.message != 0;

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "client/client.h"
-#include "client/proof.h"
+#include "client/proof_messages.h"
 #include "core/base/status_macros.h"
 
 namespace isosign::load {
@@ -57,10 +57,7 @@ class Exchange {
 
   Call Take() {
     call_.ended = Clock::now();
-    // A fault stands, whatever status its cancellation led to.
-    call_.status = call_.fault != nullptr
-                       ? absl::OkStatus()
-                       : client_.Explain(status_, context_.get());
+    call_.status = client_.Explain(status_, context_.get());
     return std::move(call_);
   }
 
@@ -130,9 +127,9 @@ class ProofExchange final : public Exchange {
   void Start(Stub& stub, Prepare prepare, const Statement& statement,
              grpc::CompletionQueue& queue) {
     const Target& target = *call_.target;
-    *request_.mutable_claim() = MakeProofClaim(
+    *request_.mutable_claim() = ClaimMessage(
         target.key().key_name, target.key().encoded, target.algorithm(),
-        statement, target.signature, *call_.proof);
+        statement, target.signature, call_.proof->commitment());
     // The headers then leave with move 1, and StartCall needs no tag.
     context_.get()->set_initial_metadata_corked(true);
     stream_ = (stub.*prepare)(context_.get(), &queue);
@@ -142,72 +139,53 @@ class ProofExchange final : public Exchange {
 
   bool Advance(bool ok) override {
     switch (pending_) {
-      case Pending::kClaim:
+      case Pending::kWrite:
         // If a write fails so does the next read, and Finish says why.
-        Read(Pending::kCommitment);
+        Read();
         break;
-      case Pending::kCommitment:
-        ok ? OnCommitment() : Finish();
-        break;
-      case Pending::kOpening:
-        Read(Pending::kResponse);
-        break;
-      case Pending::kResponse:
-        ok ? OnResponse() : Finish();
-        break;
-      case Pending::kEnd:
-        ok ? Abort("the signer went on after its last move") : Finish();
+      case Pending::kRead:
+        ok ? OnReply() : Finish();
         break;
       case Pending::kStatus:
-        if (responded_) {
-          // The moves are all here. An error after them must not let a wrong
-          // proof go unchecked, or be retried.
-          status_ = grpc::Status::OK;
-        } else if (status_.ok() && call_.fault == nullptr) {
-          call_.fault = "the signer ended a proof before its response";
-        }
+        OnStatus();
         return true;
     }
     return false;
   }
 
  private:
-  enum class Pending {
-    kClaim,
-    kCommitment,
-    kOpening,
-    kResponse,
-    kEnd,
-    kStatus
-  };
+  enum class Pending { kWrite, kRead, kStatus };
 
-  void OnCommitment() {
-    if (reply_.has_declined()) return Abort("the signer declined a true claim");
-    if (!reply_.has_commitment()) return Abort(kOutOfOrder);
-    call_.commitment = ToBytes(reply_.commitment().commitment());
-    const Opening& opening = call_.proof->opening();
-    request_.mutable_opening()->set_challenge(ToString(opening.challenge));
-    request_.mutable_opening()->set_nonce(ToString(opening.nonce));
-    pending_ = Pending::kOpening;
-    stream_->WriteLast(request_, {}, tag());
+  void OnReply() {
+    switch (call_.proof->Receive(MoveOf(reply_))) {
+      case ProofSession::Next::kSendOpening:
+        SetOpening(call_.proof->opening(), request_);
+        pending_ = Pending::kWrite;
+        stream_->WriteLast(request_, {}, tag());
+        break;
+      case ProofSession::Next::kExpectEnd:
+        Read();
+        break;
+      case ProofSession::Next::kAbort:
+        context_.get()->TryCancel();
+        Finish();
+        break;
+    }
   }
 
-  void OnResponse() {
-    if (!reply_.has_response()) return Abort(kOutOfOrder);
-    call_.answer = ToBytes(reply_.response().response());
-    responded_ = true;
-    Read(Pending::kEnd);
+  void OnStatus() {
+    if (call_.proof->awaits_signer() && !status_.ok()) return;
+    status_ = grpc::Status::OK;
+    if (const auto missing = call_.proof->FindMissingProof()) {
+      call_.fault = missing->outcome == ProofOutcome::kDeclined
+                        ? "the signer declined a true claim"
+                        : missing->reason;
+    }
   }
 
-  void Read(Pending what) {
-    pending_ = what;
+  void Read() {
+    pending_ = Pending::kRead;
     stream_->Read(&reply_, tag());
-  }
-
-  void Abort(const char* fault) {
-    call_.fault = fault;
-    context_.get()->TryCancel();
-    Finish();
   }
 
   void Finish() {
@@ -215,13 +193,10 @@ class ProofExchange final : public Exchange {
     stream_->Finish(&status_, tag());
   }
 
-  static constexpr char kOutOfOrder[] = "the signer's moves are out of order";
-
   std::unique_ptr<grpc::ClientAsyncReaderWriter<Request, Reply>> stream_;
   Request request_;
   Reply reply_;
-  Pending pending_ = Pending::kClaim;
-  bool responded_ = false;
+  Pending pending_ = Pending::kWrite;
 };
 
 using SignExchange = UnaryExchange<v1::SignResponse>;

@@ -9,7 +9,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "client/pem.h"
+#include "core/formats/pem.h"
 #include "core/schemes/statement.h"
 #include "loadtest/call.h"
 #include "loadtest/options.h"

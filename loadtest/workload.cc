@@ -174,8 +174,8 @@ void Workload::Send(Transport& transport, Call call,
     const ProofKind kind =
         call.op == Op::kConfirm ? ProofKind::kConfirm : ProofKind::kDisavow;
     // CanDo has checked that the key is undeniable.
-    call.proof = *ProofVerifier::Start(
-        target.verifier(), {kind, statement, target.signature}, FreshEntropy());
+    call.proof = *ProofSession::Start(target.algorithm(), target.verifier(),
+                                      {kind, statement, target.signature});
   }
   transport.Send(std::move(call), statement, std::move(cancel));
 }

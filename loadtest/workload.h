@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
 #include "loadtest/call.h"
 #include "loadtest/options.h"
 #include "loadtest/transport.h"

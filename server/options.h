@@ -7,7 +7,7 @@
 #include <string>
 
 #include "common/tls.h"
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
 
 namespace isosign::server {
 

@@ -37,12 +37,12 @@ endfunction()
 add_subdirectory(support)
 
 isosign_test(batch_test
-  SOURCES batch/admission_test.cc batch/engine_test.cc batch/fair_queue_test.cc
-          batch/observed_time_test.cc batch/scalar_step_test.cc
+  SOURCES batch/admission_test.cc batch/engine_test.cc batch/executor_test.cc
+          batch/fair_queue_test.cc batch/observed_time_test.cc batch/scalar_step_test.cc
   LIBRARIES isosign_test_support)
 isosign_test(arithmetic_test
-  SOURCES curve/curve_test.cc field/backend_test.cc field/differential_test.cc
-          field/field_test.cc isogeny/walk_test.cc
+  SOURCES curve/curve_test.cc field/backend_test.cc field/context_test.cc
+          field/differential_test.cc field/field_test.cc isogeny/walk_test.cc
   LIBRARIES isosign_test_support)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_test(NAME no_avx_leak
@@ -56,6 +56,7 @@ elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 endif()
 
+add_subdirectory(api)
 add_subdirectory(constant_time)
 add_subdirectory(integer)
 add_subdirectory(quaternion)

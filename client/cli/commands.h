@@ -10,7 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "client/options.h"
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
 
 namespace isosign::cli {
 

@@ -6,10 +6,10 @@
 #include "absl/strings/str_cat.h"
 #include "client/cli/files.h"
 #include "client/cli/progress.h"
-#include "client/text_encoding.h"
 #include "common/text_file.h"
 #include "core/base/hash.h"
 #include "core/base/status_macros.h"
+#include "core/formats/text_encoding.h"
 
 namespace isosign::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "client/pem.h"
+#include "core/formats/pem.h"
 #include "core/schemes/statement.h"
 
 namespace isosign::cli {

@@ -15,8 +15,8 @@
 #include "client/cli/security_status.h"
 #include "client/cli/terminal.h"
 #include "client/client.h"
-#include "client/der_key.h"
 #include "core/base/status_macros.h"
+#include "core/formats/der_key.h"
 #include "core/schemes/registry.h"
 
 namespace isosign::cli {

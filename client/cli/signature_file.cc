@@ -6,11 +6,11 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "client/cli/files.h"
-#include "client/ecdsa_format.h"
-#include "client/signature_form.h"
-#include "client/text_encoding.h"
 #include "common/text_file.h"
 #include "core/base/status_macros.h"
+#include "core/formats/ecdsa_format.h"
+#include "core/formats/signature_form.h"
+#include "core/formats/text_encoding.h"
 
 namespace isosign::cli {
 namespace {

@@ -11,7 +11,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/base/status_macros.h"
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
 
 namespace isosign::cli {
 

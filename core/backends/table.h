@@ -25,7 +25,7 @@ const T& As(const Limb* limbs) {
 }
 
 // The arithmetic of Fp and Fp², which every prime has.
-template <class L>
+template <LimbArithmetic L>
 class FieldTable {
   using Fp = typename L::Fp;
 
@@ -74,7 +74,7 @@ class FieldTable {
 };
 
 // The three-point ladders, and the isogenies of the degrees that the prime has.
-template <class L>
+template <LimbArithmetic L>
 class MontgomeryTable {
   static Lazy<L> Broadcast(const Limb* lane) {
     Lazy<L> out;

@@ -11,7 +11,7 @@
 namespace isosign::kernel {
 
 // The ladders with affine differences.
-template <class L>
+template <LimbArithmetic L>
 class LadderTable {
   static void AddPoints(Limb* out, const Limb* p, const Limb* q,
                         const Limb* difference) {
@@ -43,7 +43,7 @@ class LadderTable {
 };
 
 // The steps of a chain of (2,2)-isogenies.
-template <class L>
+template <LimbArithmetic L>
 class ThetaTable {
   static_assert(sizeof(Surface<L>) ==
                 ThetaKernels::kSurfaceElements * sizeof(Lazy<L>));

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "core/base/check.h"
-#include "core/base/memo.h"
 #include "core/curve/ladder.h"
+#include "core/field/field_context.h"
 #include "core/field/roots.h"
 
 namespace isosign {
@@ -55,15 +55,17 @@ StoredBasis FindBasis(const Field& field, int ell) {
 }
 
 const FixedLadder& StartLadder(const Field& field, int ell, bool exchanged) {
-  static auto& memo =
-      *new Memo<std::tuple<const Kernels*, int, bool>, FixedLadder>;
-  return memo.Get({&field.kernels(), ell, exchanged}, [&] {
-    StoredBasis basis = StoredStartBasis(field, ell);
-    if (exchanged) std::swap(basis.p, basis.q);  // x(P - Q) is also x(Q - P).
-    return FixedLadder(
-        field, {static_cast<uint64_t>(field.prime().StartCoefficient())}, basis,
-        field.prime().ScalarBits(ell));
-  });
+  static constexpr TableId<std::tuple<const Kernels*, int, bool>, FixedLadder>
+      kLadders;
+  return field.context().Table(
+      kLadders, {&field.kernels(), ell, exchanged}, [&] {
+        StoredBasis basis = StoredStartBasis(field, ell);
+        if (exchanged)
+          std::swap(basis.p, basis.q);  // x(P - Q) is also x(Q - P).
+        return FixedLadder(
+            field, {static_cast<uint64_t>(field.prime().StartCoefficient())},
+            basis, field.prime().ScalarBits(ell));
+      });
 }
 
 }  // namespace
@@ -74,9 +76,9 @@ Curve StartCurve(const Field& field) {
 }
 
 const StoredBasis& StoredStartBasis(const Field& field, int ell) {
-  static auto& memo = *new Memo<std::pair<const Prime*, int>, StoredBasis>;
-  return memo.Get({&field.prime(), ell},
-                  [&] { return FindBasis(field.Scalar(1), ell); });
+  static constexpr TableId<std::pair<const Prime*, int>, StoredBasis> kBases;
+  return field.context().Table(kBases, {&field.prime(), ell},
+                               [&] { return FindBasis(field.Scalar(1), ell); });
 }
 
 Basis StartBasis(const Field& field, int ell) {

@@ -10,6 +10,7 @@
 
 namespace isosign {
 
+class FieldContext;
 struct Kernels;
 struct Prime;
 
@@ -21,6 +22,9 @@ struct Backend {
   const Kernels* (*kernels)(const Prime& prime);
   // The backend for rounds that are too few to pay for the lanes.
   const Backend* scalar;
+  // The owner of the tables that work on this backend uses. Null stands for the
+  // default context.
+  const FieldContext* context = nullptr;
 };
 
 // `name` is auto, portable, mulx, ifma or arm64. The error names what this CPU

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "core/base/check.h"
-#include "core/base/memo.h"
+#include "core/field/field_context.h"
 
 namespace isosign {
 namespace {
@@ -70,10 +70,15 @@ Field::Field(const Prime& prime, const Backend& backend, size_t size)
       kernels_(backend.kernels(prime)),
       size_(size) {
   ISOSIGN_CHECK(kernels_ != nullptr && size > 0);
-  static auto& memo = *new Memo<const Kernels*, LimbBuffer>;
-  r_squared_ =
-      memo.Get(kernels_, [&] { return ComputeRSquared(prime, *kernels_); })
-          .data();
+  static constexpr TableId<const Kernels*, LimbBuffer> kRSquared;
+  r_squared_ = context()
+                   .Table(kRSquared, kernels_,
+                          [&] { return ComputeRSquared(prime, *kernels_); })
+                   .data();
+}
+
+const FieldContext& Field::context() const {
+  return FieldContext::Of(*backend_);
 }
 
 Field Field::WithSize(size_t size) const {

@@ -39,6 +39,8 @@ class Field {
 
   const Prime& prime() const { return *prime_; }
   const Kernels& kernels() const { return *kernels_; }
+  // The owner of the tables for this field's backend.
+  const FieldContext& context() const;
   size_t size() const { return size_; }
   size_t lanes() const { return kernels_->lanes; }
   size_t groups() const { return (size_ + lanes() - 1) / lanes(); }

@@ -7,16 +7,7 @@
 // and as lazy as can be, both with the 4 spare bits of p764 in 12 words and
 // with the 39 of p377 in lanes. A build with assertions checks the bounds.
 //
-// `L` is WordArithmetic or LaneArithmetic. With m a multiple of p as limbs,
-// and outputs that may alias inputs, it gives:
-//
-//   Add<count>(out, a, b)            a + b, if that is below R
-//   Subtract<count>(out, a, b, m)    a - b + m, for b ≤ m
-//   SubtractIfAtLeast(out, a, m)     a - m if a ≥ m, or else a
-//   Multiply(out, a, b)              ab/R below 2p, for ab < pR
-//   Square(out, a)                   the same, for b = a
-//   ComplexMultiply(out, a, b, m, 2m)  the same in Fp², for b ≤ m and 4am ≤ pR
-//   ComplexSquare(out, a, m)         the same, for a ≤ m and 4m² ≤ pR
+// `L` is a backend's arithmetic for one prime: see LimbArithmetic below.
 
 #ifndef ISOSIGN_CORE_FIELD_LAZY_H_
 #define ISOSIGN_CORE_FIELD_LAZY_H_
@@ -25,6 +16,40 @@
 #include <cstdint>
 
 namespace isosign::kernel {
+
+// What a backend must provide for one prime. WordArithmetic and LaneArithmetic
+// are the two implementations. An `L::Fp` holds one residue in each of
+// `L::kLanes` lanes, and R is the Montgomery radix. `m` is a multiple of p as
+// limbs, and `twice_m` is its double. Every function takes constant time, and
+// its output may alias its inputs.
+template <class L>
+concept LimbArithmetic = requires(
+    typename L::Fp a, typename L::Fp b, typename L::Fp out, const uint64_t* m,
+    const uint64_t* twice_m, const uint64_t* limbs, unsigned lanes) {
+  typename L::Modulus;
+  requires L::kLanes == 1 || L::kLanes == 8;
+  requires sizeof(a) == sizeof(uint64_t) * L::Modulus::kLimbs* L::kLanes;
+
+  // Copies one element's limbs into every lane.
+  L::Broadcast(out, limbs);
+  // Exchanges a and b in the lanes whose bit is set.
+  L::Swap(a, b, lanes);
+  // Computes a + b, which must be below R. The template argument is the
+  // number of consecutive elements to add.
+  L::template Add<1>(&out, &a, &b);
+  // Computes a - b + m in the same way, for b ≤ m.
+  L::template Subtract<1>(&out, &a, &b, m);
+  // Computes a - m if a ≥ m, and otherwise a.
+  L::SubtractIfAtLeast(out, a, m);
+  // These compute ab/R and a²/R below 2p, for a product below pR.
+  L::Multiply(out, a, b);
+  L::Square(out, a);
+  // Multiplies in Fp², where each operand is two consecutive elements. It
+  // needs b ≤ m and 4am ≤ pR.
+  L::ComplexMultiply(&out, &a, &b, m, twice_m);
+  // Squares in Fp². It needs a ≤ m and 4m² ≤ pR.
+  L::ComplexSquare(&out, &a, m);
+};
 
 template <class L, int kTimes>
 constexpr const uint64_t* kMultiple =

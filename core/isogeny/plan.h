@@ -13,7 +13,8 @@ namespace isosign {
 
 // An affine step of degree 4 saves a product in each doubling and each image,
 // for one inversion that the whole batch shares. So it wins in a large batch.
-// Steps of degree 3 and 5 are always projective: see docs/reference/performance.md.
+// Steps of degree 3 and 5 are always projective: see
+// docs/reference/performance.md.
 enum class StepForm { kCheaper, kProjective, kAffine };
 
 struct WalkPlan {

@@ -9,8 +9,9 @@
 
 namespace isosign {
 
-// Work that takes this long on the CPU of docs/reference/performance.md, where a product
-// of words takes about a nanosecond. The engine scales it to the CPU at hand.
+// Work that takes this long on the CPU of docs/reference/performance.md, where
+// a product of words takes about a nanosecond. The engine scales it to the CPU
+// at hand.
 constexpr batch::Work ScalarCost(double microseconds) {
   return {.word_products = 1000 * microseconds};
 }

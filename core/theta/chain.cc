@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/base/check.h"
-#include "core/base/memo.h"
+#include "core/field/field_context.h"
 #include "core/isogeny/strategy.h"
 #include "core/theta/kernels.h"
 
@@ -17,9 +17,9 @@ constexpr double kEvaluateCost = 9.5;
 constexpr double kCodomainCost = 28;
 
 // Its cost is for one of the two points T₁ and T₂.
-const Strategy& StrategyFor(int length) {
-  static auto& memo = *new Memo<int, Strategy>;
-  return memo.Get(length, [&] {
+const Strategy& StrategyFor(const FieldContext& context, int length) {
+  static constexpr TableId<int, Strategy> kStrategies;
+  return context.Table(kStrategies, length, [&] {
     return OptimalStrategy(length, kDoubleCost, kEvaluateCost);
   });
 }
@@ -104,7 +104,7 @@ Chain WalkChain(Inverter& inverter, const std::array<Side, 2>& domain,
   const Field& field = domain[0].a.field();
   ISOSIGN_CHECK(field.prime().family == Prime::Family::kTheta);
   ISOSIGN_CHECK(length >= 2 && length + 2 <= field.prime().a);
-  const Strategy& strategy = StrategyFor(length);
+  const Strategy& strategy = StrategyFor(field.context(), length);
 
   std::vector<int> heights = FirstDescent(strategy, length);
   Gluing gluing = Glue(inverter, domain, heights, carried);
@@ -141,7 +141,8 @@ batch::Work ChainCost(const Prime& prime, int length, int carried) {
   // The gluing's ladders cost about a fifth more than the doublings that the
   // strategy counts, and its images about as much as 40 steps.
   const double gluing = 0.4 * length * kDoubleCost + 40 * kCodomainCost;
-  return {&prime, 2 * StrategyFor(length).cost + gluing +
+  return {&prime, 2 * StrategyFor(FieldContext::Default(), length).cost +
+                      gluing +
                       length * (kCodomainCost + carried * kEvaluateCost)};
 }
 

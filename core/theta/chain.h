@@ -1,5 +1,6 @@
 // Chains of (2,2)-isogenies between products of two elliptic curves, for each
-// round of a batch, in constant time. See "The chain" in docs/specifications/sqisign.md.
+// round of a batch, in constant time. See "The chain" in
+// docs/specifications/sqisign.md.
 
 #ifndef ISOSIGN_CORE_THETA_CHAIN_H_
 #define ISOSIGN_CORE_THETA_CHAIN_H_

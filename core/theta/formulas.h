@@ -1,6 +1,7 @@
 // Abelian surfaces in theta coordinates of level 2, and their (2,2)-isogenies,
-// written once for every prime and backend. "The chain" in docs/specifications/sqisign.md has
-// the formulas and their notation. Costs count products M and squares S in Fp².
+// written once for every prime and backend. "The chain" in
+// docs/specifications/sqisign.md has the formulas and their notation. Costs
+// count products M and squares S in Fp².
 
 #ifndef ISOSIGN_CORE_THETA_FORMULAS_H_
 #define ISOSIGN_CORE_THETA_FORMULAS_H_

@@ -1,5 +1,6 @@
 // The first step of a chain: the (2,2)-isogeny from a product of two curves to
-// an abelian surface. See "Gluing" in docs/specifications/sqisign.md. All in constant time.
+// an abelian surface. See "Gluing" in docs/specifications/sqisign.md. All in
+// constant time.
 
 #ifndef ISOSIGN_CORE_THETA_GLUING_H_
 #define ISOSIGN_CORE_THETA_GLUING_H_

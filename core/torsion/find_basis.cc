@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/base/memo.h"
+#include "core/field/field_context.h"
 #include "core/field/roots.h"
 
 namespace isosign {
@@ -49,8 +49,9 @@ Candidates::Candidates(const Field& field) {
 }
 
 const Candidates& CandidatesFor(const Field& field) {
-  static auto& memo = *new Memo<const Prime*, Candidates>;
-  return memo.Get(&field.prime(), [&] { return Candidates(field); });
+  static constexpr TableId<const Prime*, Candidates> kCandidates;
+  return field.context().Table(kCandidates, &field.prime(),
+                               [&] { return Candidates(field); });
 }
 
 // Where one round's search stands.

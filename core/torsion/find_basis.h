@@ -1,6 +1,6 @@
 // The deterministic basis of a curve's ℓ^e-torsion, for ℓ = 2 or 3, after Zanon
-// et al. Signatures and keys depend on the rule, which docs/specifications/compression.md
-// states.
+// et al. Signatures and keys depend on the rule, which
+// docs/specifications/compression.md states.
 
 #ifndef ISOSIGN_CORE_TORSION_FIND_BASIS_H_
 #define ISOSIGN_CORE_TORSION_FIND_BASIS_H_

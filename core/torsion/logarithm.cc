@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "core/base/check.h"
-#include "core/base/memo.h"
 #include "core/curve/start.h"
+#include "core/field/field_context.h"
 #include "core/torsion/pairing.h"
 
 namespace isosign {
@@ -217,8 +217,9 @@ class Table {
 };
 
 const Table& TableFor(const Field& field, int ell) {
-  static auto& memo = *new Memo<std::pair<const Kernels*, int>, Table>;
-  return memo.Get({&field.kernels(), ell}, [&] { return Table(field, ell); });
+  static constexpr TableId<std::pair<const Kernels*, int>, Table> kTables;
+  return field.context().Table(kTables, {&field.kernels(), ell},
+                               [&] { return Table(field, ell); });
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "core/base/check.h"
-#include "core/base/memo.h"
+#include "core/field/field_context.h"
 
 namespace isosign {
 namespace {
@@ -32,8 +32,9 @@ Scalars::Scalars(const Prime& prime, int ell)
 }
 
 const Scalars& Scalars::Of(const Prime& prime, int ell) {
-  static auto& memo = *new Memo<std::pair<const Prime*, int>, Scalars>;
-  return memo.Get({&prime, ell}, [&] { return Scalars(prime, ell); });
+  static constexpr TableId<std::pair<const Prime*, int>, Scalars> kScalars;
+  return FieldContext::Default().Table(kScalars, {&prime, ell},
+                                       [&] { return Scalars(prime, ell); });
 }
 
 Integer Scalars::Reduce(const Integer& x) const {

@@ -11,3 +11,6 @@ target_link_libraries(backend PRIVATE isosign::client)
 
 add_executable(local_key local_key.cc)
 target_link_libraries(local_key PRIVATE isosign::core)
+
+add_executable(verify_file verify_file.cc)
+target_link_libraries(verify_file PRIVATE isosign::core)

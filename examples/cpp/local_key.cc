@@ -1,47 +1,35 @@
-// Makes a key of the default algorithm, signs and verifies: with the core
-// library alone, and no server.
+// Makes a key in this process, signs and verifies. It needs no server, and
+// starts no thread.
 
 #include <iostream>
-#include <string>
-#include <utility>
 
-#include "core/base/random.h"
-#include "core/base/status_macros.h"
-#include "core/batch/engine.h"
-#include "core/schemes/registry.h"
+#include "isosign/sign.h"
+#include "isosign/verify.h"
 
-namespace isosign {
+namespace api = isosign::api;
+
 namespace {
 
-absl::Status TakeOrder(const Algorithm& algorithm) {
-  const auto about = [&](const std::string& order) {
-    return Statement::FromMessage(algorithm.info(), AsBytes(order), {});
-  };
-  batch::Engine engine;
-  ISOSIGN_ASSIGN_OR_RETURN(KeyPair pair,
-                           engine.Run(algorithm.Generate(FreshEntropy())));
-  ISOSIGN_ASSIGN_OR_RETURN(const auto verifier,
-                           engine.Run(algorithm.LoadVerifier(pair.public_key)));
-  ISOSIGN_ASSIGN_OR_RETURN(const auto signer,
-                           engine.Run(algorithm.LoadSigner(std::move(pair))));
+absl::Status TakeOrder() {
+  const auto context = api::Context::Create();
+  if (!context.ok()) return context.status();
+  const auto key = api::PrivateKey::Generate(*context, "sqisign-p324-ed25519");
+  if (!key.ok()) return key.status();
+  const auto signature = api::Sign(*key, {"order 1"});
+  if (!signature.ok()) return signature.status();
 
-  ISOSIGN_ASSIGN_OR_RETURN(const Statement placed, about("order 1"));
-  ISOSIGN_ASSIGN_OR_RETURN(const Bytes signature,
-                           engine.Run(signer->Sign(placed, FreshEntropy())));
-  for (const std::string order : {"order 1", "order 9"}) {
-    ISOSIGN_ASSIGN_OR_RETURN(const Statement claimed, about(order));
-    ISOSIGN_ASSIGN_OR_RETURN(const Verdict verdict,
-                             engine.Run(verifier->Verify(claimed, signature)));
-    std::cout << order << (verdict.valid() ? ": valid\n" : ": invalid\n");
+  for (const char* order : {"order 1", "order 9"}) {
+    const auto verdict = api::Verify(key->public_key(), {order}, *signature);
+    if (!verdict.ok()) return verdict.status();
+    std::cout << order << (verdict->valid ? ": valid\n" : ": invalid\n");
   }
   return absl::OkStatus();
 }
 
 }  // namespace
-}  // namespace isosign
 
 int main() {
-  const absl::Status status = isosign::TakeOrder(isosign::DefaultAlgorithm());
+  const absl::Status status = TakeOrder();
   if (!status.ok()) std::cerr << "local_key: " << status << "\n";
   return status.ok() ? 0 : 2;
 }

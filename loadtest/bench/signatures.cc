@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "benchmark/benchmark.h"
 #include "core/base/random.h"
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
 #include "core/field/backend.h"
 #include "core/schemes/registry.h"
 

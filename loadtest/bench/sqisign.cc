@@ -9,7 +9,7 @@
 #include "benchmark/benchmark.h"
 #include "core/base/check.h"
 #include "core/base/random.h"
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
 #include "core/schemes/sqisign/sqisign.h"
 
 namespace isosign {

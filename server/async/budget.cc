@@ -1,6 +1,6 @@
 #include "server/async/budget.h"
 
-#include "core/batch/fair_queue.h"
+#include "core/engine/fair_queue.h"
 
 namespace isosign::server {
 

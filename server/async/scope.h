@@ -10,7 +10,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
 #include "server/async/async.h"
 #include "server/async/storage_pool.h"
 

@@ -12,7 +12,7 @@
 
 #include "absl/functional/any_invocable.h"
 #include "absl/status/status.h"
-#include "core/batch/fair_queue.h"
+#include "core/engine/fair_queue.h"
 
 namespace isosign::server {
 

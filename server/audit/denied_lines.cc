@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/batch/fair_queue.h"
+#include "core/engine/fair_queue.h"
 
 namespace isosign::server {
 

@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
 #include "core/schemes/algorithm.h"
 #include "server/async/budget.h"
 #include "server/async/refusal.h"

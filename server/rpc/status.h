@@ -7,7 +7,7 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
 
 namespace isosign::server {
 

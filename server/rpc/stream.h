@@ -22,7 +22,7 @@
 #include <string>
 #include <utility>
 
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
 #include "server/async/async.h"
 #include "server/net/transport_memory.h"
 

@@ -1,8 +1,8 @@
-#include "core/batch/admission.h"
+#include "core/engine/admission.h"
 
 #include <fstream>
 
-#include "core/batch/machine.h"
+#include "core/engine/machine.h"
 #include "gtest/gtest.h"
 #include "tests/support/backends.h"
 

@@ -1,4 +1,4 @@
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
 
 #include <thread>
 

@@ -1,4 +1,4 @@
-#include "core/batch/fair_queue.h"
+#include "core/engine/fair_queue.h"
 
 #include <string>
 

@@ -1,11 +1,11 @@
-#include "core/batch/observed_time.h"
+#include "core/engine/observed_time.h"
 
 #include <chrono>
 #include <memory>
 #include <vector>
 
-#include "core/batch/admission.h"
-#include "core/batch/round_queue.h"
+#include "core/engine/admission.h"
+#include "core/engine/round_queue.h"
 #include "gmock/gmock.h"
 
 namespace isosign::batch {

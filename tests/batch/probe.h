@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "core/batch/engine.h"
 #include "core/batch/step.h"
+#include "core/engine/engine.h"
 #include "tests/support/backends.h"
 #include "tests/support/jobs.h"
 

@@ -10,8 +10,8 @@
 #include <thread>
 #include <vector>
 
-#include "core/batch/machine.h"
-#include "core/batch/round_queue.h"
+#include "core/engine/machine.h"
+#include "core/engine/round_queue.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/batch/probe.h"

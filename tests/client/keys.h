@@ -6,9 +6,9 @@
 #include <memory>
 #include <string>
 
-#include "client/pem.h"
 #include "core/base/random.h"
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
+#include "core/formats/pem.h"
 #include "core/schemes/registry.h"
 #include "gmock/gmock.h"
 

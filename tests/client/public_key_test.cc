@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "absl/strings/str_replace.h"
-#include "client/pem.h"
 #include "client/trusted_key.h"
+#include "core/formats/pem.h"
 #include "tests/client/keys.h"
 #include "tests/support/hex.h"
 

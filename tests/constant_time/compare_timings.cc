@@ -15,7 +15,7 @@
 
 #include "core/base/check.h"
 #include "core/base/random.h"
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
 #include "core/schemes/isopok/isopok.h"
 #include "core/schemes/registry.h"
 #include "core/schemes/sidh/sidh.h"

@@ -7,7 +7,7 @@
 
 #include "core/base/bytes.h"
 #include "core/base/check.h"
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
 #include "core/schemes/algorithm.h"
 
 namespace isosign::testing {

@@ -3,8 +3,8 @@
 #include <fstream>
 
 #include "absl/strings/escaping.h"
-#include "client/pem.h"
 #include "common/flags.h"
+#include "core/formats/pem.h"
 #include "core/schemes/registry.h"
 #include "server/keystore/master_key.h"
 #include "tests/fuzz/fuzzer.h"

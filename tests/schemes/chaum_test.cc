@@ -106,7 +106,8 @@ TEST_F(ChaumTest, ASignatureIsTheBarePointXM) {
   EXPECT_EQ(Must(AlgorithmOfKey(key_.pair.public_key)), &ChaumP256());
 }
 
-// The Python verifier checks the same bytes, in docs/specifications/undeniable.md.
+// The Python verifier checks the same bytes, in
+// docs/specifications/undeniable.md.
 TEST_F(ChaumTest, KeysAndSignaturesNeverChange) {
   EXPECT_EQ(
       Hex(Wire(y_)),

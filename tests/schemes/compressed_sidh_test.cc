@@ -127,9 +127,9 @@ TEST_P(CompressedOnPrime, HeavyAThousandSeededPairsAgree) {
   Exchange(*GetParam(), 1000).ExpectAgreement(0, Validation::kValidate);
 }
 
-// PARI reads the key as docs/specifications/compression.md says. Its points must be those of
-// the plain key times one unit, which they are if they give the same subgroups
-// at three places.
+// PARI reads the key as docs/specifications/compression.md says. Its points
+// must be those of the plain key times one unit, which they are if they give
+// the same subgroups at three places.
 TEST_P(CompressedOnPrime, HeavyKeysDecompressInPari) {
   Exchange x(*GetParam(), 1);
   for (const Party* party : {&x.alice, &x.bob}) {

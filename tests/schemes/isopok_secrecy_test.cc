@@ -1,5 +1,5 @@
-// The six mistakes of docs/specifications/isopok.md, each of which passes every round trip and
-// leaks the key.
+// The six mistakes of docs/specifications/isopok.md, each of which passes every
+// round trip and leaks the key.
 
 #include <cmath>
 #include <map>

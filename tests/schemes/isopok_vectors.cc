@@ -1,5 +1,6 @@
-// Writes docs/specifications/vectors/isopok.json to standard output, with each result as our
-// verifier gives it. A test compares that with the published file.
+// Writes docs/specifications/vectors/isopok.json to standard output, with each
+// result as our verifier gives it. A test compares that with the published
+// file.
 
 #include <iostream>
 

@@ -13,7 +13,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/random.h"
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
 #include "core/schemes/algorithm.h"
 #include "gmock/gmock.h"
 #include "tests/support/hex.h"

@@ -17,7 +17,7 @@
 
 #include "core/base/check.h"
 #include "core/base/random.h"
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
 #include "core/schemes/sqisign/scheme.h"
 #include "core/schemes/sqisign/signer.h"
 

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/batch/engine.h"
+#include "core/engine/engine.h"
 #include "tests/schemes/key_testing.h"
 
 namespace isosign::testing {

@@ -2,8 +2,8 @@
 //
 // The key is x, with Y = xG. A statement hashes to a point M, and its signature
 // is S = xM. Confirm is the Chaum-Pedersen proof that log_G Y = log_M S, and
-// Disavow is the Camenisch-Shoup proof that the two differ. docs/specifications/undeniable.md
-// gives every byte.
+// Disavow is the Camenisch-Shoup proof that the two differ.
+// docs/specifications/undeniable.md gives every byte.
 
 #ifndef ISOSIGN_CORE_SCHEMES_CHAUM_CHAUM_H_
 #define ISOSIGN_CORE_SCHEMES_CHAUM_CHAUM_H_

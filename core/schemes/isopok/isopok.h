@@ -1,7 +1,8 @@
 // isopok: a signature from the three-challenge proof of knowledge of an isogeny
 // (Basso et al., 2023), cut to one square. It publishes no image of a torsion
 // point, so the 2022 attacks on SIDH do not apply. It is not standardised, and
-// nobody outside has reviewed it. docs/specifications/isopok.md is the specification.
+// nobody outside has reviewed it. docs/specifications/isopok.md is the
+// specification.
 //
 //              φ: secret, of degree 2^a
 //         E0 -----------------> E1       public key: the canonical model of E1

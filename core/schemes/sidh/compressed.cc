@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "core/base/memo.h"
 #include "core/base/status_macros.h"
+#include "core/field/field_context.h"
 #include "core/isogeny/walk.h"
 #include "core/schemes/sidh/fault.h"
 #include "core/schemes/sidh/keys.h"
@@ -156,10 +156,12 @@ struct CompressedSidh::Peer {
 
 absl::StatusOr<const CompressedSidh*> CompressedSidh::Find(
     const std::string& prime, Side side) {
-  static auto& memo = *new Memo<const Sidh*, std::unique_ptr<CompressedSidh>>;
+  static constexpr TableId<const Sidh*, std::unique_ptr<CompressedSidh>>
+      kSchemes;
   ISOSIGN_ASSIGN_OR_RETURN(const Sidh* plain, Sidh::Find(prime, side));
-  return memo
-      .Get(plain, [&] { return std::make_unique<CompressedSidh>(*plain); })
+  return FieldContext::Default()
+      .Table(kSchemes, plain,
+             [&] { return std::make_unique<CompressedSidh>(*plain); })
       .get();
 }
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "core/base/memo.h"
 #include "core/curve/start.h"
+#include "core/field/field_context.h"
 #include "core/isogeny/walk.h"
 #include "core/schemes/private_key.h"
 #include "core/torsion/cost.h"
@@ -14,9 +14,10 @@
 namespace isosign {
 
 const SidhKeys& SidhKeys::Of(const Prime& prime, int secret_ell) {
-  static auto& memo =
-      *new Memo<std::pair<const Prime*, int>, std::unique_ptr<SidhKeys>>;
-  return *memo.Get({&prime, secret_ell}, [&] {
+  static constexpr TableId<std::pair<const Prime*, int>,
+                           std::unique_ptr<SidhKeys>>
+      kKeys;
+  return *FieldContext::Default().Table(kKeys, {&prime, secret_ell}, [&] {
     return std::make_unique<SidhKeys>(prime, secret_ell,
                                       secret_ell == 2 ? 3 : 2);
   });

@@ -6,8 +6,8 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/declassify.h"
 #include "core/base/hash.h"
-#include "core/base/memo.h"
 #include "core/curve/ladder.h"
+#include "core/field/field_context.h"
 #include "core/isogeny/walk.h"
 #include "core/schemes/sidh/keys.h"
 #include "core/schemes/sidh/validator.h"
@@ -63,13 +63,13 @@ struct Sidh::Steps {
 };
 
 absl::StatusOr<const Sidh*> Sidh::Find(const std::string& prime, Side side) {
-  static auto& memo =
-      *new Memo<std::pair<const Prime*, Side>, std::unique_ptr<Sidh>>;
+  static constexpr TableId<std::pair<const Prime*, Side>, std::unique_ptr<Sidh>>
+      kSchemes;
   for (const Prime* known : {&kP434, &kP503, &kP610, &kP751}) {
     if (prime != known->name) continue;
-    return memo
-        .Get({known, side},
-             [&] { return std::make_unique<Sidh>(*known, side); })
+    return FieldContext::Default()
+        .Table(kSchemes, {known, side},
+               [&] { return std::make_unique<Sidh>(*known, side); })
         .get();
   }
   return absl::InvalidArgumentError(absl::StrCat(

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "core/base/memo.h"
 #include "core/curve/start.h"
+#include "core/field/field_context.h"
 #include "core/isogeny/walk.h"
 #include "core/schemes/sidh/fault.h"
 #include "core/schemes/sidh/keys.h"
@@ -136,8 +136,9 @@ const Steps* MakeSteps(const Prime& p) {
 }  // namespace
 
 const Steps& Steps::Of(const Prime& prime) {
-  static auto& memo = *new Memo<const Prime*, const Steps*>;
-  return *memo.Get(&prime, [&] { return MakeSteps(prime); });
+  static constexpr TableId<const Prime*, const Steps*> kSteps;
+  return *FieldContext::Default().Table(kSteps, &prime,
+                                        [&] { return MakeSteps(prime); });
 }
 
 }  // namespace isosign::sidh_sign

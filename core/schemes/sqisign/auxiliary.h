@@ -1,6 +1,6 @@
 // The auxiliary isogeny, which makes the degree of a response up to a power of
-// 2: step 6 of "Sign" in docs/specifications/sqisign-signing.md. Timing shows how many
-// candidates its searches rejected, and by which test.
+// 2: step 6 of "Sign" in docs/specifications/sqisign-signing.md. Timing shows
+// how many candidates its searches rejected, and by which test.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_AUXILIARY_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_AUXILIARY_H_

@@ -1,14 +1,15 @@
 #include "core/schemes/sqisign/endomorphisms.h"
 
-#include "core/base/memo.h"
+#include "core/field/field_context.h"
 #include "core/schemes/sqisign/start_basis.h"
 #include "core/torsion/scaled_coordinates.h"
 
 namespace isosign::sqisign {
 
 const Endomorphisms& Endomorphisms::Of(const Prime& prime) {
-  static auto& memo = *new Memo<const Prime*, Endomorphisms>;
-  return memo.Get(&prime, [&] { return Endomorphisms(prime); });
+  static constexpr TableId<const Prime*, Endomorphisms> kEndomorphisms;
+  return FieldContext::Default().Table(kEndomorphisms, &prime,
+                                       [&] { return Endomorphisms(prime); });
 }
 
 Endomorphisms::Endomorphisms(const Prime& prime)

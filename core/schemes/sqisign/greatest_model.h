@@ -1,5 +1,6 @@
 // The one Montgomery model of a curve that SQIsign uses: the greatest of its
-// six. See "Conventions" in docs/specifications/sqisign.md. All in constant time.
+// six. See "Conventions" in docs/specifications/sqisign.md. All in constant
+// time.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_GREATEST_MODEL_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_GREATEST_MODEL_H_

@@ -3,8 +3,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/base/memo.h"
 #include "core/curve/multiples.h"
+#include "core/field/field_context.h"
 #include "core/field/roots.h"
 
 namespace isosign::sqisign {
@@ -27,8 +27,8 @@ Point HintedPoint(const Fp2& a, std::span<const Hint> hints) {
 
 // Bit h is set if 1 + h² is a square in Fp.
 const Mask& SquareNorms(const Field& field) {
-  static auto& memo = *new Memo<const Prime*, Mask>;
-  return memo.Get(&field.prime(), [&] {
+  static constexpr TableId<const Prime*, Mask> kSquareNorms;
+  return field.context().Table(kSquareNorms, &field.prime(), [&] {
     std::vector<Integer> norms;
     for (uint64_t h = 0; h <= kLargestHint; ++h) norms.emplace_back(1 + h * h);
     return IsSquare(Fp(field.WithSize(norms.size()), norms));

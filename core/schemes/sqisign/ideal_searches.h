@@ -1,6 +1,6 @@
 // The searches for a random ideal and for an equivalent one of prime norm. See
-// "Quaternions and ideals" in docs/specifications/sqisign-signing.md. Timing shows how many
-// candidates they rejected, and by which test.
+// "Quaternions and ideals" in docs/specifications/sqisign-signing.md. Timing
+// shows how many candidates they rejected, and by which test.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_IDEAL_SEARCHES_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_IDEAL_SEARCHES_H_

@@ -1,4 +1,5 @@
-// Why a well-formed signature is invalid. See "Refusals" in docs/specifications/sqisign.md.
+// Why a well-formed signature is invalid. See "Refusals" in
+// docs/specifications/sqisign.md.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_REFUSAL_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_REFUSAL_H_

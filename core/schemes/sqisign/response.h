@@ -1,6 +1,6 @@
 // The integer work of answering a challenge: steps 2 to 6 of "Sign" in
-// docs/specifications/sqisign-signing.md. Timing shows how many candidates its searches
-// rejected, and by which test.
+// docs/specifications/sqisign-signing.md. Timing shows how many candidates its
+// searches rejected, and by which test.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_RESPONSE_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_RESPONSE_H_

@@ -2,39 +2,17 @@
 
 #include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "core/schemes/sqisign/signer.h"
 #include "core/schemes/sqisign/sqisign.h"
-#include "core/schemes/sqisign/verifier.h"
 
 namespace isosign {
 namespace sqisign {
-namespace {
-
-AlgorithmInfo Describe(const Parameters& parameters) {
-  return {
-      .name = absl::StrCat("sqisign-", parameters.prime.name),
-      .security = Security::kExperimental,
-      .security_note =
-          "no known practical attack, but it is only a candidate in NIST's "
-          "third "
-          "round; the time that signing takes shows how many candidates five "
-          "searches rejected, which is not proved harmless",
-      .max_public_key_size = kKeyHeaderSize + parameters.public_key_size(),
-      .max_signature_size = parameters.signature_size(),
-  };
-}
-
-}  // namespace
 
 Scheme::Scheme(const Parameters& parameters, integer::Limits limits)
-    : EnvelopedAlgorithm(parameters.id, Describe(parameters),
-                         SignatureForm::kBare),
-      parameters(parameters),
+    : VerifyingScheme(parameters),
       setting(parameters, std::move(limits)),
       integers(setting),
-      curves(parameters),
-      verifying(parameters) {}
+      curves(parameters) {}
 
 batch::Work Scheme::Cost(Operation operation) const {
   const batch::Work verify = verifying.recover_commitment.work();
@@ -55,12 +33,6 @@ Task<KeyPair> Scheme::Generate(Secret entropy) const {
 
 Task<std::shared_ptr<const Signer>> Scheme::LoadSigner(KeyPair key) const {
   co_return co_await KeySigner::Load(*this, std::move(key));
-}
-
-Task<std::shared_ptr<const Verifier>> Scheme::LoadVerifier(
-    Bytes public_key) const {
-  const ByteView body = co_await UnwrapKey(public_key);
-  co_return co_await KeyVerifier::Load(*this, ToBytes(body));
 }
 
 }  // namespace sqisign

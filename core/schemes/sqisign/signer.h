@@ -1,4 +1,5 @@
-// Makes SQIsign keys and signatures. See docs/specifications/sqisign-signing.md.
+// Makes SQIsign keys and signatures. See
+// docs/specifications/sqisign-signing.md.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_SIGNER_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_SIGNER_H_
@@ -10,6 +11,8 @@
 #include "core/schemes/sqisign/verifier.h"
 
 namespace isosign::sqisign {
+
+class Scheme;
 
 // The reference's KeyGen for a seed of kSeedSize bytes. Gives nothing if it
 // must start again from another seed.

@@ -1,5 +1,6 @@
 // SQIsign 3.0, the isogeny candidate in NIST's third round of additional
-// signatures. It is experimental. docs/specifications/sqisign.md is the specification.
+// signatures. It is experimental. docs/specifications/sqisign.md is the
+// specification.
 //
 // A signature is the reference's bytes over the raw message, with no header. A
 // public key is the reference's bytes behind our header.

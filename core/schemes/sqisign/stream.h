@@ -1,4 +1,5 @@
-// SQIsign's streams of randomness. See "Randomness" in docs/specifications/sqisign-signing.md.
+// SQIsign's streams of randomness. See "Randomness" in
+// docs/specifications/sqisign-signing.md.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_STREAM_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_STREAM_H_

@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "core/schemes/sqisign/scheme.h"
+#include "core/schemes/sqisign/verifying_scheme.h"
 
 namespace isosign::sqisign {
 
-Task<std::shared_ptr<const KeyVerifier>> KeyVerifier::Load(const Scheme& scheme,
-                                                           Bytes public_key) {
+Task<std::shared_ptr<const KeyVerifier>> KeyVerifier::Load(
+    const VerifyingScheme& scheme, Bytes public_key) {
   const absl::StatusOr<HintedCurve> key =
       DecodePublicKey(scheme.parameters, public_key);
   if (!key.ok()) {
@@ -22,7 +22,7 @@ Task<std::shared_ptr<const KeyVerifier>> KeyVerifier::Load(const Scheme& scheme,
                                                 round);
 }
 
-KeyVerifier::KeyVerifier(const Scheme& scheme, Bytes public_key,
+KeyVerifier::KeyVerifier(const VerifyingScheme& scheme, Bytes public_key,
                          const KeyRound& key)
     : scheme_(scheme), public_key_(std::move(public_key)), key_(key) {}
 

@@ -10,17 +10,18 @@
 
 namespace isosign::sqisign {
 
-class Scheme;
+class VerifyingScheme;
 
 class KeyVerifier final : public Verifier {
  public:
   // `public_key` is in the reference's encoding. A malformed one is
   // INVALID_ARGUMENT.
-  static Task<std::shared_ptr<const KeyVerifier>> Load(const Scheme& scheme,
-                                                       Bytes public_key);
+  static Task<std::shared_ptr<const KeyVerifier>> Load(
+      const VerifyingScheme& scheme, Bytes public_key);
 
   // For Load alone.
-  KeyVerifier(const Scheme& scheme, Bytes public_key, const KeyRound& key);
+  KeyVerifier(const VerifyingScheme& scheme, Bytes public_key,
+              const KeyRound& key);
 
   Task<Verdict> Verify(Statement statement, Bytes signature) const override;
 
@@ -32,7 +33,7 @@ class KeyVerifier final : public Verifier {
   Task<Integer> Challenge(Element commitment, ByteView message) const;
 
  private:
-  const Scheme& scheme_;
+  const VerifyingScheme& scheme_;
   Bytes public_key_;
   KeyRound key_;
 };

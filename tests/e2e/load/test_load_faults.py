@@ -73,7 +73,7 @@ def test_the_proxy_alone_spoils_nothing(run_through):
         ("--key chaum --op confirm", dict(Confirm=spoil_response), 10, "a proof"),
         ("--key chaum --op disavow", dict(Disavow=spoil_response), 10, "a proof"),
         ("--key chaum --op confirm", dict(Confirm=decline), 10, "declined"),
-        ("--key chaum --op disavow", dict(Disavow=respond_first), 10, "out of order"),
+        ("--key chaum --op disavow", dict(Disavow=respond_first), 10, "not begin"),
     ],
 )
 def test_a_wrong_answer_fails_the_run(run_through, flags, tamper, wrong, cause):

@@ -1,0 +1,75 @@
+#include "isosign/keys.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "api/internals.h"
+#include "core/base/status_macros.h"
+#include "core/schemes/verifiers.h"
+
+namespace isosign::api {
+
+PublicKey Internals::MakePublicKey(const Context& context, LoadedKey loaded) {
+  std::vector<KeyVersion> versions;
+  versions.reserve(loaded.versions.size());
+  for (const LoadedVersion& version : loaded.versions) {
+    versions.push_back({.key_name = version.key.key_name,
+                        .number = version.key.version,
+                        .encoded = ToString(version.key.encoded),
+                        .fingerprint = ToString(version.fingerprint)});
+  }
+  Algorithm algorithm = Describe(loaded.algorithm->info());
+  return PublicKey(std::make_shared<const PublicKey::State>(PublicKey::State{
+      context, std::move(loaded), std::move(algorithm), std::move(versions)}));
+}
+
+absl::StatusOr<PublicKey> Internals::LoadPublicKey(
+    const Context& context, std::vector<isosign::PublicKey> versions,
+    const std::string& algorithm) {
+  ISOSIGN_ASSIGN_OR_RETURN(LoadedKey loaded,
+                           Of(context).executor->Run(LoadKey(
+                               VerifyingAlgorithms(), algorithm,
+                               std::move(versions), Of(context).allow_broken)));
+  return MakePublicKey(context, std::move(loaded));
+}
+
+PublicKey::PublicKey(std::shared_ptr<const State> state)
+    : state_(std::move(state)) {}
+
+absl::StatusOr<PublicKey> PublicKey::Load(const Context& context,
+                                          std::string_view file_contents,
+                                          std::string_view algorithm) {
+  const std::string name(algorithm);
+  ISOSIGN_ASSIGN_OR_RETURN(auto versions,
+                           ParsePublicKeyFile(AsBytes(file_contents), name));
+  return Internals::LoadPublicKey(context, std::move(versions), name);
+}
+
+const Algorithm& PublicKey::algorithm() const { return state_->algorithm; }
+
+std::span<const KeyVersion> PublicKey::versions() const {
+  return state_->versions;
+}
+
+absl::StatusOr<PublicKey> PublicKey::OnlyVersion(size_t index) const {
+  const LoadedKey& loaded = state_->loaded;
+  if (index >= loaded.versions.size()) {
+    return absl::OutOfRangeError(
+        absl::StrCat("the key's versions have the indices 0 to ",
+                     loaded.versions.size() - 1, ", not ", index));
+  }
+  return Internals::MakePublicKey(state_->context,
+                                  {loaded.algorithm, {loaded.versions[index]}});
+}
+
+std::string PublicKey::ToPem() const {
+  std::vector<isosign::PublicKey> versions;
+  versions.reserve(state_->loaded.versions.size());
+  for (const LoadedVersion& version : state_->loaded.versions) {
+    versions.push_back(version.key);
+  }
+  // FormatPem fails only for an unknown algorithm, and this key's is known.
+  return *FormatPem(versions);
+}
+
+}  // namespace isosign::api

@@ -1,0 +1,87 @@
+#include "core/engine/admission.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include "absl/strings/cord.h"
+#include "absl/strings/str_format.h"
+
+namespace isosign::batch {
+namespace {
+
+// The payload never leaves the process.
+constexpr char kRefusalUrl[] = "isosign/batch.Refusal";
+
+// The rest is left for errors in the estimate, and for the reply to travel.
+constexpr double kUsableShareOfDeadline = 0.9;
+
+}  // namespace
+
+absl::Status Refuse(const Refusal& refusal, const std::string& message) {
+  absl::Status status = absl::ResourceExhaustedError(message);
+  status.SetPayload(
+      kRefusalUrl,
+      // Clang cannot link to the overload for a std::string in g++'s Abseil.
+      absl::Cord(absl::string_view(
+          absl::StrFormat("%d %.9f", static_cast<int>(refusal.reason),
+                          refusal.retry_after.count()))));
+  return status;
+}
+
+std::optional<Refusal> RefusalOf(const absl::Status& status) {
+  const auto payload = status.GetPayload(kRefusalUrl);
+  if (!payload) return std::nullopt;
+  int reason = 0;
+  double retry_after = 0;
+  std::istringstream(std::string(*payload)) >> reason >> retry_after;
+  return Refusal{static_cast<Refusal::Reason>(reason), Seconds(retry_after)};
+}
+
+absl::Status Admission::Admit(const std::string& caller, Seconds work,
+                              Seconds time_left) {
+  if (!shares_.empty()) {
+    const auto share = shares_.find(caller);
+    const bool known = share != shares_.end();
+    const Seconds own =
+        slowdown_ * ((known ? share->second.work : Seconds(0)) + work);
+    const double callers = shares_.size() + (known ? 0 : 1);
+    const Seconds total = slowdown_ * (queued_ + work);
+
+    if (total > 2 * bound_ || (total > bound_ && own > bound_ / callers)) {
+      return Refuse(
+          {Refusal::Reason::kQueueFull, (total - bound_) / workers_},
+          absl::StrFormat("the queue is full, with about %.1f s of work ahead",
+                          queued().count() / workers_));
+    }
+    // Callers take turns, so each of the others delays this job by about the
+    // work of this caller at most. With many callers or many kinds of step that
+    // is optimistic, and the job is refused when its turn comes instead.
+    const Seconds wait = std::min(total, own * callers) / workers_;
+    const Seconds usable = kUsableShareOfDeadline * time_left;
+    if (wait > usable) {
+      return Refuse(
+          {Refusal::Reason::kDeadline, wait - usable},
+          absl::StrFormat("the deadline cannot be met: the call would take "
+                          "about %.2f s behind the queued work, and has %.2f s",
+                          wait.count(), time_left.count()));
+    }
+  }
+  Share& share = shares_[caller];
+  share.work += work;
+  ++share.jobs;
+  queued_ += work;
+  return absl::OkStatus();
+}
+
+void Admission::Complete(const std::string& caller, Seconds work) {
+  shares_.at(caller).work -= work;
+  queued_ -= work;
+}
+
+void Admission::Release(const std::string& caller, Seconds work) {
+  Complete(caller, work);
+  if (--shares_.at(caller).jobs == 0) shares_.erase(caller);
+  if (shares_.empty()) queued_ = Seconds(0);  // Rounding errors go no further.
+}
+
+}  // namespace isosign::batch

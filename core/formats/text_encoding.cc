@@ -1,0 +1,56 @@
+#include "core/formats/text_encoding.h"
+
+#include <openssl/crypto.h>
+
+#include <algorithm>
+#include <string>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/strip.h"
+#include "core/schemes/standard/error_scope.h"
+
+namespace isosign {
+namespace {
+
+// The characters that carry the value, or nothing if the text is not ASCII.
+std::optional<std::string> DigitsOf(ByteView text) {
+  std::string digits(absl::StripPrefix(ToString(text), "\xEF\xBB\xBF"));
+  if (!IsAsciiText(AsBytes(digits))) return std::nullopt;
+  std::erase_if(digits, absl::ascii_isspace);
+  return digits;
+}
+
+}  // namespace
+
+bool IsAsciiText(ByteView bytes) {
+  return std::ranges::all_of(bytes, [](uint8_t byte) {
+    return absl::ascii_isprint(byte) || absl::ascii_isspace(byte);
+  });
+}
+
+std::optional<Bytes> DecodeHex(ByteView text) {
+  const std::optional<std::string> digits = DigitsOf(text);
+  if (!digits) return std::nullopt;
+  const OpenSslErrorScope errors;
+  Bytes bytes(digits->size() / 2);
+  if (OPENSSL_hexstr2buf_ex(bytes.data(), bytes.size(), nullptr,
+                            digits->c_str(), /*sep=*/'\0') != 1) {
+    return std::nullopt;
+  }
+  return bytes;
+}
+
+std::optional<Bytes> DecodeBase64(ByteView text) {
+  const std::optional<std::string> digits = DigitsOf(text);
+  // A PEM block's first and last lines would pass for the URL alphabet.
+  if (!digits || digits->starts_with("-----BEGIN")) return std::nullopt;
+  std::string bytes;
+  if (!absl::Base64Unescape(*digits, &bytes) &&
+      !absl::WebSafeBase64Unescape(*digits, &bytes)) {
+    return std::nullopt;
+  }
+  return ToBytes(bytes);
+}
+
+}  // namespace isosign

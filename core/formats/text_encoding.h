@@ -1,0 +1,23 @@
+// Binary values that were saved as text.
+
+#ifndef ISOSIGN_CORE_FORMATS_TEXT_ENCODING_H_
+#define ISOSIGN_CORE_FORMATS_TEXT_ENCODING_H_
+
+#include <optional>
+
+#include "core/base/bytes.h"
+
+namespace isosign {
+
+// Whether every byte is printable ASCII or white space.
+bool IsAsciiText(ByteView bytes);
+
+// These ignore a byte order mark and all white space, and give nothing for any
+// other stray character. Hex may be in either case. Base64 may use the URL
+// alphabet, and may lack its padding.
+std::optional<Bytes> DecodeHex(ByteView text);
+std::optional<Bytes> DecodeBase64(ByteView text);
+
+}  // namespace isosign
+
+#endif  // ISOSIGN_CORE_FORMATS_TEXT_ENCODING_H_
