@@ -1,6 +1,6 @@
-// Multi-word arithmetic for AArch64, for words.h. Each function but Square
-// has a twin in portable.h, which describes it. Products, squares and
-// reductions come from arm64.py.
+// Implements multi-word arithmetic for words.h on AArch64. Each function except
+// Square is documented at its counterpart in portable.h. arm64.py generates the
+// products, squares and reductions.
 
 #ifndef ISOSIGN_ASM_ARM64_H_
 #define ISOSIGN_ASM_ARM64_H_
@@ -9,7 +9,8 @@
 
 namespace isosign {
 
-// Specialised for each prime, by its length, with ISOSIGN_ARM64_ROUTINES.
+// Points to the generated routines for the prime of kBits bits.
+// ISOSIGN_ARM64_ROUTINES specialises it for each prime.
 template <int kBits>
 struct Arm64Routines;
 
@@ -25,7 +26,8 @@ struct Arm64Routines;
     static constexpr auto kReduce = isosign_arm64_reduce_##bits;           \
   };
 
-// out = a `op` b, two words at a time, after `before` has set the carry.
+// Computes out = a `op` b, two words at a time, after `before` has set the
+// carry.
 #define ISOSIGN_CHAIN(before, op, after)                                  \
   uint64_t a0, a1, b0, b1;                                                \
   __asm__ volatile(                                                       \
@@ -56,7 +58,8 @@ struct Arm64Words {
     return a0;
   }
 
-  // There is one carry flag, so these two take two passes.
+  // There is only one carry flag, so AddSubtract and SubtractBoth each take two
+  // passes.
   template <int n>
   static void AddSubtract(uint64_t* out, const uint64_t* a, const uint64_t* b,
                           const uint64_t* c) {
@@ -78,6 +81,7 @@ struct Arm64Words {
     Arm64Routines<M::kPrime.bits>::kProduct(out, a, b);
   }
 
+  // Computes the 2n words of a².
   template <class M>
   static void Square(uint64_t* out, const uint64_t* a) {
     Arm64Routines<M::kPrime.bits>::kSquare(out, a);

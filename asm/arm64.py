@@ -1,7 +1,9 @@
 """Writes A64 products, squares and Montgomery reductions for each prime.
 
-After Jalali, Azarderakhsh and Mozaffari-Kermani (2017), section 4. MUL and UMULH leave
-the flags alone, so a row is two carry chains: its low halves, and its high halves.
+The method follows Jalali, Azarderakhsh and Mozaffari-Kermani (2017), section 4. MUL and
+UMULH leave the flags alone, so a row of a product is two carry chains: one for the low
+halves of its word products, and one for the high halves. The "window" is the list of
+registers that hold the running sum.
 """
 
 from __future__ import annotations
@@ -13,7 +15,7 @@ from generator import Modulus
 MULTIPLIER, HALF = "x3", "x4"
 CALLEE_SAVED = [f"x{i}" for i in range(19, 29)]
 FREE = [f"x{i}" for i in range(5, 18)] + CALLEE_SAVED
-# A row of this many factors, and its window, fill the free registers.
+# The most factors in a row. Together with their window, they fill the free registers.
 WIDEST = (len(FREE) - 1) // 2
 
 
@@ -32,7 +34,10 @@ def move(op: str, registers: list[str], base: str, index: int) -> list[str]:
 
 
 def chain(sums: list[str], op: str, factors: list[str], carry: bool) -> list[str]:
-    """Adds one half of each MULTIPLIER * factor to `sums`, after a carry if asked."""
+    """Adds the low ("mul") or high ("umulh") half of each product to `sums`.
+
+    The products are MULTIPLIER * factor. If `carry` is set, adds the carry flag too.
+    """
     code = []
     for j, (register, factor) in enumerate(zip(sums, factors)):
         code += [f"{op} {HALF}, {MULTIPLIER}, {factor}"]
@@ -43,8 +48,8 @@ def chain(sums: list[str], op: str, factors: list[str], carry: bool) -> list[str
 def row(window: list[str], factors: list[str], addend: str | None) -> list[str]:
     """Adds MULTIPLIER * factors, and the word at `addend`, to the window.
 
-    The window has one word more than there are factors, and that one holds nothing
-    yet. The sum fits: (B^w - 1) + (B - 1) + (B - 1)(B^w - 1) = B^(w + 1) - 1.
+    The window has one word more than there are factors, and that top word starts out
+    empty. The sum fits: (B^w - 1) + (B - 1) + (B - 1)(B^w - 1) = B^(w + 1) - 1.
     """
     low, top = window[0], window[len(factors)]
     code = chain(window, "mul", factors, False) + [f"adc {top}, xzr, xzr"]
@@ -54,7 +59,7 @@ def row(window: list[str], factors: list[str], addend: str | None) -> list[str]:
 
 
 def first_row(window: list[str], factors: list[str], addend: str | None) -> list[str]:
-    """As row, for a window that holds nothing yet: one chain is enough."""
+    """Does what `row` does, for an empty window, where one carry chain is enough."""
     code = [f"mul {r}, {MULTIPLIER}, {factor}" for r, factor in zip(window, factors)]
     code += [f"mov {window[len(factors)]}, xzr"]
     if addend:
@@ -67,8 +72,9 @@ def rows(
 ) -> tuple[list[str], list[str]]:
     """Multiplies `factors` by `count` words at `multipliers`.
 
-    The low `count` words of the product go to `sums` from word `at`, and if `add`
-    what was there is added in. Returns the code, and the registers with the rest.
+    The low `count` words of the product go to the array at `sums`, starting at its
+    word `at`. If `add` is set, the words that were there are added in. Returns the
+    code, and the registers that hold the high words of the product.
     """
     window = [r for r in FREE if r not in factors][: len(factors) + 1]
     code = []
@@ -82,7 +88,7 @@ def rows(
 
 
 def product(n: int) -> list[str]:
-    """out[0:2n] = a[0:n] * b[0:n], in strips of b that fit the registers."""
+    """Computes out[0:2n] = a[0:n] * b[0:n], in strips of b that fit the registers."""
     code = []
     for strip in generator.strips(n, WIDEST):
         factors = FREE[: len(strip)]
@@ -93,9 +99,10 @@ def product(n: int) -> list[str]:
 
 
 def square(n: int) -> list[str]:
-    """out[0:2n] = a[0:n]^2: twice the products above the diagonal, and the diagonal.
+    """Computes out[0:2n] = a[0:n]^2.
 
-    The former go by columns (Comba), so that all of a stays in registers.
+    The square is twice the products above the diagonal, plus the diagonal. The former
+    are summed column by column (Comba), so that all of a stays in registers.
     """
     a, column = FREE[:n], FREE[n:][:3]
     low, high = MULTIPLIER, HALF
@@ -125,7 +132,10 @@ def square(n: int) -> list[str]:
 
 
 def reduce(m: Modulus) -> list[str]:
-    """out[0:n] = t[0:2n] / R modulo p, skipping the zeros of p + 1. Overwrites t."""
+    """Computes out[0:n] = t[0:2n] / R modulo p, and overwrites t.
+
+    It skips the low words of p + 1 that are zero.
+    """
     n, zeros = m.words, m.zeros
     assert n - zeros <= WIDEST
     factors = FREE[: n - zeros]
@@ -139,6 +149,7 @@ def reduce(m: Modulus) -> list[str]:
 
 
 def function(name: str, body: list[str]) -> list[str]:
+    """Makes a function of `body`, saving the callee-saved registers that it uses."""
     saved = [r for r in CALLEE_SAVED if any(r in line for line in body)]
     frame = 16 * -(-len(saved) // 2)
     if frame:

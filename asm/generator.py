@@ -1,7 +1,8 @@
-"""What the assembly generators share: the primes, and the frame of their output.
+"""Reads the primes and writes the output file for both assembly generators.
 
-Each is run as `GENERATOR PRIMES.def... OUT.S`. Their code is straight-line, and
-every address is a fixed offset from an argument or from the stack pointer.
+A generator is run as `GENERATOR PRIMES.def... OUT.S`. The code that it writes is
+straight-line, and every address is a fixed offset from an argument or from the stack
+pointer.
 """
 
 import re
@@ -13,7 +14,7 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Modulus:
-    """p = odd * 2^a - 1 in words of 64 bits, as in core/field/modulus.h."""
+    """The prime p = odd * 2^a - 1 in 64-bit words, as in core/field/modulus.h."""
 
     bits: int
     a: int
@@ -25,19 +26,20 @@ class Modulus:
 
     @property
     def zeros(self) -> int:
-        """The low words of p + 1 that are zero.
+        """The number of low words of p + 1 that are zero.
 
-        With any at all, -1/p is 1 modulo 2^64. The multiple of p that clears a word
-        is then that word itself, and adding it is adding the word times p + 1.
+        If there are any, -1/p is 1 modulo 2^64. The multiple of p that clears a word
+        is then p times that word, and adding it is adding the word times p + 1.
         """
         return self.a // 64
 
     @property
     def label(self) -> str:
-        """Of the words of p + 1 above its zeros."""
+        """The assembly label of the words of p + 1 above its low zeros."""
         return f".Lplus_one_{self.bits}"
 
     def constant(self) -> list[str]:
+        """Returns the assembly that defines the data at `label`."""
         plus_one = self.odd << self.a
         words = [plus_one >> 64 * i & 2**64 - 1 for i in range(self.zeros, self.words)]
         code = [".section .rodata", ".p2align 6", f"{self.label}:"]
@@ -45,19 +47,20 @@ class Modulus:
 
 
 def strips(words: int, most: int) -> list[range]:
-    """Splits the words evenly, into the fewest runs of at most `most`."""
+    """Splits the word indices evenly into the fewest ranges of at most `most`."""
     width = -(-words // -(-words // most))
     return [range(i, min(i + width, words)) for i in range(0, words, width)]
 
 
 def function(name: str, body: list[str]) -> list[str]:
+    """Wraps `body` in the directives that make it a hidden global function."""
     code = [".text", ".p2align 6", f".globl {name}", f".hidden {name}"]
     code += [f".type {name}, %function", f"{name}:", ".cfi_startproc"]
     return code + body + ["ret", ".cfi_endproc", f".size {name}, . - {name}"]
 
 
 def moduli(table: str) -> list[Modulus]:
-    """The primes in the text of primes.def and theta_primes.def."""
+    """Returns the primes in the text of primes.def and theta_primes.def."""
 
     def rows(macro: str) -> list[list[int]]:
         lines = re.findall(rf"^{macro}\((.*)\)", table, re.MULTILINE)
@@ -69,6 +72,7 @@ def moduli(table: str) -> list[Modulus]:
 
 
 def write(preamble: list[str], routines: Callable[[Modulus], list[str]]) -> None:
+    """Writes OUT.S: the preamble, and then each prime's constant and routines."""
     *tables, out = map(Path, sys.argv[1:])
     code = list(preamble)
     for modulus in moduli("".join(table.read_text("utf-8") for table in tables)):

@@ -1,5 +1,5 @@
-// Eight 64-bit lanes in an AVX-512 register: the instructions that lanes.h is
-// written in. Include this only in a file compiled for AVX-512 IFMA.
+// Wraps the AVX-512 instructions that lanes.h uses. A register holds eight
+// 64-bit lanes. Include this only in a file compiled for AVX-512 IFMA.
 
 #ifndef ISOSIGN_ASM_IFMA_H_
 #define ISOSIGN_ASM_IFMA_H_
@@ -10,20 +10,21 @@
 
 namespace isosign {
 
-// Internal linkage, which everything instantiated with it inherits. The linker
-// can then never pick an AVX-512 copy of a function for common code.
+// The anonymous namespace gives internal linkage to Ifma, and so to every
+// template instantiated with it. The linker can then never pick an AVX-512 copy
+// of a function for code that must run on any CPU.
 namespace {  // NOLINT(misc-anonymous-namespace-in-header)
 
 struct Ifma {
-  // Signed, with the operators +, -, & and >>.
+  // A vector of eight signed words. It has the operators +, -, & and >>.
   using Vector = long long __attribute__((vector_size(64)));
 
   static Vector Splat(uint64_t value) {
     return _mm512_set1_epi64(static_cast<long long>(value));
   }
 
-  // Add the low or the high 52 bits of a · b to `sum`. Both read only the low
-  // 52 bits of a and b.
+  // These return `sum` plus the low or the high 52 bits of a · b. Both read
+  // only the low 52 bits of a and b.
   static Vector MulLow(Vector sum, Vector a, Vector b) {
     return _mm512_madd52lo_epu64(sum, a, b);
   }
@@ -31,7 +32,8 @@ struct Ifma {
     return _mm512_madd52hi_epu64(sum, a, b);
   }
 
-  // Bit i of `lanes` chooses lane i.
+  // Returns `if_one` in lane i if bit i of `lanes` is set, and `if_zero` there
+  // otherwise.
   static Vector Select(unsigned lanes, Vector if_one, Vector if_zero) {
     return _mm512_mask_blend_epi64(static_cast<__mmask8>(lanes), if_zero,
                                    if_one);

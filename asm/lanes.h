@@ -1,10 +1,11 @@
-// Montgomery arithmetic on eight elements at once, in limbs of 52 bits. Vector
-// i holds limb i of all eight. `V` is the instruction set (ifma.h, or its
-// emulation in the tests) and `M` the modulus. See core/field/lazy.h for what
-// each function promises.
+// Implements Montgomery arithmetic on eight field elements at once, in limbs of
+// 52 bits. Vector i holds limb i of all eight. LimbArithmetic in
+// core/field/lazy.h says what each function promises.
 //
-// Every Fp has limbs below 2^52. Inside a product the columns are signed and
-// uncarried: one sums fewer than 2^9 terms below 2^52, well short of 2^63.
+// Every Fp has limbs below 2^52. In this file, a "column" is that of long
+// multiplication: the sum of the terms of one weight. Inside a product the
+// columns are signed, and their carries are not yet propagated. Each sums fewer
+// than 2^9 terms below 2^52, so it stays well below 2^63.
 
 #ifndef ISOSIGN_ASM_LANES_H_
 #define ISOSIGN_ASM_LANES_H_
@@ -15,6 +16,8 @@
 
 namespace isosign {
 
+// The arithmetic of a backend with vector lanes. `V` is the instruction set
+// (ifma.h, or its emulation in the tests), and `M` is the modulus.
 template <class V, class M>
 class LaneArithmetic {
   using Vector = typename V::Vector;
@@ -95,7 +98,8 @@ class LaneArithmetic {
     });
   }
 
-  // Karatsuba: three products and two reductions.
+  // Multiplies in Fp² by Karatsuba's method, with three products and two
+  // reductions.
   [[gnu::noinline]] static void ComplexMultiply(Fp* out, const Fp* a,
                                                 const Fp* b,
                                                 const uint64_t* /*multiple*/,
@@ -115,7 +119,7 @@ class LaneArithmetic {
     });
   }
 
-  // (x + yi)² = (x + y)(x - y) + 2xyi.
+  // Squares in Fp²: (x + yi)² = (x + y)(x - y) + 2xyi.
   [[gnu::noinline]] static void ComplexSquare(Fp* out, const Fp* a,
                                               const uint64_t* multiple) {
     Fp factor[2];
@@ -132,6 +136,7 @@ class LaneArithmetic {
   }
 
  private:
+  // The columns of a product that is not yet reduced.
   struct Wide {
     Vector limb[2 * n];
   };
@@ -140,9 +145,9 @@ class LaneArithmetic {
     return column & V::Splat((uint64_t{1} << kRadix) - 1);
   }
 
-  // Makes limbs of the columns column(c, i) of kCount numbers. A carry chain is
-  // slow and serial, so the chains go side by side. The top limb keeps its
-  // sign.
+  // Propagates the carries of kCount numbers, where column(c, i) is column i of
+  // number c, and writes their limbs to `out`. A carry chain is slow and
+  // serial, so the chains are interleaved. The top limb keeps its sign.
   template <int kCount, class Columns>
   [[gnu::always_inline]] static void Carry(Fp* out, Columns column) {
     Vector carry[kCount] = {};
@@ -157,8 +162,8 @@ class LaneArithmetic {
     }
   }
 
-  // The 2k columns of a product of k limbs. Row by row, so that k + 1
-  // independent columns are in flight.
+  // Computes the 2k columns of the product of two numbers of k limbs. It works
+  // row by row, so that k + 1 independent columns are in flight.
   template <int k>
   [[gnu::always_inline]] static void Schoolbook(Vector* __restrict out,
                                                 const Vector* a,
@@ -178,8 +183,10 @@ class LaneArithmetic {
     for (int i = k; i < 2 * k; ++i) out[i] = t[i];
   }
 
-  // Karatsuba on the limbs. The upper half is the longer, so the sum of the
-  // halves has no more limbs than it: the top one has bits to spare.
+  // Computes the columns of a · b, by one level of Karatsuba's method if there
+  // are at least eight limbs. The upper half is the longer one, and its top
+  // limb has bits to spare, so the sum of the halves needs no more limbs than
+  // the upper half.
   [[gnu::noinline]] static void Product(Wide& __restrict out, const Fp& a,
                                         const Fp& b) {
     if constexpr (n < 8) {
@@ -193,7 +200,7 @@ class LaneArithmetic {
         ISOSIGN_UNROLL
         for (int c = 0; c < 2; ++c) {
           const Vector* x = c == 0 ? a.limb : b.limb;
-          // The carry is left in, where a product does not read it.
+          // The carry stays in the high bits, which a product does not read.
           sum[c][i] = x[low + i] + (i < low ? x[i] + carry[c] : carry[c]);
           carry[c] = sum[c][i] >> kRadix;
         }
@@ -214,10 +221,11 @@ class LaneArithmetic {
     }
   }
 
-  // Divides by R the kCount numbers with columns column(c, i), each in [0, pR),
-  // giving results in [0, 2p). Row i adds qp = q(p + 1) - q to clear column i.
-  // When p + 1 has zero limbs, q is that column's own low limb, and -q is what
-  // the shift drops.
+  // Computes the Montgomery reductions (divisions by R) of the kCount numbers
+  // with columns column(c, i). Each number is in [0, pR), and each result is in
+  // [0, 2p). Row i adds qp = q(p + 1) - q to clear column i. When p + 1 has
+  // zero limbs, q is that column's own low limb, and -q is what the shift
+  // drops.
   template <int kCount, class Columns>
   [[gnu::always_inline]] static void Reduce(Fp* out, Columns column) {
     Vector t[kCount][2 * n] = {};

@@ -1,6 +1,6 @@
-// Multi-word arithmetic for x86-64 with BMI2 and ADX, for words.h. Each
-// function has a twin in portable.h or words.h, which describes it. Products
-// and reductions come from mulx.py.
+// Implements multi-word arithmetic for words.h on x86-64 with BMI2 and ADX.
+// Each function is documented at its portable counterpart, in portable.h or
+// words.h. mulx.py generates the products and reductions.
 
 #ifndef ISOSIGN_ASM_MULX_H_
 #define ISOSIGN_ASM_MULX_H_
@@ -14,7 +14,8 @@ using MulxReduce = void(uint64_t*, uint64_t*);
 using MulxMultiplyAdd = void(uint64_t*, const uint64_t*, const uint64_t*,
                              const uint64_t*);
 
-// Specialised for each prime, by its length, with ISOSIGN_MULX_ROUTINES.
+// Points to the generated routines for the prime of kBits bits.
+// ISOSIGN_MULX_ROUTINES specialises it for each prime.
 template <int kBits>
 struct MulxRoutines;
 
@@ -31,7 +32,8 @@ struct MulxRoutines;
     static constexpr auto kMultiplyAdd = isosign_mulx_multiply_add_##bits; \
   };
 
-// Runs `body` for each of n words, at byte offset .Lword, and stores t.
+// Emits a carry chain over n words. For each word, at byte offset .Lword, it
+// runs `body` and then stores the register t to `out`.
 #define ISOSIGN_CHAIN(before, body, after)                             \
   uint64_t t;                                                          \
   __asm__ volatile(                                                    \
@@ -86,7 +88,8 @@ struct MulxWords {
     MulxRoutines<M::kPrime.bits>::kProduct(out, a, b);
   }
 
-  // Up to this many words, a sum fits the registers while it is reduced.
+  // The most words for which the running sum of a product fits in registers, so
+  // that one routine can both multiply and reduce.
   static constexpr int kFusedLimbs = 12;
 
   template <class M>

@@ -5,8 +5,9 @@ from __future__ import annotations
 import generator
 from generator import Modulus
 
-# rax and rbx are scratch, and rdx is the multiplier. The sum is kept in a window of
-# the others, and the last three are free only if no pointer needs them.
+# The "window" is the list of registers that hold the running sum. rax and rbx are
+# scratch, and rdx is the multiplier. The last three registers of WIDE_WINDOW are free
+# only if no pointer needs them.
 WINDOW = ["r8", "r9", "r10", "r11", "rbp", "r12", "r13", "r14", "r15"]
 WIDE_WINDOW = WINDOW + ["rcx", "rdi", "rsi"]
 CALLEE_SAVED = ["rbx", "rbp", "r12", "r13", "r14", "r15"]
@@ -18,7 +19,7 @@ def word(base: str, index: int) -> str:
 
 
 def slot(index: int) -> str:
-    """One of the 16 words of the red zone."""
+    """Returns the operand for one of the 16 words of the stack's red zone."""
     assert index < 16
     return word("rsp", -1 - index)
 
@@ -45,7 +46,7 @@ def row(window: list[str], factors: list[str], add: bool) -> list[str]:
 
 
 def first_row(window: list[str], factors: list[str], add: bool) -> list[str]:
-    """As row, for a window that holds nothing yet: one carry chain is enough."""
+    """Does what `row` does, for an empty window, where one carry chain is enough."""
     code = [] if add else ["xor ebx, ebx"]
     for j, below in enumerate(["rbx", *window[:-1]]):
         code += [f"mulx {window[j]}, rax, {factors[j]}"]
@@ -54,7 +55,10 @@ def first_row(window: list[str], factors: list[str], add: bool) -> list[str]:
 
 
 def finish(window: list[str], addend: str | None, at: int, to: int) -> list[str]:
-    """Stores the window from word `to` of rdx, plus `addend` from its word `at`."""
+    """Stores the window to the array at rdx, starting at its word `to`.
+
+    If `addend` is given, first adds the array there, starting at its word `at`.
+    """
     code = []
     for j, register in enumerate(window):
         if addend:
@@ -64,11 +68,12 @@ def finish(window: list[str], addend: str | None, at: int, to: int) -> list[str]
 
 
 def plus_one(m: Modulus) -> list[str]:
+    """Returns the operands for the words of p + 1 above its low zeros."""
     return [word(f"rip + {m.label}", j) for j in range(m.words - m.zeros)]
 
 
 def product(n: int) -> list[str]:
-    """out[0:2n] = a[0:n] * b[0:n], in strips of b that fit the registers."""
+    """Computes out[0:2n] = a[0:n] * b[0:n], in strips of b that fit the registers."""
     code = ["mov rcx, rdx"]
     for strip in generator.strips(n, len(WINDOW)):
         factors = [word("rcx", j) for j in strip]
@@ -84,7 +89,7 @@ def product(n: int) -> list[str]:
 
 
 def reduce(m: Modulus) -> list[str]:
-    """out[0:n] = t[0:2n] / R modulo p. Overwrites t."""
+    """Computes out[0:n] = t[0:2n] / R modulo p. Overwrites t."""
     n, zeros = m.words, m.zeros
     window = WIDE_WINDOW[: n - zeros]
     assert "rsi" not in window
@@ -100,10 +105,10 @@ def reduce(m: Modulus) -> list[str]:
 
 
 def multiply(m: Modulus, add: bool) -> list[str]:
-    """out[0:n] = (a[0:n] * b[0:n] + t[0:2n]) / R modulo p; without t unless `add`.
+    """Computes out[0:n] = (a[0:n] * b[0:n] + t[0:2n]) / R modulo p.
 
-    Each row of the product is reduced at once, so the sum never leaves the window.
-    It stays at most b + p + 1, which must be below R.
+    t is left out unless `add` is set. Each row of the product is reduced at once, so
+    the sum never leaves the window. It stays at most b + p + 1, which must be below R.
     """
     n = m.words
     window = WIDE_WINDOW[:n]
@@ -130,6 +135,7 @@ def multiply(m: Modulus, add: bool) -> list[str]:
 
 
 def function(name: str, body: list[str]) -> list[str]:
+    """Makes a function of `body`, saving the callee-saved registers that it uses."""
     saved = [r for r in CALLEE_SAVED if any(r in line for line in body)]
     code = []
     for r in saved:

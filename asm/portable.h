@@ -1,6 +1,6 @@
-// Multi-word arithmetic in plain C++, for words.h. It is the twin that the
-// assembly is tested against. An output may be the same array as an input,
-// except in Product.
+// Implements multi-word arithmetic for words.h in plain C++. The assembly is
+// tested against this code. An output may be the same array as an input, except
+// in Product.
 
 #ifndef ISOSIGN_ASM_PORTABLE_H_
 #define ISOSIGN_ASM_PORTABLE_H_
@@ -13,34 +13,34 @@ namespace isosign {
 
 class PortableWords {
  public:
-  // a + b.
+  // Computes a + b.
   template <int n>
   static void Add(uint64_t* out, const uint64_t* a, const uint64_t* b) {
     Chain<n>(out, [&](int i) { return Signed{a[i]} + b[i]; });
   }
 
-  // a - b. Returns all ones if that is negative, and zero if not.
+  // Computes a - b. Returns all ones if that is negative, and zero if not.
   template <int n>
   static uint64_t Subtract(uint64_t* out, const uint64_t* a,
                            const uint64_t* b) {
     return Chain<n>(out, [&](int i) { return Signed{a[i]} - b[i]; });
   }
 
-  // a + b - c.
+  // Computes a + b - c.
   template <int n>
   static void AddSubtract(uint64_t* out, const uint64_t* a, const uint64_t* b,
                           const uint64_t* c) {
     Chain<n>(out, [&](int i) { return Signed{a[i]} + b[i] - c[i]; });
   }
 
-  // a - b - c.
+  // Computes a - b - c.
   template <int n>
   static void SubtractBoth(uint64_t* out, const uint64_t* a, const uint64_t* b,
                            const uint64_t* c) {
     Chain<n>(out, [&](int i) { return Signed{a[i]} - b[i] - c[i]; });
   }
 
-  // The 2n words of a · b.
+  // Computes the 2n words of a · b.
   template <class M>
   [[gnu::noinline]] static void Product(uint64_t* out, const uint64_t* a,
                                         const uint64_t* b) {
@@ -49,8 +49,9 @@ class PortableWords {
     for (int i = 0; i < n; ++i) out[i + n] = AddRow<n>(out + i, b, a[i]);
   }
 
-  // t / R modulo p, in [0, 2p), for t in [0, pR). Overwrites t. Row i adds
-  // qp = q(p + 1) - q to clear word i, which is not read again.
+  // Computes the Montgomery reduction t / R modulo p, in [0, 2p), for t in
+  // [0, pR). Overwrites t. Row i adds qp = q(p + 1) - q to clear word i, which
+  // is not read again.
   template <class M>
   [[gnu::noinline]] static void Reduce(uint64_t* out, uint64_t* t) {
     constexpr int n = M::kLimbs;
@@ -70,7 +71,8 @@ class PortableWords {
   using Signed = __int128;
   using Unsigned = unsigned __int128;
 
-  // Carries the columns column(i) into words, and returns the last carry.
+  // Writes the n sums column(i) to `out` as words, propagating the carries.
+  // Returns the last carry.
   template <int n, class Columns>
   static uint64_t Chain(uint64_t* out, Columns column) {
     Signed carry = 0;

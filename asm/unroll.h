@@ -1,5 +1,6 @@
-// Limb loops are unrolled in release builds, so that limbs stay in registers.
-// Elsewhere that would only slow the compiler down.
+// Defines ISOSIGN_UNROLL, which unrolls a loop over limbs in release builds, so
+// that the limbs stay in registers. In other builds, unrolling would only slow
+// the compiler down.
 
 #ifndef ISOSIGN_ASM_UNROLL_H_
 #define ISOSIGN_ASM_UNROLL_H_

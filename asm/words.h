@@ -1,7 +1,5 @@
-// Montgomery arithmetic on one element, in 64-bit words. `M` is the modulus.
-// `W` supplies the carry chains, the product and the reduction (portable.h,
-// mulx.h or arm64.h). It may add a square, or Multiply and MultiplyAdd in the
-// reduction's place. See core/field/lazy.h for what each function promises.
+// Implements Montgomery arithmetic on one field element at a time, in 64-bit
+// words. LimbArithmetic in core/field/lazy.h says what each function promises.
 
 #ifndef ISOSIGN_ASM_WORDS_H_
 #define ISOSIGN_ASM_WORDS_H_
@@ -13,6 +11,10 @@
 
 namespace isosign {
 
+// The arithmetic of a backend without vector lanes. `M` is the modulus. `W`
+// supplies the additions, the subtractions, Product and Reduce (see portable.h,
+// mulx.h or arm64.h). `W` may also supply Square, and may supply Multiply and
+// MultiplyAdd instead of Reduce.
 template <class W, class M>
 class WordArithmetic {
   static constexpr int n = M::kLimbs;
@@ -64,7 +66,7 @@ class WordArithmetic {
         Opaque(W::template Subtract<n>(difference.limb, a.limb, multiple));
     ISOSIGN_UNROLL
     for (int i = 0; i < n; ++i) {
-      // Opaque also keeps these out of vector registers, whose wide loads
+      // Opaque also keeps these words out of vector registers, whose wide loads
       // would stall on the words just stored.
       const uint64_t word = Opaque(difference.limb[i]);
       out.limb[i] = word ^ ((word ^ a.limb[i]) & negative);
@@ -91,7 +93,8 @@ class WordArithmetic {
     }
   }
 
-  // With s = (x + y)u, (x + yi)(u + vi) = s - y(u + v) + (s + x(v - u))i. Three
+  // Multiplies in Fp². With s = (x + y)u,
+  // (x + yi)(u + vi) = s - y(u + v) + (s + x(v - u))i. That takes three
   // products and two reductions, as with Karatsuba, but nothing of double
   // length is subtracted.
   [[gnu::noinline]] static void ComplexMultiply(Fp* out, const Fp* a,
@@ -109,7 +112,7 @@ class WordArithmetic {
     out[0] = real;
   }
 
-  // (x + yi)² = (x + y)(x - y) + 2xyi.
+  // Squares in Fp²: (x + yi)² = (x + y)(x - y) + 2xyi.
   [[gnu::noinline]] static void ComplexSquare(Fp* out, const Fp* a,
                                               const uint64_t* multiple) {
     Fp twice, sum, difference;
@@ -121,10 +124,11 @@ class WordArithmetic {
   }
 
  private:
+  // Whether `W` multiplies and reduces in one routine.
   static constexpr bool kFused =
       requires(uint64_t* x) { W::template Multiply<M>(x, x, x); };
 
-  // (ab + t)/R, for a `t` of 2n words.
+  // Computes (ab + t)/R, where `t` has 2n words.
   static void MultiplyAdd(Fp& out, const Fp& a, const Fp& b,
                           const uint64_t* t) {
     if constexpr (kFused) {
