@@ -1,4 +1,5 @@
-// The choice of field kernels, made at run time and only here.
+// Chooses the backend: the implementation of the arithmetic kernels that runs
+// on this CPU. The choice is made at run time, and only here.
 
 #ifndef ISOSIGN_CORE_FIELD_BACKEND_H_
 #define ISOSIGN_CORE_FIELD_BACKEND_H_
@@ -14,24 +15,28 @@ class FieldContext;
 struct Kernels;
 struct Prime;
 
+// One implementation of the arithmetic, for one instruction set.
 struct Backend {
   const char* name;
-  // Rounds that one call of a kernel works on: 1 or 8.
+  // The number of rounds that one call of an arithmetic kernel works on: 1 or
+  // 8.
   int lanes;
-  // Null for a prime that the backend was not built for.
+  // Returns the table of arithmetic kernels for `prime`, or null if the backend
+  // was not built for that prime.
   const Kernels* (*kernels)(const Prime& prime);
-  // The backend for rounds that are too few to pay for the lanes.
+  // The backend without vector lanes, which is used when there are too few
+  // rounds for the lanes to pay off. It may be this backend itself.
   const Backend* scalar;
-  // The owner of the tables that work on this backend uses. Null stands for the
-  // default context.
+  // The context that owns this backend's precomputed tables. Null stands for
+  // the default context.
   const FieldContext* context = nullptr;
 };
 
-// `name` is auto, portable, mulx, ifma or arm64. The error names what this CPU
-// lacks.
+// Returns the backend called `name`: portable, mulx, ifma, arm64, or auto for
+// the fastest. If this CPU cannot run it, the error says what the CPU lacks.
 absl::StatusOr<const Backend*> FindBackend(const std::string& name);
 
-// Those that this CPU can run, slowest first.
+// Returns the backends that this CPU can run, slowest first.
 std::vector<const Backend*> AvailableBackends();
 
 }  // namespace isosign

@@ -6,22 +6,26 @@
 namespace isosign {
 namespace {
 
-// Steps are taken 62 at a time, on numbers in limbs of 62 bits whose top limb
-// is signed.
+// Divsteps are taken 62 at a time, on numbers in limbs of 62 bits whose top
+// limb is signed.
 constexpr int kRadix = 62;
 constexpr uint64_t kLimbMask = (uint64_t{1} << kRadix) - 1;
 using Limbs = std::array<int64_t, Integer::kBits / kRadix + 1>;
 using Int128 = __int128;
 
+// The matrix of 62 divsteps, which take (f, g) to (f', g'):
 // 2^62 · (f', g') = (u·f + v·g, q·f + r·g), with |u| + |v| and |q| + |r| at
 // most 2^62.
 struct Transition {
   int64_t u, v, q, r;
 };
 
-// A step is (δ, f, g) -> (1 - δ, g, (g - f)/2) if δ > 0 and g is odd, and
-// otherwise (1 + δ, f, (g + (g mod 2)f)/2). The low 62 bits decide 62 steps.
-// δ is half an odd number, and is kept as ζ = -δ - 1/2.
+// Takes 62 divsteps and returns their matrix. They depend only on the low 62
+// bits of f and g.
+//
+// A divstep is (δ, f, g) -> (1 - δ, g, (g - f)/2) if δ > 0 and g is odd, and
+// otherwise (1 + δ, f, (g + (g mod 2)f)/2). δ is half an odd number, and is
+// kept as ζ = -δ - 1/2.
 Transition TakeSteps(uint64_t& zeta, uint64_t f, uint64_t g) {
   uint64_t u = 1, v = 0, q = 0, r = 1;
   for (int i = 0; i < kRadix; ++i) {
@@ -44,7 +48,7 @@ Transition TakeSteps(uint64_t& zeta, uint64_t f, uint64_t g) {
           static_cast<int64_t>(q), static_cast<int64_t>(r)};
 }
 
-// (x, y) = (t·(x, y) + (kx, ky)·m) / 2^62, where the division is exact.
+// Sets (x, y) = (t·(x, y) + (kx, ky)·m) / 2^62, where the division is exact.
 [[gnu::always_inline]] inline void Apply(const Transition& t, int n, Limbs& x,
                                          Limbs& y, int64_t kx, int64_t ky,
                                          const Limbs& m) {
@@ -69,7 +73,7 @@ Limbs Split(const Integer& value) {
   return limbs;
 }
 
-// Modulo 2^1024.
+// Returns the value of the first n limbs, modulo 2^1024.
 Integer Join(const Limbs& limbs, int n) {
   Integer value;
   const uint64_t sign = MaskOf(static_cast<uint64_t>(limbs[n - 1]) >> 63);
@@ -86,11 +90,12 @@ Integer Join(const Limbs& limbs, int n) {
 
 Integer InvertModulo(const Integer& x, const Integer& modulus) {
   const int bits = modulus.BitLengthVartime();
-  // d and e are not reduced. Each pass adds at most the modulus to their size,
-  // and there are fewer than 64 passes.
+  // d and e are not reduced. Each iteration of the loop below adds at most the
+  // modulus to their magnitude, and there are fewer than 64 iterations.
   constexpr int kGrowthBits = 6;
   const int n = (bits + kGrowthBits) / kRadix + 1;
-  // Wuille's bound for a start at δ = 1/2, a fifth below that of Theorem 11.2.
+  // The number of divsteps is Wuille's bound for a start at δ = 1/2, which is a
+  // fifth below that of Theorem 11.2.
   const int steps = (45907 * bits + 30179) / 19929;
   const Limbs m = Split(modulus);
   const uint64_t negated_inverse = 0 - InverseOfWord(modulus.word[0]);
@@ -100,7 +105,7 @@ Integer InvertModulo(const Integer& x, const Integer& modulus) {
   uint64_t zeta = -1;
   for (int done = 0; done < steps; done += kRadix) {
     const Transition t = TakeSteps(zeta, f[0], g[0]);
-    // The multiple of m that makes a·d + b·e divisible by 2^62.
+    // Returns the k that makes a·d + b·e + k·m divisible by 2^62.
     const auto clear = [&](uint64_t a, uint64_t b) -> int64_t {
       return (a * d[0] + b * e[0]) * negated_inverse & kLimbMask;
     };

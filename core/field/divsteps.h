@@ -1,5 +1,6 @@
-// Modular inversion in constant time, by the division steps of Bernstein and
-// Yang, "Fast constant-time gcd computation and modular inversion" (2019).
+// Computes modular inverses in constant time, by the division steps (divsteps)
+// of Bernstein and Yang, "Fast constant-time gcd computation and modular
+// inversion" (2019).
 
 #ifndef ISOSIGN_CORE_FIELD_DIVSTEPS_H_
 #define ISOSIGN_CORE_FIELD_DIVSTEPS_H_
@@ -8,8 +9,9 @@
 
 namespace isosign {
 
-// 1/x modulo a public odd `modulus` of at most 1016 bits, for x below it and
-// prime to it. Zero gives zero.
+// Returns 1/x modulo `modulus`, which is public, odd and at most 1016 bits
+// long. x must be below the modulus and coprime to it, except that zero gives
+// zero.
 Integer InvertModulo(const Integer& x, const Integer& modulus);
 
 }  // namespace isosign

@@ -9,7 +9,7 @@ std::optional<Integer> ReadBelow(const Integer& bound, size_t size,
   const std::optional<ByteView> bytes = reader.Take(size);
   if (!bytes) return std::nullopt;
   const Integer value = Integer::FromBytes(*bytes);
-  // A secret is always in range, so this says nothing of one.
+  // A valid secret is always in range, so this bit reveals nothing about it.
   if (!Declassified(IsLess(value, bound))) return std::nullopt;
   return value;
 }

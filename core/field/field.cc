@@ -44,7 +44,7 @@ LimbBuffer ComputeRSquared(const Prime& prime, const Kernels& k) {
   return group;
 }
 
-// The parts of a value: one for an Integer and two for an Element.
+// Returns one part of a value. An Integer has one part, and an Element has two.
 template <class Value>
 auto& PartOf(Value& value, size_t index) {
   if constexpr (std::is_same_v<std::remove_const_t<Value>, Integer>) {

@@ -1,13 +1,15 @@
-// Fp and Fp² for all the rounds of a batch at once.
+// Provides arithmetic in Fp and Fp² for all the rounds of a batch at once.
 //
-// A value here is a *column*: one element for each round. So a step is written
-// as though for a single round, and runs on however many lanes there are:
+// A value here is a *column*, which holds one element for each round. A column
+// is stored in *groups* of as many rounds as the backend has vector lanes. So
+// an engine step is written as though for a single round, and runs on however
+// many lanes there are:
 //
 //   const Fp2 j = 256 * Cube(Square(a) - 3) ...
 //
 // Where rounds differ, a Mask and Select take the place of a branch. Everything
 // takes constant time, and memory is wiped when it is released. The operands of
-// an operation come from the same Field.
+// an operation must come from the same Field.
 
 #ifndef ISOSIGN_CORE_FIELD_FIELD_H_
 #define ISOSIGN_CORE_FIELD_FIELD_H_
@@ -27,26 +29,32 @@
 
 namespace isosign {
 
-// The shape of a column: a prime, a backend and a number of rounds.
+// Describes the shape of a column: its prime, its backend and its number of
+// rounds.
 class Field {
  public:
   Field(const Prime& prime, const Backend& backend, size_t size);
 
-  // The same arithmetic for another number of rounds.
+  // Returns a field with the same prime and backend, for `size` rounds.
   Field WithSize(size_t size) const;
-  // The same prime without lanes.
+  // Returns a field with the same prime, for `size` rounds, on the backend
+  // without vector lanes.
   Field Scalar(size_t size) const { return {prime(), *backend_->scalar, size}; }
 
   const Prime& prime() const { return *prime_; }
   const Kernels& kernels() const { return *kernels_; }
-  // The owner of the tables for this field's backend.
+  // Returns the context that owns the precomputed tables of this field's
+  // backend.
   const FieldContext& context() const;
+  // The numbers of rounds, of lanes in a group, and of groups. The last group
+  // may have idle lanes, which belong to no round.
   size_t size() const { return size_; }
   size_t lanes() const { return kernels_->lanes; }
   size_t groups() const { return (size_ + lanes() - 1) / lanes(); }
-  // The limbs in a group of Fp.
+  // The number of limbs in one group of elements of Fp.
   size_t fp_limbs() const { return kernels_->limbs * lanes(); }
-  // A group of R² mod p, which takes a number into Montgomery form.
+  // Returns a group with R² mod p in every lane. Multiplying by it takes a
+  // number into Montgomery form.
   const Limb* r_squared() const { return r_squared_; }
 
  private:
@@ -57,21 +65,24 @@ class Field {
   size_t size_;
 };
 
-// One bit for each round, which may be secret.
+// Holds one bit for each round. The bits may be secret.
 class Mask {
  public:
+  // Sets every round's bit to `all`.
   Mask(const Field& field, bool all);
 
-  // 1 or 0.
+  // Returns the bit of one round, as 1 or 0.
   uint64_t operator[](size_t round) const {
     return (groups_[round / lanes_] >> (round % lanes_)) & 1;
   }
   void Set(size_t round, uint64_t bit);
-  // Bit j is lane j. Idle lanes have bits too.
+  // These get and set the bits of one group. Bit j is for lane j, and idle
+  // lanes have bits too.
   unsigned group(size_t index) const { return groups_[index]; }
   void SetGroup(size_t index, unsigned lanes) { groups_[index] = lanes; }
 
-  // Only for a mask that is public.
+  // These return whether every round's bit is set, and whether any is. The mask
+  // must be public.
   bool AllVartime() const;
   bool AnyVartime() const { return !(~*this).AllVartime(); }
 
@@ -91,24 +102,29 @@ class Mask {
   SecretVector<uint8_t> groups_;
 };
 
+// Holds one field element for each round: of Fp if kDegree is 1, and of Fp² if
+// it is 2.
 template <int kDegree>
 class Column {
  public:
   using Value = std::conditional_t<kDegree == 1, Integer, Element>;
 
-  // One value for each round.
+  // Makes a column from one value for each round.
   Column(const Field& field, std::span<const Value> values);
-  // The same value in every round.
+  // Returns a column with `value` in every round.
   static Column Broadcast(const Field& field, const Value& value);
-  // The same small integer, of size below p, in every round.
+  // Returns a column with a small integer in every round. Its absolute value
+  // must be below p.
   static Column Constant(const Field& field, int64_t value);
-  // For code that is about to fill in every group.
+  // Returns an uninitialized column. The caller must fill in every group.
   static Column Undefined(const Field& field) { return Column(field); }
 
   const Field& field() const { return field_; }
+  // Returns each round's value, fully reduced and out of Montgomery form.
   SecretVector<Value> Values() const;
 
-  // The layout is that of kernels.h.
+  // These give access to the limbs of one group, in the layout of kernels.h.
+  // ReadGroup copies them out of the column, and WriteGroup copies them in.
   size_t group_limbs() const { return kDegree * field_.fp_limbs(); }
   Limb* group(size_t index) { return limbs_.data() + index * group_limbs(); }
   const Limb* group(size_t index) const {
@@ -172,7 +188,8 @@ class Column {
   explicit Column(const Field& field)
       : field_(field), limbs_(field.groups() * group_limbs()) {}
 
-  // The limbs are also a row of groups of Fp: kDegree for each group.
+  // These view the limbs as an array of *parts*, each a group of elements of
+  // Fp. Every group of the column has kDegree parts.
   size_t parts() const { return kDegree * field_.groups(); }
   Limb* part(size_t index) { return limbs_.data() + index * field_.fp_limbs(); }
   const Limb* part(size_t index) const {
@@ -193,11 +210,12 @@ Fp Real(const Fp2& a);
 Fp Imaginary(const Fp2& a);
 Fp2 Complex(const Fp& re, const Fp& im);
 Fp2 Conjugate(const Fp2& a);
-// re² + im², which is zero only for zero.
+// Returns re² + im², which is zero only for zero.
 Fp Norm(const Fp2& a);
 Fp2 operator*(const Fp2& a, const Fp& b);
 
-// By (re, im), as integers in [0, p).
+// Returns the rounds in which a < b. The order is lexicographic by (re, im), as
+// integers in [0, p).
 Mask IsLess(const Fp2& a, const Fp2& b);
 
 }  // namespace isosign

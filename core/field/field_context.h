@@ -1,5 +1,6 @@
-// The owner of everything that the arithmetic computes once and keeps: tables
-// of public constants, and the measured costs of the kernels.
+// Defines FieldContext, which owns everything that the arithmetic computes once
+// and keeps: tables of public constants, and the measured costs of the
+// arithmetic kernels.
 //
 // Each Backend belongs to one context, and each Field to that of its backend.
 // So code that has a Field finds its tables without another argument:
@@ -22,8 +23,9 @@
 
 namespace isosign {
 
-// The times of the kernels, in seconds. They choose among methods that give the
-// same result, and they tell admission how long a job will take.
+// The running times of the arithmetic kernels, in seconds. Planners use them to
+// choose among methods that give the same result, and admission uses them to
+// estimate how long a job will take.
 struct KernelCosts {
   // The times of the three formulas of an isogeny, for one group of lanes.
   struct Isogeny {
@@ -37,47 +39,50 @@ struct KernelCosts {
     double per_group;
   };
 
-  // A product in Fp² for one round, when the lanes are full.
+  // The time of a product in Fp² for one round, when the lanes are full.
   double product;
-  // A product of two words within a long multiplication.
+  // The time of a product of two words within a long multiplication.
   double word_product;
   Isogeny projective;
   Isogeny affine;
   Normalization normalization;
 };
 
-// Names one kind of table by its address, and gives the types of its keys and
-// values. Declare it `static constexpr` beside the code that fills the table.
+// Identifies one kind of table, by the address of this object, and gives the
+// types of its keys and values. Declare it `static constexpr` beside the code
+// that fills the table.
 template <class Key, class Value>
 struct TableId {
   using KeyType = Key;
 };
 
-// Any number of threads may share a context. It must outlive the fields that
-// are made from its backend.
+// Holds the precomputed tables and the costs of one backend. Any number of
+// threads may share a context. It must outlive the fields that are made from
+// its backend.
 class FieldContext {
  public:
-  // With `given_costs`, nothing is measured, and those costs stand for every
-  // prime. That lets a test decide what the planners choose.
+  // If `given_costs` is set, nothing is measured, and those costs are used for
+  // every prime. That lets a test decide what the planners choose.
   explicit FieldContext(const Backend& backend,
                         std::optional<KernelCosts> given_costs = std::nullopt);
 
-  // The context of the backends that FindBackend and AvailableBackends return.
-  // It also holds the constants of a prime that functions without a Field ask
-  // for. It lives as long as the process.
+  // Returns the context of the backends that FindBackend and AvailableBackends
+  // return. Functions that have no Field also keep their constants for a prime
+  // there. It lives as long as the process.
   static const FieldContext& Default();
 
-  // The context that `backend` belongs to.
+  // Returns the context that `backend` belongs to.
   static const FieldContext& Of(const Backend& backend) {
     return backend.context != nullptr ? *backend.context : Default();
   }
 
-  // This context's own copy of the backend that it was made with.
+  // Returns this context's own copy of the backend that it was made with.
   const Backend& backend() const { return backend_; }
   const std::optional<KernelCosts>& given_costs() const { return given_costs_; }
 
-  // Returns the entry for `key`, which `compute` makes at its first use.
-  // Nothing is evicted, so the keys must come from a small fixed set.
+  // Returns the entry for `key` in the table `id`, calling `compute` to make it
+  // at its first use. Nothing is evicted, so the keys must come from a small
+  // fixed set.
   template <class Key, class Value, class Compute>
   const Value& Table(const TableId<Key, Value>& id,
                      const typename TableId<Key, Value>::KeyType& key,

@@ -1,6 +1,6 @@
-// Unsigned integers modulo 2^1024: scalars, and field elements outside the
-// kernels. Operations take constant time unless their name ends in Vartime;
-// shift counts, bit positions and sizes are public.
+// Defines unsigned integers modulo 2^1024. They hold scalars, and field
+// elements outside the arithmetic kernels. Operations take constant time unless
+// their name ends in Vartime; shift counts, bit positions and sizes are public.
 
 #ifndef ISOSIGN_CORE_FIELD_INTEGER_H_
 #define ISOSIGN_CORE_FIELD_INTEGER_H_
@@ -25,12 +25,12 @@ struct Integer {
   // NOLINTNEXTLINE(google-explicit-constructor): widening loses nothing.
   constexpr Integer(uint64_t value) : word{value} {}
 
-  // Little-endian, at most 128 bytes.
+  // These convert from and to at most 128 little-endian bytes.
   static Integer FromBytes(ByteView bytes);
   void ToBytes(std::span<uint8_t> out) const;
 
-  // `count` bits (1 to 64) from bit `start`. Bits outside the integer are zero,
-  // those at negative positions included.
+  // Returns `count` bits (1 to 64), starting at bit `start`. Bits outside the
+  // integer are zero, those at negative positions included.
   constexpr uint64_t Bits(int start, int count) const {
     const int index = start >> 6;
     const Uint128 pair = Uint128{WordAt(index + 1)} << 64 | WordAt(index);
@@ -40,7 +40,7 @@ struct Integer {
     return index >= 0 && index < kWords ? word[index] : 0;
   }
 
-  // The integer modulo 2^count.
+  // Returns the integer modulo 2^count.
   Integer LowBits(int count) const;
 
   constexpr int BitLengthVartime() const {
@@ -101,7 +101,7 @@ constexpr Integer operator<<(const Integer& a, int count) {
   return a >> -count;
 }
 
-// These give 1 or 0.
+// These comparisons return 1 or 0.
 constexpr uint64_t IsLess(Integer a, const Integer& b) {
   return SubtractFrom(a, b);
 }
@@ -109,10 +109,10 @@ uint64_t IsEqual(const Integer& a, const Integer& b);
 
 Integer Select(uint64_t bit, const Integer& if_one, const Integer& if_zero);
 
-// a - m if a ≥ m, and a otherwise.
+// Returns a - m if a ≥ m, and a otherwise.
 Integer SubtractIfAtLeast(const Integer& a, const Integer& m);
 
-// factor · base^exponent.
+// Returns factor · base^exponent.
 constexpr Integer TimesPower(Integer factor, uint64_t base, int exponent) {
   while (exponent > 0) {
     uint64_t chunk = 1;
@@ -123,13 +123,15 @@ constexpr Integer TimesPower(Integer factor, uint64_t base, int exponent) {
   return factor;
 }
 
-// floor(x · bound / 2^512) for the 64 little-endian bytes x. With uniform x and
-// a bound below 2^384, this is within 2^-128 of uniform below the bound.
+// The number of random bytes that SampleBelow takes.
 inline constexpr size_t kSampleSize = 64;
+// Returns floor(x · bound / 2^512), where x is the 64 little-endian bytes of
+// `random`. With uniform x and a bound below 2^384, the result is within 2^-128
+// of uniform below the bound.
 Integer SampleBelow(const Integer& bound, ByteView random);
 
-// The inverse of an odd word modulo 2^64. Each Newton step doubles the correct
-// bits, and every odd number is its own inverse modulo 8.
+// Returns the inverse of an odd word modulo 2^64. Each Newton iteration doubles
+// the number of correct bits, and every odd number is its own inverse modulo 8.
 constexpr uint64_t InverseOfWord(uint64_t odd) {
   uint64_t inverse = odd;
   for (int bits = 3; bits < 64; bits *= 2) inverse *= 2 - odd * inverse;

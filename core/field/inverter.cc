@@ -4,12 +4,14 @@
 
 #include "core/field/divsteps.h"
 
-// An affine walk inverts at every step, so this works on the groups in place.
+// An affine walk inverts once for every small isogeny, so for speed this code
+// works on the groups in place.
 
 namespace isosign {
 namespace {
 
-// Exchanges the lanes of one group whose numbers differ by the bit `distance`.
+// Returns a column of one group with its lanes exchanged in pairs: lane j gets
+// the value of lane j XOR `distance`.
 Fp Partners(const Fp& column, size_t distance) {
   Fp out = Fp::Undefined(column.field());
   for (size_t i = 0; i < column.group_limbs(); ++i) {
@@ -31,7 +33,7 @@ Mask Inverter::Invert(std::span<Fp2* const> columns) {
   const auto imaginary = [&](size_t i) { return real(i) + field.fp_limbs(); };
   elements_ += columns.size() * field.size();
 
-  // All the norms, end to end, as one long column.
+  // Put all the norms end to end, as one long column.
   const Field all = field.WithSize(count * field.lanes());
   Fp norms = Fp::Undefined(all);
   LimbBuffer temporary(field.fp_limbs());
@@ -46,7 +48,7 @@ Mask Inverter::Invert(std::span<Fp2* const> columns) {
   if (sharing_ == Sharing::kShared) {
     norms = InvertTogether(norms);
   } else {
-    // Idle lanes are not worth an inversion.
+    // Invert column by column, so that no inversion is spent on an idle lane.
     Fp part = Fp::Undefined(field);
     for (size_t i = 0; i < count; i += groups) {
       for (size_t g = 0; g < groups; ++g)
@@ -74,14 +76,15 @@ Fp Inverter::InvertTogether(const Fp& column) {
   const auto multiply = field.kernels().fp_multiply;
   const size_t last = field.groups() - 1;
 
-  // Upwards: out[g] is the product of the groups up to g, lane by lane.
+  // Forward pass: out[g] becomes the product of the groups up to g, lane by
+  // lane.
   Fp out = column;
   for (size_t g = 1; g <= last; ++g) {
     multiply(out.group(g), out.group(g - 1), column.group(g));
   }
 
-  // Across the lanes, pairing them off. Each ends with the product of them all
-  // in `total`, and with that of the other lanes in `inverse`.
+  // Multiply across the lanes, in pairs. Each lane ends with the product of all
+  // the lanes in `total`, and with the product of the other lanes in `inverse`.
   Fp total = Fp::Undefined(field.WithSize(1));
   total.WriteGroup(0, out.group(last));
   Fp inverse = Fp::Constant(total.field(), 1);
@@ -92,7 +95,8 @@ Fp Inverter::InvertTogether(const Fp& column) {
   }
   inverse *= Fp::Broadcast(total.field(), InvertOne(field, total.Values()[0]));
 
-  // Downwards. The thesis's Algorithm 15 prints column[g - 1] for out[g - 1].
+  // Backward pass. Algorithm 15 of the thesis has column[g - 1] where
+  // out[g - 1] is needed.
   for (size_t g = last; g > 0; --g) {
     multiply(out.group(g), inverse.group(0), out.group(g - 1));
     multiply(inverse.group(0), inverse.group(0), column.group(g));

@@ -1,8 +1,9 @@
-// Partial batched inversion (Gorrie's thesis, 2018, chapter 3).
+// Inverts many elements of Fp² at once, by partial batched inversion (Gorrie's
+// thesis, 2018, chapter 3).
 //
-// 1/x is conj(x)/N(x), so every element of Fp² comes down to its norm in Fp.
-// Montgomery's trick then inverts all the norms, of every round, with a single
-// inversion and three products each.
+// 1/x is conj(x)/N(x), so inverting an element of Fp² reduces to inverting its
+// norm in Fp. Montgomery's trick then inverts all the norms, of every round,
+// with a single inversion and three products each.
 
 #ifndef ISOSIGN_CORE_FIELD_INVERTER_H_
 #define ISOSIGN_CORE_FIELD_INVERTER_H_
@@ -18,31 +19,33 @@
 
 namespace isosign {
 
-// A quotient whose inversion is put off, so that it can be shared.
+// A quotient whose division is deferred, so that it can share an inversion with
+// others.
 struct Fraction {
   Fp2 numerator;
   Fp2 denominator;
 };
 
+// Inverts columns, and counts the inversions that this takes.
 class Inverter {
  public:
   enum class Sharing {
-    kShared,
-    kAlone,  // An inversion for each element: the baseline to compare with.
+    kShared,  // One inversion for all the elements of a call.
+    kAlone,   // One inversion for each element, as a baseline for comparison.
   };
 
   explicit Inverter(Sharing sharing = Sharing::kShared) : sharing_(sharing) {}
 
   // Inverts the columns in place, in constant time, and returns the rounds in
-  // which all of them had an inverse. A zero stays zero, and harms no other
-  // element: it stands in the product as a one.
+  // which all of them had an inverse. A zero stays zero. It harms no other
+  // element, since a one takes its place in the product.
   Mask Invert(std::span<Fp2* const> columns);
   Mask Invert(std::initializer_list<Fp2*> columns) {
     return Invert(std::span(columns.begin(), columns.size()));
   }
 
-  // The quotients, by one call of Invert. The rounds with a zero denominator
-  // are cleared in `defined`.
+  // Returns the quotients, using one call of Invert. Clears in `defined` the
+  // rounds in which a denominator is zero.
   template <std::same_as<Fraction>... Fractions>
   std::array<Fp2, sizeof...(Fractions)> Divide(Mask& defined,
                                                Fractions... fractions) {
@@ -50,12 +53,13 @@ class Inverter {
     return {(std::move(fractions.numerator) * fractions.denominator)...};
   }
 
-  // Those performed, and the elements asked for.
+  // The number of inversions performed so far, and the number of elements that
+  // callers have asked to invert.
   uint64_t inversions() const { return inversions_; }
   uint64_t elements() const { return elements_; }
 
  private:
-  // None of these takes a zero, not even in an idle lane.
+  // These invert in Fp. No input may be zero, not even in an idle lane.
   Fp InvertTogether(const Fp& column);
   Fp InvertEach(const Fp& column);
   Integer InvertOne(const Field& field, const Integer& value);

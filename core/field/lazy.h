@@ -1,11 +1,13 @@
-// Elements of Fp² inside the kernels, with their range in their type.
+// Defines the lazily reduced elements of Fp² that the arithmetic kernels use.
+// An element's type carries its range.
 //
 // A Lazy<L, k> is a pair of Montgomery residues, each in [0, kp). Sums and
 // differences only add their bounds. A product is back in [0, 2p) so long as it
 // stays below pR before its reduction; where the bounds do not prove that, the
-// compiler inserts a conditional subtraction first. So one formula is right,
-// and as lazy as can be, both with the 4 spare bits of p764 in 12 words and
-// with the 39 of p377 in lanes. A build with assertions checks the bounds.
+// compiler inserts a conditional subtraction first. So one formula is correct,
+// and reduces as seldom as possible, both with the 4 spare bits of p764 in 12
+// words and with the 39 of p377 in lanes. A build with assertions checks the
+// bounds.
 //
 // `L` is a backend's arithmetic for one prime: see LimbArithmetic below.
 
@@ -17,11 +19,11 @@
 
 namespace isosign::kernel {
 
-// What a backend must provide for one prime. WordArithmetic and LaneArithmetic
-// are the two implementations. An `L::Fp` holds one residue in each of
-// `L::kLanes` lanes, and R is the Montgomery radix. `m` is a multiple of p as
-// limbs, and `twice_m` is its double. Every function takes constant time, and
-// its output may alias its inputs.
+// States what a backend must provide for one prime. WordArithmetic and
+// LaneArithmetic are the two implementations. An `L::Fp` holds one residue in
+// each of `L::kLanes` lanes, and R is the Montgomery radix. `m` points to the
+// limbs of a multiple of p, and `twice_m` is its double. Every function takes
+// constant time, and its output may alias its inputs.
 template <class L>
 concept LimbArithmetic = requires(
     typename L::Fp a, typename L::Fp b, typename L::Fp out, const uint64_t* m,
@@ -51,15 +53,17 @@ concept LimbArithmetic = requires(
   L::ComplexSquare(&out, &a, m);
 };
 
+// The limbs of kTimes · p.
 template <class L, int kTimes>
 constexpr const uint64_t* kMultiple =
     L::Modulus::template kMultiple<kTimes>.limb;
 
+// An element of Fp² in each lane, with both parts in [0, kBound · p).
 template <class L, int kBound = 2>
 struct Lazy {
   static_assert(kBound <= L::Modulus::kHeadroom);
 
-  // For assertions.
+  // Returns whether every lane is within the bound. Only assertions use this.
   bool InRangeVartime() const {
     for (int k = 0; k < 2 * L::kLanes; ++k) {
       const uint64_t* limbs =
@@ -71,10 +75,11 @@ struct Lazy {
     return true;
   }
 
-  typename L::Fp part[2];  // Real, imaginary.
+  typename L::Fp part[2];  // The real part, then the imaginary part.
 };
 
-// One conditional subtraction halves the bound.
+// Returns the same element with its bound halved, by one conditional
+// subtraction. It does not divide the value by 2.
 template <class L, int kBound>
 Lazy<L, (kBound + 1) / 2> Halve(const Lazy<L, kBound>& a) {
   Lazy<L, (kBound + 1) / 2> out;
@@ -104,7 +109,8 @@ Lazy<L, 2 * kBound> Twice(const Lazy<L, kBound>& a) {
   return a + a;
 }
 
-// These two write straight to `out`, which saves the copy of `out = a * b`.
+// SetProduct and SetSquare write straight to `out`, which saves the copy that
+// `out = a * b` makes.
 template <class L, int kA, int kB>
 void SetProduct(Lazy<L>& out, const Lazy<L, kA>& a, const Lazy<L, kB>& b) {
   if constexpr (4 * kA * kB <= L::Modulus::kHeadroom) {

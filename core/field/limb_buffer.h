@@ -1,4 +1,5 @@
-// Memory for the kernels: aligned for vector loads, and wiped when released.
+// Provides memory for the arithmetic kernels. It is aligned for vector loads,
+// and wiped when it is released.
 
 #ifndef ISOSIGN_CORE_FIELD_LIMB_BUFFER_H_
 #define ISOSIGN_CORE_FIELD_LIMB_BUFFER_H_
@@ -16,7 +17,7 @@ namespace isosign {
 
 class LimbBuffer {
  public:
-  // The limbs start out undefined.
+  // Allocates `size` limbs, which are not initialized.
   explicit LimbBuffer(size_t size)
       : size_(size),
         // Aligning by hand is several times faster than memalign.

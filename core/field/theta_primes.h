@@ -1,4 +1,4 @@
-// The primes of the theta family: kP324, kP500 and kP664.
+// Defines the primes of the theta family: kP324, kP500 and kP664.
 
 #ifndef ISOSIGN_CORE_FIELD_THETA_PRIMES_H_
 #define ISOSIGN_CORE_FIELD_THETA_PRIMES_H_

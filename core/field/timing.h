@@ -1,5 +1,5 @@
-// The speed of a kernel on this CPU, for strategies and for admission. It never
-// affects a result.
+// Measures the speed of an arithmetic kernel on this CPU, for choosing
+// strategies and for admission. A measurement never affects a result.
 
 #ifndef ISOSIGN_CORE_FIELD_TIMING_H_
 #define ISOSIGN_CORE_FIELD_TIMING_H_
@@ -9,8 +9,8 @@
 
 namespace isosign {
 
-// The seconds that one call takes: the least of a few short trials, since
-// interruptions only ever add.
+// Returns the seconds that one call of `kernel` takes. It is the minimum over a
+// few short trials, since interruptions only ever add time.
 template <class Kernel>
 double TimeKernel(Kernel kernel) {
   constexpr int kTrials = 12;
