@@ -94,8 +94,9 @@ Mask IsBasisOfOrder(const Curve& curve, const Basis& basis, PrimePower order) {
   Mask independent = ~HaveSameX(p, q);
   if (ell == 2) independent &= q.x.IsZero();
   if (ell == 5) independent &= ~HaveSameX(p, MultiplyByPower(curve, q, 2, 1));
-  // No input needs IsSmooth: a singular curve's group is cyclic, so it has no
-  // independent points. It spares the reader that argument for the node itself.
+  // IsSmooth is redundant: a singular curve's group is cyclic, so it has no
+  // independent points. It is checked anyway, so that the reader need not
+  // extend that argument to the singular point itself.
   return IsSmooth(curve) & HasPrimeOrder(curve, p, ell) &
          HasPrimeOrder(curve, q, ell) & independent;
 }

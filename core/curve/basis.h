@@ -1,4 +1,5 @@
-// Bases of the ℓ^e-torsion, as three x-coordinates.
+// Represents a basis (P, Q) of the ℓ^e-torsion by three x-coordinates, and
+// encodes and checks such bases.
 
 #ifndef ISOSIGN_CORE_CURVE_BASIS_H_
 #define ISOSIGN_CORE_CURVE_BASIS_H_
@@ -11,7 +12,8 @@
 
 namespace isosign {
 
-// x(P), x(Q) and x(P - Q) of one round, outside a batch.
+// The coordinates x(P), x(Q) and x(P - Q) of one round's basis, as they are
+// stored outside a batch.
 struct StoredBasis {
   Element p;
   Element q;
@@ -24,15 +26,19 @@ struct CurveWithBasis {
   StoredBasis basis;
 };
 
-// SIKE's layout of a public key: the three elements in turn.
+// Encodes a basis as SIKE does a public key: the three elements in order.
 Secret Encode(const Prime& prime, const StoredBasis& basis);
+// Reads what Encode writes. Returns nullopt if ReadElement fails. It does not
+// check that the points form a basis.
 std::optional<StoredBasis> ReadBasis(const Prime& prime, ByteReader& reader);
 
+// The points P, Q and P - Q, for each round of a batch.
 struct Basis {
-  // With Z = 1.
+  // Load takes one stored basis for each round, and Broadcast takes one for all
+  // rounds. Both return points with Z = 1.
   static Basis Load(const Field& field, std::span<const StoredBasis> stored);
   static Basis Broadcast(const Field& field, const StoredBasis& stored);
-  // The three points from `first` on.
+  // Returns the basis made of the three points that start at index `first`.
   static Basis FromPoints(std::span<const Point> points, size_t first = 0) {
     return {points[first], points[first + 1], points[first + 2]};
   }
@@ -53,23 +59,26 @@ struct AffineBasis {
   Fp2 difference;
 };
 
-// The A of the one curve on which these are x(P), x(Q) and x(P - Q), for points
-// with Z = 1 (Costello, Longa and Naehrig, remark 4).
+// Returns the coefficient A of the one curve on which the basis has the
+// coordinates x(P), x(Q) and x(P - Q). The points must have Z = 1. See
+// Costello, Longa and Naehrig, remark 4.
 Fraction CoefficientThrough(const Basis& basis);
 
-// (x(P + Q) + x(P - Q))/2 for the points with the x-coordinates p and q, on the
-// curve with coefficient `a`. x(P - Q) exceeds it by 2·y(P)·y(Q)/(p - q)², and
-// (p - q)² is the denominator.
+// Returns (x(P + Q) + x(P - Q))/2 for the points with the x-coordinates p and
+// q, on the curve with coefficient `a`. The fraction's denominator is (p - q)².
+// x(P - Q) exceeds the result by 2·y(P)·y(Q)/(p - q)².
 Fraction MeanOfSumAndDifference(const Fp2& a, const Fp2& p, const Fp2& q);
-// The greater of x(P + Q) and x(P - Q), which fixes the sign of Q. Zero for
-// p = q.
+// Returns the greater of x(P + Q) and x(P - Q), or zero if p = q. Taking it as
+// x(P - Q) fixes the sign of Q.
 Fp2 GreaterOfSumAndDifference(Inverter& inverter, const Fp2& a, const Fp2& p,
                               const Fp2& q);
 
-// Whether the curve is smooth and P and Q generate its ℓ^e-torsion. For ℓ = 2,
-// Q must also lie above (0, 0), so that no P + [k]Q does.
+// Returns the rounds in which the curve is smooth and P and Q generate its
+// ℓ^e-torsion. For ℓ = 2, Q must also lie above (0, 0), so that no P + [k]Q
+// does.
 Mask IsTorsionBasis(const Curve& curve, const Basis& basis, int ell);
-// The same for a smaller power of ℓ.
+// Does what IsTorsionBasis does, for an `order` that may be a smaller power of
+// ℓ.
 Mask IsBasisOfOrder(const Curve& curve, const Basis& basis, PrimePower order);
 
 }  // namespace isosign

@@ -49,7 +49,7 @@ Fraction JInvariant(const Curve& curve) {
 Fp2 YSquared(const Fp2& a, const Fp2& x) { return ((x + a) * x + 1) * x; }
 
 Mask IsSmooth(const Curve& curve) {
-  // A ≠ -2, A ≠ 2 and C ≠ 0.
+  // A curve is smooth if A ≠ -2, A ≠ 2 and C ≠ 0.
   return ~(curve.plus * (curve.plus - curve.c4) * curve.c4).IsZero();
 }
 

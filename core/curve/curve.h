@@ -1,5 +1,6 @@
-// Montgomery curves y² = x³ + Ax² + x over Fp², and their points up to sign:
-// one of each for every round of a batch. All in constant time.
+// Defines Montgomery curves y² = x³ + Ax² + x over Fp², and their points up to
+// sign. A Curve or a Point holds one value for each round of a batch.
+// Everything takes constant time.
 
 #ifndef ISOSIGN_CORE_CURVE_CURVE_H_
 #define ISOSIGN_CORE_CURVE_CURVE_H_
@@ -12,15 +13,17 @@
 
 namespace isosign {
 
-// x = X/Z. The identity is (X : 0). A formula that is given what it cannot
-// handle answers (0 : 0), which is no point and passes no test of order.
+// A point up to sign, with x = X/Z. The identity is (X : 0). A formula returns
+// (0 : 0) for an input that it cannot handle. That is not a point, and it fails
+// every test of order.
 struct Point {
   static Point Affine(Fp2 x) {
     Fp2 one = Fp2::Constant(x.field(), 1);
     return {std::move(x), std::move(one)};
   }
 
-  // To and from the layout of kernels.h.
+  // These copy one group out of and into the point, in the layout of
+  // core/field/kernels.h.
   void ReadGroup(size_t index, Limb* out) const;
   void WriteGroup(size_t index, const Limb* limbs);
 
@@ -28,7 +31,7 @@ struct Point {
   Fp2 z;
 };
 
-// (A + 2)/4 = plus/c4.
+// A curve in the projective form that the formulas use: (A + 2)/4 = plus/c4.
 struct Curve {
   static Curve WithCoefficient(const Fp2& a);
   static Curve WithCoefficient(const Fraction& a);
@@ -41,31 +44,37 @@ struct Curve {
   Fp2 c4;
 };
 
+// Returns the affine x-coordinate, as a fraction.
 inline Fraction X(const Point& point) { return {point.x, point.z}; }
+// Returns the Montgomery coefficient A.
 Fraction Coefficient(const Curve& curve);
-// 256(A² - 3)³/(A² - 4).
+// Returns the j-invariant, 256(A² - 3)³/(A² - 4).
 Fraction JInvariant(const Curve& curve);
-// x³ + Ax² + x: a square if x is on the curve, and not if it is on the twist.
+// Returns x³ + Ax² + x. It is a square if x is on the curve, and a non-square
+// if x is on the twist.
 Fp2 YSquared(const Fp2& a, const Fp2& x);
 
 Mask IsSmooth(const Curve& curve);
-// For smooth curves.
+// Returns the rounds in which the two curves have the same j-invariant. Both
+// must be smooth.
 Mask HaveSameJ(const Curve& left, const Curve& right);
 Mask IsIdentity(const Point& point);
-// Whether two points are equal up to sign.
+// Returns the rounds in which the two points are equal up to sign.
 Mask HaveSameX(const Point& p, const Point& q);
 Point Select(const Mask& mask, const Point& if_set, const Point& if_clear);
 
-// [ℓ^times]point, for ℓ = 2, 3 or 5.
+// Returns [ℓ^times]point, for ℓ = 2, 3 or 5.
 Point MultiplyByPower(const Curve& curve, Point point, int ell, int times);
-// [(p + 1)/ℓ^e]point, with ℓ^e the power of ℓ in p + 1.
+// Returns [(p + 1)/ℓ^e]point, where ℓ^e is the power of ℓ in p + 1.
 Point ClearCofactor(const Curve& curve, Point point, int ell);
-// [ℓ^(e - 1)]point, which has order ℓ exactly when `point` has order ℓ^e.
+// Returns [ℓ^(e - 1)]point, which has order ℓ exactly when `point` has order
+// ℓ^e.
 Point Base(const Curve& curve, const Point& point, int ell);
-// The same two for a smaller power of ℓ.
+// These are ClearCofactor and Base with `order` in the place of ℓ^e. It may be
+// a smaller power of ℓ.
 Point ClearToOrder(const Curve& curve, Point point, PrimePower order);
 Point BaseOfOrder(const Curve& curve, const Point& point, PrimePower order);
-// Whether the order is the prime ℓ itself.
+// Returns the rounds in which `point` has exactly the prime order ℓ.
 Mask HasPrimeOrder(const Curve& curve, const Point& point, int ell);
 
 }  // namespace isosign

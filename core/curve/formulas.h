@@ -1,6 +1,6 @@
-// x-only arithmetic on the Montgomery curve y² = x³ + (A/C)x² + x, written once
-// for every prime and backend. Costs count products M and squares S in Fp².
-// Outputs may alias inputs unless a formula says otherwise.
+// Implements x-only arithmetic on the Montgomery curve y² = x³ + (A/C)x² + x,
+// written once for every prime and backend. Costs count products M and squares
+// S in Fp². Outputs may alias inputs unless a formula says otherwise.
 
 #ifndef ISOSIGN_CORE_CURVE_FORMULAS_H_
 #define ISOSIGN_CORE_CURVE_FORMULAS_H_
@@ -9,7 +9,8 @@
 
 namespace isosign::kernel {
 
-// x = X/Z. The identity is (X : 0); (0 : 0) is no point, and stays so.
+// A point with x = X/Z. The identity is (X : 0). (0 : 0) is not a point, and
+// the formulas map it to itself.
 template <class L>
 struct Point {
   Lazy<L> x, z;
@@ -21,8 +22,8 @@ struct Curve {
   Lazy<L> c4;    // 4C.
 };
 
-// (X + Z : X - Z), from which every formula starts. Its ratio is the reciprocal
-// of the y-coordinate on the birational Edwards curve.
+// A point in the form (X + Z : X - Z), from which every formula starts. Its
+// ratio is the reciprocal of the y-coordinate on the birational Edwards curve.
 template <class L>
 struct Spread {
   explicit Spread(const Point<L>& p) : sum(p.x + p.z), difference(p.x - p.z) {}
@@ -30,9 +31,9 @@ struct Spread {
   Lazy<L, 4> sum, difference;
 };
 
-// (2(X·X' - Z·Z') : 2(X·Z' - Z·X')), up to sign: the part that a sum of two
-// points shares with the image of one under an isogeny with the other in its
-// kernel. 2M.
+// The pair (2(X·X' - Z·Z') : 2(X·Z' - Z·X')) of two points, up to sign. Two
+// formulas share it: the sum of the points, and the image of one point under an
+// isogeny that has the other in its kernel. 2M.
 template <class L>
 struct Cross {
   Cross(const Spread<L>& p, const Spread<L>& q)
@@ -42,7 +43,8 @@ struct Cross {
   Lazy<L, 4> x, z;
 };
 
-// x(2P) = (x² - 1)² / 4x(x² + Ax + 1), after Montgomery (1987). 4M + 2S.
+// Doubles a point: x(2P) = (x² - 1)² / 4x(x² + Ax + 1), after Montgomery
+// (1987). 4M + 2S.
 template <class L>
 void Double(Point<L>& out, const Point<L>& p, const Curve<L>& curve) {
   const Spread<L> spread(p);
@@ -55,7 +57,7 @@ void Double(Point<L>& out, const Point<L>& p, const Curve<L>& curve) {
   SetProduct(out.z, quadratic, xz4);
 }
 
-// The same on an affine curve, with a24 = (A + 2)/4. 3M + 2S.
+// Doubles a point on an affine curve, with a24 = (A + 2)/4. 3M + 2S.
 template <class L>
 void Double(Point<L>& out, const Spread<L>& spread, const Lazy<L>& a24) {
   const auto s = Square(spread.sum);
@@ -66,9 +68,10 @@ void Double(Point<L>& out, const Spread<L>& spread, const Lazy<L>& a24) {
   SetProduct(out.z, quadratic, xz4);
 }
 
+// Computes P + Q from the Cross of P and Q and from P - Q, by
 // x(P + Q) · x(P - Q) = ((x_P·x_Q - 1) / (x_P - x_Q))². Gives (0 : 0) if P - Q
-// is the identity or (0, 0). `out` must not be `difference`. 2M + 2S beside the
-// cross.
+// is the identity or (0, 0). `out` must not be `difference`. 2M + 2S, not
+// counting the Cross.
 template <class L>
 void Add(Point<L>& out, const Cross<L>& pq, const Point<L>& difference) {
   const auto x = Square(pq.x);
@@ -77,9 +80,9 @@ void Add(Point<L>& out, const Cross<L>& pq, const Point<L>& difference) {
   SetProduct(out.z, z, difference.x);
 }
 
-// With s = (X + Z)², d = (X - Z)², u = (A + 2C)s and v = (A - 2C)d,
-// x(3P) = x · ((vd - us + w) / (vd - us - w))², where w = 2(X² - Z²)(u - v).
-// Costello and Hisil (2017), appendix A. 7M + 5S.
+// Triples a point. With s = (X + Z)², d = (X - Z)², u = (A + 2C)s and
+// v = (A - 2C)d, x(3P) = x · ((vd - us + w) / (vd - us - w))², where
+// w = 2(X² - Z²)(u - v). See Costello and Hisil (2017), appendix A. 7M + 5S.
 template <class L>
 void Triple(Point<L>& out, const Point<L>& p, const Lazy<L>& plus,
             const Lazy<L, 4>& minus) {
@@ -97,7 +100,8 @@ void Triple(Point<L>& out, const Point<L>& p, const Lazy<L>& plus,
   SetProduct(out.z, z, p.z);
 }
 
-// 5P = 3P + 2P, so (0 : 0) if P is the identity or (0, 0). 12M + 6S.
+// Computes 5P as 3P + 2P, and so gives (0 : 0) if P is the identity or (0, 0).
+// 12M + 6S.
 template <class L>
 void Quintuple(Point<L>& out, const Point<L>& p, const Curve<L>& curve) {
   Point<L> p2, p3;
@@ -122,8 +126,8 @@ void Swap(Point<L>& a, Point<L>& b, unsigned lanes) {
   Swap(a.z, b.z, lanes);
 }
 
-// Swaps u and v in the given lanes, adds q to u, and doubles q. The curve is
-// affine: a24 = (A + 2)/4. 7M + 4S.
+// Runs one iteration of the ladder: swaps u and v in the lanes of `swap`, adds
+// q to u, and doubles q. The curve is affine: a24 = (A + 2)/4. 7M + 4S.
 template <class L>
 void LadderStep(Ladder<L>& state, const Lazy<L>& a24, unsigned swap) {
   Swap(state.u, state.v, swap);
@@ -132,8 +136,8 @@ void LadderStep(Ladder<L>& state, const Lazy<L>& a24, unsigned swap) {
   Double(state.q, q, a24);
 }
 
-// The same when Q is fixed: `mu` is (x + 1)/(x - 1) for the x of [2^i]Q, and
-// `q` is left alone. 3M + 2S.
+// Runs one iteration of the ladder for a Q that is known in advance. `mu` is
+// (x + 1)/(x - 1) for the x of [2^i]Q, and `q` is left alone. 3M + 2S.
 template <class L>
 void FixedLadderStep(Ladder<L>& state, const Lazy<L>& mu, unsigned swap) {
   Swap(state.u, state.v, swap);

@@ -5,9 +5,11 @@
 namespace isosign {
 namespace {
 
+// The number of top bits that FixedLadder leaves to the plain ladder.
 constexpr int kPlainBits = 2;
 
-// The μ of the first bits: from `other` in the rounds of `others`, if any.
+// The precomputed μ for the low bits of the scalars. If `others` is not null,
+// the rounds set in it use `other`. All remaining rounds use `first`.
 struct Tables {
   std::span<const Limb> first = {};
   std::span<const Limb> other = {};

@@ -1,4 +1,5 @@
-// The three-point ladder, which makes a kernel P + [k]Q from a secret k.
+// Implements the three-point ladder, which computes the kernel point P + [k]Q
+// from a secret k.
 
 #ifndef ISOSIGN_CORE_CURVE_LADDER_H_
 #define ISOSIGN_CORE_CURVE_LADDER_H_
@@ -10,32 +11,38 @@
 
 namespace isosign {
 
-// P + [k]Q on the curve with coefficient `a`, for each round's k below 2^bits,
-// in constant time. Neither P nor P - Q may be a multiple of Q, or differ from
-// one by (0, 0).
+// Returns P + [k]Q on the curve with coefficient `a`, for each round's k below
+// 2^bits, in constant time. Neither P nor P - Q may be a multiple of Q, or
+// differ from one by (0, 0).
 Point Ladder(const Fp2& a, const Basis& basis, std::span<const Integer> scalars,
              int bits);
 
-// The ladder with its doublings done in advance: half the work.
+// A ladder for a fixed basis. Its doublings are precomputed, which halves the
+// work.
 class FixedLadder {
  public:
-  // For scalars below 2^bits. Serves every Field with the kernels of `field`.
+  // Precomputes the ladder for scalars below 2^bits. It can then run on any
+  // Field that has the same arithmetic kernels as `field`.
   FixedLadder(const Field& field, const Element& a, const StoredBasis& basis,
               int bits);
 
+  // Returns P + [k]Q for each round's scalar k.
   Point Run(const Field& field, std::span<const Integer> scalars) const;
-  // As other.Run in the rounds of `others`, which may be secret, and as Run in
-  // the rest. The two must have the same curve and the same `bits`.
+  // Returns the result of other.Run in the rounds set in `others`, and that of
+  // Run in the rest. `others` may be secret. The two ladders must have the same
+  // curve and the same `bits`.
   Point RunEither(const Field& field, std::span<const Integer> scalars,
                   const FixedLadder& other, const Mask& others) const;
 
  private:
   Element a_;
   int bits_;
-  // The last two multiples of a Q above (0, 0) may have x = 1, and so no μ.
-  // They are left to the plain ladder, and this Q is the first of them.
+  // The basis, with Q replaced by its multiple for the first bit that `table_`
+  // does not cover. The last two bits are left to the plain ladder: for a Q
+  // above (0, 0), their multiples of Q may have x = 1, and so have no μ.
   StoredBasis basis_;
-  // One lane of μ for each earlier bit.
+  // The constant μ of FixedLadderStep for each earlier bit, in the limbs of one
+  // lane.
   std::vector<Limb> table_;
 };
 

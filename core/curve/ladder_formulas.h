@@ -1,5 +1,5 @@
-// Ladders whose differences are affine, written once for every prime and
-// backend. The conventions are those of formulas.h.
+// Implements the ladders whose differences are affine, written once for every
+// prime and backend. The conventions are those of formulas.h.
 
 #ifndef ISOSIGN_CORE_CURVE_LADDER_FORMULAS_H_
 #define ISOSIGN_CORE_CURVE_LADDER_FORMULAS_H_
@@ -9,7 +9,8 @@
 
 namespace isosign::kernel {
 
-// As Add, for a difference with Z = 1. 1M + 2S beside the cross.
+// Computes P + Q as Add in formulas.h does, for a difference with Z = 1.
+// 1M + 2S, not counting the Cross.
 template <class L>
 void Add(Point<L>& out, const Cross<L>& pq, const Lazy<L>& difference) {
   SetSquare(out.x, pq.x);
@@ -22,7 +23,8 @@ struct WithNeighbor {
   Point<L> multiple, neighbor;
 };
 
-// Takes U to 2U. The new neighbor is U + (U - T). `x` is that of T. 6M + 4S.
+// Replaces U by 2U. The new neighbor is U + (U - T). `x` is the x-coordinate of
+// T. 6M + 4S.
 template <class L>
 void Double(WithNeighbor<L>& pair, const Lazy<L>& x, const Lazy<L>& a24) {
   const Spread<L> multiple(pair.multiple);
@@ -42,14 +44,15 @@ struct BiscalarLadder {
   Lazy<L> a24;
 };
 
-// `if_set` in the given lanes, and `if_clear` in the others.
+// Returns `if_set` in the given lanes, and `if_clear` in the others.
 template <class L>
 Lazy<L> Select(unsigned lanes, Lazy<L> if_set, Lazy<L> if_clear) {
   Swap(if_clear, if_set, lanes);
   return if_clear;
 }
 
-// Reads one more bit of each scalar. 9M + 6S.
+// Runs one iteration of the ladder, which reads one more bit of each scalar.
+// 9M + 6S.
 template <class L>
 void BiscalarStep(BiscalarLadder<L>& state, const BiscalarChoices& choices) {
   Swap(state.even, state.odd, choices.add_odd);

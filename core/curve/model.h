@@ -1,9 +1,10 @@
-// The Montgomery models of a curve.
+// Finds the Montgomery models of a curve: the Montgomery curves that are
+// isomorphic to it.
 //
-// A curve has six, when its 4-torsion is rational: any of three points of order
-// 2 may be (0, 0), and x may change its sign. Which one a walk ends on tells
-// about the walk's last steps, so a scheme that must hide those sends the
-// least.
+// A curve whose 4-torsion is rational has six models: any of the three points
+// of order 2 may be (0, 0), and x may change its sign. The model on which a
+// walk ends leaks information about the walk's last isogenies, so a scheme that
+// must hide those sends the model with the least coefficient.
 
 #ifndef ISOSIGN_CORE_CURVE_MODEL_H_
 #define ISOSIGN_CORE_CURVE_MODEL_H_
@@ -27,22 +28,25 @@ struct Model {
 
 Model Select(const Mask& mask, const Model& if_set, const Model& if_clear);
 
-// All in constant time. For a curve that is singular, or has points of order 4
-// outside Fp², the results mean nothing.
+// Computes the models of each round's curve, in constant time. The results are
+// meaningless for a curve that is singular, or that has points of order 4
+// outside Fp².
 class Models {
  public:
   Models(Inverter& inverter, const Fp2& a);
 
-  // The curve as it was given.
+  // Returns the curve as it was given.
   const Model& given() const { return by_origin_[0]; }
-  // One in which the given (0, 0) lies elsewhere.
+  // Returns a model in which the given curve's point (0, 0) lies elsewhere.
   const Model& moved() const { return by_origin_[1]; }
-  // The one with the least coefficient. Only for j = 0 or 1728 do two tie.
+  // Returns the model with the least coefficient. Two models tie only for j = 0
+  // or 1728.
   Model Canonical() const;
 
  private:
   static std::array<Model, 3> Find(Inverter& inverter, const Fp2& a);
 
+  // One model for each choice of the point of order 2 that becomes (0, 0).
   std::array<Model, 3> by_origin_;
 };
 

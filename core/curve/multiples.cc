@@ -16,14 +16,16 @@ const LadderKernels& LaddersOf(const Field& field) {
   return *field.kernels().ladders;
 }
 
-// `if_set` in the given lanes, and `if_clear` in the others.
+// Returns `if_set` in the given lanes, and `if_clear` in the others.
 unsigned SelectLanes(unsigned lanes, unsigned if_set, unsigned if_clear) {
   return (lanes & if_set) | (~lanes & if_clear);
 }
 
-// The choices of one group's ladder, from the lowest bit up. Each step needs a
-// certain mixed corner, which fixes the one that the step before it must make.
-// `mixed_has_odd_m` receives the corner that the ladder must start from.
+// Returns the choices for each iteration of one group's ladder, indexed by bit.
+// They are computed from the lowest bit up, which is the reverse of the
+// ladder's order: each iteration needs a certain mixed corner, and that fixes
+// the one that the iteration before it must make. `mixed_has_odd_m` receives
+// the corner that the ladder must start from.
 SecretVector<BiscalarChoices> PlanBiscalar(const Field& field, size_t group,
                                            std::span<const Integer> m,
                                            std::span<const Integer> n, int bits,
@@ -38,7 +40,7 @@ SecretVector<BiscalarChoices> PlanBiscalar(const Field& field, size_t group,
   for (int i = 0; i < bits; ++i) {
     const unsigned m_above = bit(m, i + 1);
     const unsigned n_above = bit(n, i + 1);
-    // The parities of the corner that this step doubles.
+    // The parities of the corner that this iteration doubles.
     const unsigned m_odd = std::exchange(m_bit, m_above) ^ m_above;
     const unsigned n_odd = std::exchange(n_bit, n_above) ^ n_above;
     plan[i] = {.add_odd = SelectLanes(mixed_has_odd_m, n_odd, m_odd),
@@ -89,7 +91,7 @@ Point Add(const Point& p, const Point& q, const Point& difference) {
   return sum;
 }
 
-// Montgomery's ladder: `high` is always `low` plus the point.
+// This is Montgomery's ladder: `high` is always `low` plus the point.
 Point MultiplyByConstant(const Curve& curve, const Point& point,
                          uint64_t factor) {
   ISOSIGN_CHECK(factor >= 1);

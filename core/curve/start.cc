@@ -11,13 +11,14 @@
 namespace isosign {
 namespace {
 
-// Everything here is public, and runs on one round.
+// The helpers below work on public values, for a single round.
 
 Fp2 Quotient(const Fraction& fraction) {
   Mask defined(fraction.numerator.field(), true);
   return Inverter().Divide(defined, fraction)[0];
 }
 
+// Returns x(Q) if `is_q`, and otherwise x(P), by the rule in start.h.
 Fp2 FindGenerator(const Field& field, int ell, bool is_q) {
   const Curve curve = StartCurve(field);
   const Fp2 a = Fp2::Constant(field, field.prime().StartCoefficient());

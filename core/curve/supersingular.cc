@@ -11,7 +11,8 @@ namespace {
 
 constexpr int kSoundnessBits = 128;
 
-// For each round, an x whose two parts have one bit fewer than p.
+// Hashes each round's coefficient to an x-coordinate, whose two parts have one
+// bit fewer than p.
 Fp2 HashToX(const Fp2& a, int trial) {
   const Prime& prime = a.field().prime();
   std::vector<Element> xs;
@@ -31,14 +32,14 @@ Fp2 HashToX(const Fp2& a, int trial) {
 
 }  // namespace
 
-// The right curve is killed by p + 1, and its twist by p - 1, which makes
-// [p + 1]P = [2]P there.
+// A curve with (p + 1)² points is killed by p + 1, and its twist by p - 1,
+// which makes [p + 1]P = [2]P there.
 //
-// On a curve with N points, those that m kills number a divisor of m² - N. For
-// any N but (p + 1)², Hasse's bound leaves at most 4p points killed by p + 1,
-// and on the twist 4p killed by p - 1 and 8p + 8 by p + 3, which x alone cannot
-// tell apart. So about 8p values of x pass, of the 2^(2·bits - 2) that the hash
-// can give: fewer than one in 2^(bits - 6).
+// On a curve with N points, the number of points that m kills divides m² - N.
+// For any N except (p + 1)², Hasse's bound leaves at most 4p points killed by
+// p + 1, and on the twist 4p killed by p - 1 and 8p + 8 by p + 3, which x alone
+// cannot tell apart. So about 8p values of x are accepted, of the
+// 2^(2·bits - 2) that the hash can give: fewer than one in 2^(bits - 6).
 Mask IsSupersingular(const Fp2& a) {
   const Prime& prime = a.field().prime();
   const Curve curve = Curve::WithCoefficient(a);
