@@ -1,6 +1,7 @@
-// Isogenies of degree 2, 3, 4 and 5 between Montgomery curves. Each class is
-// one isogeny: its constructor takes a generator (X : Z) of the kernel, with
-// t = X/Z, and replaces `curve` by the codomain; Evaluate maps a point. The
+// Implements the isogenies of degree 2, 3, 4 and 5 between Montgomery curves.
+// Each object is one isogeny. Its constructor takes a generator (X : Z) of the
+// isogeny's kernel, with t = X/Z, and replaces `curve` by the codomain.
+// Evaluate maps a point, and Multiply multiplies a point by degree^times. The
 // codomains' models are SIKE's, on which the bytes of a public key depend.
 
 #ifndef ISOSIGN_CORE_ISOGENY_FORMULAS_H_
@@ -10,7 +11,8 @@
 
 namespace isosign::kernel {
 
-// Renes (2018). The kernel must not be (0, 0).
+// An isogeny of degree 2, after Renes (2018). The kernel point must not be
+// (0, 0).
 template <class L>
 class Isogeny2 {
  public:
@@ -36,7 +38,7 @@ class Isogeny2 {
   Spread<L> k_;
 };
 
-// Costello and Hisil (2017), appendix A.
+// An isogeny of degree 3, after Costello and Hisil (2017), appendix A.
 template <class L>
 class Isogeny3 {
  public:
@@ -71,8 +73,8 @@ class Isogeny3 {
   Spread<L> k_;
 };
 
-// Costello and Hisil (2017), appendix A. The kernel must not lie above (0, 0),
-// that is, t must not be 1 or -1.
+// An isogeny of degree 4, after Costello and Hisil (2017), appendix A. The
+// kernel point must not lie above (0, 0), that is, t must not be 1 or -1.
 template <class L>
 class Isogeny4 {
  public:
@@ -105,8 +107,8 @@ class Isogeny4 {
   Lazy<L> zz4_;  // 4Z².
 };
 
-// Isogeny4 once the kernel's Z and the curve's 4C have been divided out. It
-// neither reads nor writes those two.
+// An isogeny of degree 4 for a kernel point and a curve whose denominators, Z
+// and 4C, have been divided out. It neither reads nor writes those two.
 template <class L>
 class AffineIsogeny4 {
  public:
@@ -117,12 +119,12 @@ class AffineIsogeny4 {
     }
   }
 
-  // 2S.
+  // Computes the same codomain as Isogeny4. 2S.
   AffineIsogeny4(Curve<L>& curve, const Point<L>& kernel) : t_(kernel.x) {
     SetSquare(curve.plus, Square(t_));
   }
 
-  // 5M + 2S.
+  // Computes the same map as Isogeny4. 5M + 2S.
   void Evaluate(Point<L>& p) const {
     const Spread<L> spread(p);
     const auto w = spread.sum * spread.difference;
@@ -136,8 +138,9 @@ class AffineIsogeny4 {
   Lazy<L> t_;
 };
 
-// Costello and Hisil (2017), Theorem 1, with the codomain of Meyer and Reith
-// (2018). Write t1 and t2 for the x of the generator and of its double.
+// An isogeny of degree 5, after Costello and Hisil (2017), Theorem 1, with the
+// codomain of Meyer and Reith (2018). Write t1 and t2 for the x of the
+// generator and of its double.
 template <class L>
 class Isogeny5 {
  public:
@@ -175,7 +178,7 @@ class Isogeny5 {
     return out;
   }
 
-  // a⁵π⁸ = a(aπ²)⁴.
+  // Returns a⁵π⁸ = a(aπ²)⁴.
   template <int kBound>
   static Lazy<L> Scale(const Lazy<L, kBound>& a, const Lazy<L>& pi) {
     return a * Square(Square(a * Square(pi)));

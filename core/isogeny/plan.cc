@@ -13,8 +13,8 @@
 namespace isosign {
 namespace {
 
-// The kernels take the same time for any values, so these two time them on
-// zeros.
+// The arithmetic kernels take the same time for any values, so the next two
+// functions time them on zeros.
 
 KernelCosts::Isogeny MeasureIsogeny(const Field& field,
                                     const DegreeKernels& step) {

@@ -1,5 +1,7 @@
-// How to walk: the form of the steps and their strategy. Both come from the
-// costs of the backend's kernels, measured at first use.
+// Plans a walk: chooses the form of its small isogenies, and its strategy. Both
+// choices come from the costs of the backend's arithmetic kernels, which are
+// measured at first use. In the names in this file, a "step" is one small
+// isogeny.
 
 #ifndef ISOSIGN_CORE_ISOGENY_PLAN_H_
 #define ISOSIGN_CORE_ISOGENY_PLAN_H_
@@ -11,23 +13,28 @@
 
 namespace isosign {
 
-// An affine step of degree 4 saves a product in each doubling and each image,
-// for one inversion that the whole batch shares. So it wins in a large batch.
-// Steps of degree 3 and 5 are always projective: see
+// Chooses projective or affine formulas for a walk's small isogenies. kCheaper
+// picks whichever is estimated to be faster.
+//
+// An affine isogeny of degree 4 saves a product in each doubling and each
+// image, at the cost of one inversion that the whole batch shares. So it wins
+// in a large batch. Isogenies of degree 3 and 5 are always projective: see
 // docs/reference/performance.md.
 enum class StepForm { kCheaper, kProjective, kAffine };
 
 struct WalkPlan {
   bool affine;
+  // The formulas for each small isogeny.
   const DegreeKernels* step;
   Strategy strategy;
-  // In seconds for one group: at each step beside the strategy's cost, and for
-  // each point carried through it.
+  // The seconds that one group spends on each small isogeny, on top of the
+  // strategy's cost: to compute the codomain, and to map each carried point.
   double step_cost;
   double evaluate_cost;
 };
 
-// The steps of degree 4, 3 or 5 in a walk of degree ℓ^e.
+// These return the number of small isogenies of degree 4, 3 or 5 in a walk of
+// degree ℓ^e.
 constexpr int StepsOfDegree(PrimePower degree) {
   return degree.ell == 2 ? degree.exponent / 2 : degree.exponent;
 }
@@ -35,9 +42,11 @@ constexpr int WalkSteps(const Prime& prime, int ell) {
   return StepsOfDegree(prime.FullPower(ell));
 }
 
-// A plan is kept for each degree that is asked for.
+// Returns the plan for a walk of this degree that carries `carried` points. A
+// plan is cached for each degree that is asked for.
 const WalkPlan& PlanWalkOfDegree(const Field& field, PrimePower degree,
                                  size_t carried, StepForm form);
+// Returns the plan for a walk whose degree is the full power of ℓ in p + 1.
 const WalkPlan& PlanWalk(const Field& field, int ell, size_t carried,
                          StepForm form);
 

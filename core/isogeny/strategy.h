@@ -1,8 +1,10 @@
-// Optimal strategies (De Feo, Jao and Plût, 2014, section 4.2.2).
+// Computes optimal strategies for walks (De Feo, Jao and Plût, 2014, section
+// 4.2.2).
 //
-// A walk needs a point of order ℓ at every step. It can get one by multiplying
-// on the current curve, or by carrying a multiple from an earlier curve through
-// the isogenies in between. A strategy says which, and changes only the cost.
+// A walk needs a point of order ℓ for every small isogeny. It can get one by
+// multiplying on the current curve, or by carrying a multiple from an earlier
+// curve through the isogenies in between. A strategy says which, and changes
+// only the cost.
 
 #ifndef ISOSIGN_CORE_ISOGENY_STRATEGY_H_
 #define ISOSIGN_CORE_ISOGENY_STRATEGY_H_
@@ -12,16 +14,18 @@
 namespace isosign {
 
 struct Strategy {
-  // To walk n > 1 steps with the kernel K, first walk n - split[n] steps with
-  // [ℓ^split[n]]K while carrying K, and then the rest.
+  // Says where to split a walk. To take n > 1 small isogenies with the kernel
+  // point K, first take n - split[n] of them with [ℓ^split[n]]K while carrying
+  // K, and then take the rest.
   std::vector<int> split;
-  // The most multiples of the kernel that are held at once.
+  // The most multiples of the kernel point that are held at once.
   int depth;
+  // The total cost of the strategy's multiplications and images.
   double cost;
 };
 
-// The cheapest for `steps` steps, given what it costs to multiply a point by ℓ
-// and to carry one through an isogeny.
+// Returns the cheapest strategy for a walk of `steps` small isogenies, given
+// what it costs to multiply a point by ℓ and to carry one through an isogeny.
 Strategy OptimalStrategy(int steps, double multiply, double evaluate);
 
 }  // namespace isosign

@@ -10,8 +10,9 @@
 namespace isosign {
 namespace {
 
-// Divides the first element of each group's pair by the second, with one
-// inversion for them all. `pair` finds a curve or a point in a workspace.
+// Makes a curve or a point affine in every group, with one inversion for them
+// all: divides the first of its two elements by the second. `pair` finds the
+// curve or the point in a workspace.
 template <class Pair>
 void Normalize(const Field& field, std::span<Workspace> groups, Pair pair) {
   Fp2 inverses = Fp2::Undefined(field);
@@ -25,19 +26,22 @@ void Normalize(const Field& field, std::span<Workspace> groups, Pair pair) {
   }
 }
 
-// Walks some groups side by side: all of them if the steps are affine. A row of
-// points starts with `carried` points and then the kernel, and multiples of the
-// kernel are stacked after it.
+// Walks the given groups side by side. With affine formulas, these are all the
+// groups of the batch. A workspace's array of points starts with `carried`
+// points and then the kernel point, and multiples of the kernel point are
+// stacked after that.
 void WalkGroups(const Field& field, PrimePower degree, const WalkPlan& plan,
                 size_t carried, std::span<Workspace> groups) {
-  // Divides by point(top), and maps the points under it.
+  // Takes the isogeny whose kernel point is point(top), and maps the points
+  // before it.
   const auto take = [](const DegreeKernels& isogeny, Workspace& w, size_t top) {
     isogeny.codomain(w.curve(), w.map(), w.point(top));
     for (size_t i = 0; i < top; ++i) isogeny.evaluate(w.point(i), w.map());
   };
-  // Notes the multiple that must have order ℓ on the domain. With an odd power
-  // of 2 the top has order 8: the step of degree 2 waits until here, so that it
-  // shares the descent with the first of degree 4.
+  // Saves the multiple that must have order ℓ on the domain, for the check of
+  // the kernel point. If the degree is an odd power of 2, point(top) has order
+  // 8, and this also takes the isogeny of degree 2. Taking it here lets it
+  // share its doublings with the first isogeny of degree 4.
   const auto begin = [&](Workspace& w, size_t top) {
     if (degree.ell != 2) return w.SetBase(w.point(top));
     const DegreeKernels& two = field.kernels().OfDegree(2);
@@ -48,7 +52,8 @@ void WalkGroups(const Field& field, PrimePower degree, const WalkPlan& plan,
   };
 
   if (plan.affine) Normalize(field, groups, std::mem_fn(&Workspace::curve));
-  // How many steps each stacked multiple still has to go.
+  // For each stacked multiple, the number of small isogenies that remain until
+  // it is used up.
   std::vector<int> heights = {StepsOfDegree(degree)};
   for (bool first = true; !heights.empty(); first = false) {
     size_t top = carried + heights.size() - 1;

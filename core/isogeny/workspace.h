@@ -1,4 +1,5 @@
-// The memory in which one group of rounds walks, in the layout of kernels.h.
+// Lays out the memory that one group of rounds uses during a walk. Curves and
+// points have the layout of core/field/kernels.h.
 
 #ifndef ISOSIGN_CORE_ISOGENY_WORKSPACE_H_
 #define ISOSIGN_CORE_ISOGENY_WORKSPACE_H_
@@ -10,9 +11,10 @@
 
 namespace isosign {
 
+// A view of one group's memory. It does not own the limbs.
 class Workspace {
  public:
-  // The limbs that a workspace with a row of this many points needs.
+  // Returns the number of limbs in a workspace with room for `points` points.
   static size_t Size(const Field& field, size_t points) {
     return (kFirstPoint + points) * 4 * field.fp_limbs();
   }
@@ -21,9 +23,9 @@ class Workspace {
       : pair_(4 * field.fp_limbs()), limbs_(limbs) {}
 
   Limb* domain() { return Pair(0); }
-  // The kernel's multiple of order ℓ on the domain.
+  // The kernel point's multiple of order ℓ, on the domain.
   Limb* base() { return Pair(1); }
-  // Where the walk stands, and its last step.
+  // The walk's current curve, and the description of its latest isogeny.
   Limb* curve() { return Pair(2); }
   Limb* map() { return Pair(3); }
   Limb* point(size_t index) { return Pair(kFirstPoint + index); }
@@ -35,7 +37,7 @@ class Workspace {
 
   Limb* Pair(size_t index) { return limbs_ + index * pair_; }
 
-  size_t pair_;  // The limbs in two elements of Fp².
+  size_t pair_;  // The number of limbs in two elements of Fp².
   Limb* limbs_;
 };
 
