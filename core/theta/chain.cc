@@ -11,12 +11,13 @@
 namespace isosign::theta {
 namespace {
 
-// The costs of the formulas in products of Fp², with their sums.
+// The costs of the formulas in products of Fp², including their additions.
 constexpr double kDoubleCost = 16.5;
 constexpr double kEvaluateCost = 9.5;
 constexpr double kCodomainCost = 28;
 
-// Its cost is for one of the two points T₁ and T₂.
+// Returns the strategy for a chain of this length. Its cost counts only one of
+// the two points T₁ and T₂.
 const Strategy& StrategyFor(const FieldContext& context, int length) {
   static constexpr TableId<int, Strategy> kStrategies;
   return context.Table(kStrategies, length, [&] {
@@ -24,21 +25,23 @@ const Strategy& StrategyFor(const FieldContext& context, int length) {
   });
 }
 
-// The heights of the multiples that are taken before the gluing.
+// Returns the heights (see gluing.h) of the multiples that are computed before
+// the gluing.
 std::vector<int> FirstDescent(const Strategy& strategy, int length) {
   std::vector<int> heights = {length};
   while (heights.back() > 1) {
     heights.push_back(heights.back() - strategy.split[heights.back()]);
   }
-  // There is no doubling on the gluing's codomain, so the second step's points
-  // must be among them. They are, while a doubling costs more than an image.
+  // Points cannot be doubled on the gluing's codomain, so the second isogeny's
+  // points must be among these multiples. They are, as long as a doubling costs
+  // more than an image.
   ISOSIGN_CHECK(heights[heights.size() - 2] == 2);
   return heights;
 }
 
-// The memory in which one group of rounds walks. Its row of theta points starts
-// with the carried points. The multiples of T₁ and T₂ are stacked after those,
-// in pairs.
+// The memory that one group of rounds uses during a chain. Its array of theta
+// points starts with the carried points. The multiples of T₁ and T₂ are stacked
+// after those, in pairs.
 class Workspace {
  public:
   Workspace(const Field& field, size_t carried, size_t pairs)
@@ -50,7 +53,7 @@ class Workspace {
   Limb* point(size_t index) {
     return surface() + (kSurfacePoints + index) * point_limbs_;
   }
-  // Where a pair of the stack starts in the row.
+  // Returns the index of the first point of a stacked pair.
   size_t PairIndex(size_t pair) const { return carried_ + 2 * pair; }
 
  private:
@@ -61,13 +64,14 @@ class Workspace {
   LimbBuffer limbs_;
 };
 
-// Takes all the steps after the gluing for one group. heights[i] is the number
-// of steps until the stacked pair i lies above the kernel, that one included.
+// Computes all the isogenies after the gluing, for one group. heights[i] counts
+// the isogenies that remain, up to and including the one whose kernel the
+// stacked pair i lies above.
 StepFaults TakeSteps(const ThetaKernels& kernels, const Strategy& strategy,
                      std::vector<int> heights, Workspace& w) {
   StepFaults faults = {0, 0};
   while (!heights.empty()) {
-    // Without this check, a failed doubling could hide a degenerate step.
+    // Without this check, a failed doubling could hide a degenerate isogeny.
     if (heights.back() > 1) faults.degenerate |= kernels.prepare(w.surface());
     size_t top = w.PairIndex(heights.size() - 1);
     for (; heights.back() > 1; top += 2) {
@@ -82,7 +86,7 @@ StepFaults TakeSteps(const ThetaKernels& kernels, const Strategy& strategy,
     heights.pop_back();
     for (int& height : heights) --height;
 
-    // The last step does not need its points of order 8 to be isotropic, and
+    // The last isogeny does not need its points of order 8 to be isotropic, and
     // the splitting checks its result.
     if (heights.empty()) break;
     faults.degenerate |= step.degenerate;
@@ -139,7 +143,7 @@ Chain WalkChain(Inverter& inverter, const std::array<Side, 2>& domain,
 
 batch::Work ChainCost(const Prime& prime, int length, int carried) {
   // The gluing's ladders cost about a fifth more than the doublings that the
-  // strategy counts, and its images about as much as 40 steps.
+  // strategy counts, and its images about as much as 40 codomains.
   const double gluing = 0.4 * length * kDoubleCost + 40 * kCodomainCost;
   return {&prime, 2 * StrategyFor(FieldContext::Default(), length).cost +
                       gluing +

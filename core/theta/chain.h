@@ -1,5 +1,5 @@
-// Chains of (2,2)-isogenies between products of two elliptic curves, for each
-// round of a batch, in constant time. See "The chain" in
+// Computes chains of (2,2)-isogenies between products of two elliptic curves,
+// for each round of a batch, in constant time. See "The chain" in
 // docs/specifications/sqisign.md.
 
 #ifndef ISOSIGN_CORE_THETA_CHAIN_H_
@@ -14,17 +14,19 @@
 
 namespace isosign::theta {
 
-// The rounds that passed each check of the steps between the first and the
-// last.
+// The rounds that passed each check of the chain's inner isogenies, which are
+// those between the first and the last.
 struct StepChecks {
-  // No coordinate vanishes that the formulas divide by.
+  // No coordinate that the formulas divide by is zero.
   Mask generic;
-  // Every step's kernel is isotropic.
+  // Every isogeny's kernel is isotropic.
   Mask isotropic;
 };
 
+// The result of a chain: the two curves of its codomain, and its checks.
 struct Chain {
-  // The rounds that passed every check. In the others, `factors` means nothing.
+  // Returns the rounds that passed every check. In the others, `factors` is
+  // meaningless.
   Mask Sound() const;
 
   std::array<Factor, 2> factors;
@@ -33,13 +35,14 @@ struct Chain {
   SplittingChecks splitting;
 };
 
-// The isogeny with the kernel <[4]T₁, [4]T₂>, where T₁ and T₂ have the order
-// 2^(length + 2), and the length is at least 2. Each carried point P lies on
-// the first curve, and stands for (P, 0). The prime is of the theta family.
+// Computes the isogeny with the kernel <[4]T₁, [4]T₂>, as a chain of `length`
+// (2,2)-isogenies. T₁ and T₂ have the order 2^(length + 2), and the length must
+// be at least 2. Each carried point P lies on the first curve, and stands for
+// (P, 0). The prime must be of the theta family.
 Chain WalkChain(Inverter& inverter, const std::array<Side, 2>& domain,
                 int length, std::span<const Point> carried = {});
 
-// An estimate of what one round's chain costs.
+// Returns an estimate of what one round's chain costs.
 batch::Work ChainCost(const Prime& prime, int length, int carried);
 
 }  // namespace isosign::theta

@@ -1,5 +1,5 @@
-// Abelian surfaces in theta coordinates of level 2, and their (2,2)-isogenies,
-// written once for every prime and backend. "The chain" in
+// Implements abelian surfaces in theta coordinates of level 2, and their
+// (2,2)-isogenies, written once for every prime and backend. "The chain" in
 // docs/specifications/sqisign.md has the formulas and their notation. Costs
 // count products M and squares S in Fp².
 
@@ -13,12 +13,13 @@
 
 namespace isosign::kernel {
 
+// A point of a surface, as its four theta coordinates.
 template <class L, int kBound = 2>
 struct Theta {
   Lazy<L, kBound> x, y, z, t;
 };
 
-// The Hadamard transform H.
+// Returns the Hadamard transform H.
 template <class L, int kBound>
 Theta<L, 4 * kBound> Hadamard(const Theta<L, kBound>& p) {
   const auto xy_sum = p.x + p.y;
@@ -29,13 +30,13 @@ Theta<L, 4 * kBound> Hadamard(const Theta<L, kBound>& p) {
           xy_difference - zt_difference};
 }
 
-// S, which squares each coordinate. 4S.
+// Returns S(p), which has the square of each coordinate. 4S.
 template <class L, int kBound>
 Theta<L> Square(const Theta<L, kBound>& p) {
   return {Square(p.x), Square(p.y), Square(p.z), Square(p.t)};
 }
 
-// p ⋆ q, the product coordinate by coordinate. 4M.
+// Computes p ⋆ q, the product coordinate by coordinate. 4M.
 template <class L, int kP, int kQ>
 void SetProduct(Theta<L>& out, const Theta<L, kP>& p, const Theta<L, kQ>& q) {
   SetProduct(out.x, p.x, q.x);
@@ -51,7 +52,7 @@ Theta<L> operator*(const Theta<L, kP>& p, const Theta<L, kQ>& q) {
   return out;
 }
 
-// The lanes in which `value` is zero.
+// Returns the lanes in which `value` is zero.
 template <class L, int kBound>
 unsigned ZeroLanes(const Lazy<L, kBound>& value) {
   if constexpr (kBound > 1) {
@@ -79,7 +80,7 @@ struct Couple {
 // The matrix N, which takes a couple to the theta coordinates of the gluing.
 template <class L>
 struct GluingMatrix {
-  // N times the couple's four products. 20M.
+  // Returns N times the vector of the couple's four products. 20M.
   Theta<L, 8> Apply(const Couple<L>& u) const {
     const Theta<L> column = {u.first.x * u.second.x, u.first.x * u.second.z,
                              u.first.z * u.second.x, u.first.z * u.second.z};
@@ -93,18 +94,20 @@ struct GluingMatrix {
   Theta<L> rows[4];
 };
 
-// H(N·u ⋆ N·v) ⋆ scale. 48M.
+// Computes H(N·u ⋆ N·v) ⋆ scale. 48M.
 template <class L>
 void Glue(Theta<L>& out, const GluingMatrix<L>& matrix, const Couple<L>& u,
           const Couple<L>& v, const Theta<L>& scale) {
   SetProduct(out, Hadamard(matrix.Apply(u) * matrix.Apply(v)), scale);
 }
 
-// The codomain of one step, which also describes the step itself.
+// The codomain of one (2,2)-isogeny. Its constants also describe the isogeny
+// itself.
 template <class L>
 class Surface {
  public:
-  // `k1` and `k2` have order 8, and lie above the kernel. 11M + 8S.
+  // Computes the codomain from `k1` and `k2`, which have order 8 and lie above
+  // the isogeny's kernel. Returns the lanes that fail a check. 11M + 8S.
   StepFaults SetCodomain(const Theta<L>& k1, const Theta<L>& k2) {
     const auto p1 = Hadamard(Square(Hadamard(k1)));
     const auto p2 = Hadamard(Square(Hadamard(k2)));
@@ -119,7 +122,8 @@ class Surface {
     SetProduct(null_.y, x2y2, p1.y);
     null_.z = inverse_.t;
     null_.t = inverse_.z;
-    // Those last two are the products of the six values that must not be zero.
+    // inverse_.z and inverse_.t are the products of the six values that must
+    // not be zero.
     return {.degenerate = ZeroLanes(inverse_.z) | ZeroLanes(inverse_.t),
             .not_isotropic = ~ZeroLanes(p1.z * inverse_.z - p1.t * inverse_.t)};
   }
@@ -129,7 +133,7 @@ class Surface {
     SetProduct(p, Hadamard(Square(Hadamard(p))), inverse_);
   }
 
-  // Finds the constant that only Double needs. Returns the lanes in which it
+  // Computes the constant that only Double needs. Returns the lanes in which it
   // does not exist. 6M + 4S.
   unsigned Prepare() {
     const auto p = Hadamard(Square(null_));
@@ -142,14 +146,14 @@ class Surface {
     return ZeroLanes(xy) | ZeroLanes(zt);
   }
 
-  // 8M + 8S.
+  // Doubles a point of this surface. Prepare must have been called. 8M + 8S.
   void Double(Theta<L>& out, const Theta<L>& p) const {
     SetProduct(out, Hadamard(Square(Hadamard(Square(p))) * inverse_of_squares_),
                inverse_);
   }
 
  private:
-  Theta<L> null_;                // O.
+  Theta<L> null_;                // The null point O.
   Theta<L> inverse_;             // 1/O.
   Theta<L> inverse_of_squares_;  // 1/H(S(O)).
 };

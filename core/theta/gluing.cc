@@ -25,7 +25,7 @@ struct Translation {
             .scale = Select(above_origin, point.z, xx - zz)};
   }
 
-  // The row (u, v) times the matrix, without the division by `scale`.
+  // Returns the row (u, v) times the matrix, without the division by `scale`.
   std::array<Fp2, 2> Apply(const Fp2& u, const Fp2& v) const {
     return {u * a + v * c, u * b - v * a};
   }
@@ -33,8 +33,8 @@ struct Translation {
   Fp2 a, b, c, scale;
 };
 
-// A row of N has the shape of a theta point. These two multiply one by g ⊗ 1
-// and by 1 ⊗ g, and by g's scale.
+// These two multiply a row of N by g ⊗ 1 and by 1 ⊗ g, without the division by
+// g's scale. A row has the shape of a theta point.
 ThetaPoint OnFirstCurve(const ThetaPoint& row, const Translation& g) {
   auto [x, z] = g.Apply(row.x, row.z);
   auto [y, t] = g.Apply(row.y, row.t);
@@ -51,7 +51,7 @@ ThetaPoint Scale(const ThetaPoint& p, const Fp2& factor) {
   return {p.x * factor, p.y * factor, p.z * factor, p.t * factor};
 }
 
-// row·(1 + g ⊗ g'), up to a factor.
+// Returns row·(1 + g ⊗ g'), up to a factor.
 ThetaPoint Symmetrize(const ThetaPoint& row,
                       const std::array<Translation, 2>& g) {
   const ThetaPoint kept = Scale(row, g[0].scale * g[1].scale);
@@ -60,17 +60,17 @@ ThetaPoint Symmetrize(const ThetaPoint& row,
           kept.t + moved.t};
 }
 
-// The inverse coordinate by coordinate, up to a common factor.
+// Returns the inverse coordinate by coordinate, up to a common factor.
 ThetaPoint Inverse(const ThetaPoint& p) {
   const Fp2 xy = p.x * p.y;
   const Fp2 zt = p.z * p.t;
   return {zt * p.y, zt * p.x, xy * p.t, xy * p.z};
 }
 
-// The change of coordinates N, in the layout of the kernels.
+// The change of coordinates N, in the layout of the arithmetic kernels.
 class Coordinates {
  public:
-  // The two couples have order 4, and lie above the kernel.
+  // Computes N from two couples of order 4 that lie above the gluing's kernel.
   Coordinates(const Couple& k1, const Couple& k2)
       : field_(k1[0].x.field()),
         point_limbs_(ThetaPoint::GroupLimbs(field_)),
@@ -81,7 +81,8 @@ class Coordinates {
     const ThetaPoint n0 = Symmetrize(
         Symmetrize({Fp2::Constant(field_, 1), zero, zero, zero}, g1), g2);
     const ThetaPoint n1 = OnSecondCurve(n0, g2[1]);
-    // Each row gets the scales that it has not gained yet.
+    // Multiply each row by the scales that it lacks, so that all four share one
+    // factor.
     const std::array rows = {
         Scale(n0, g1[0].scale * g2[1].scale), Scale(n1, g1[0].scale),
         Scale(OnFirstCurve(n0, g1[0]), g2[1].scale), OnFirstCurve(n1, g1[0])};
@@ -92,12 +93,12 @@ class Coordinates {
     }
   }
 
-  // G(u, v) ⋆ scale.
+  // Returns G(u, v) ⋆ scale, where G(u, v) = H(N·u ⋆ N·v).
   ThetaPoint Glue(const Couple& u, const Couple& v,
                   const ThetaPoint& scale) const {
     ThetaPoint out = ThetaPoint::Undefined(field_);
     LimbBuffer limbs(4 * point_limbs_);
-    // A couple is as long as a theta point.
+    // A couple has as many limbs as a theta point.
     const auto at = [&](size_t i) { return limbs.data() + i * point_limbs_; };
     for (size_t g = 0; g < field_.groups(); ++g) {
       for (size_t side = 0; side < 2; ++side) {
@@ -124,7 +125,8 @@ struct Multiple {
   Couple neighbor;
 };
 
-// The multiples of T at the given heights. `x` has T's affine x-coordinates.
+// Returns the multiples of T at the given heights. `x` holds T's affine
+// x-coordinates.
 std::vector<Multiple> Descend(const std::array<Fp2, 2>& a24,
                               const std::array<Fp2, 2>& x,
                               std::span<const int> heights) {
@@ -142,12 +144,13 @@ std::vector<Multiple> Descend(const std::array<Fp2, 2>& a24,
   return multiples;
 }
 
-// The images of all the multiples but the last, K. `inverse_of_last` is 1/φ(K).
+// Returns the images under the gluing φ of all the multiples except the last,
+// K. `inverse_of_last` is 1/φ(K).
 std::vector<ThetaPoint> MapMultiples(const Coordinates& coordinates,
                                      const std::vector<Multiple>& multiples,
                                      const ThetaPoint& inverse_of_last) {
   const Couple& t = multiples.front().point;
-  // φ(U) ⋆ φ(T) ⋆ scale.
+  // Returns φ(U) ⋆ φ(T) ⋆ scale.
   const auto times_t = [&](const Multiple& u, const ThetaPoint& scale) {
     const Couple sum = {Add(u.point[0], t[0], u.neighbor[0]),
                         Add(u.point[1], t[1], u.neighbor[1])};

@@ -1,6 +1,6 @@
-// The first step of a chain: the (2,2)-isogeny from a product of two curves to
-// an abelian surface. See "Gluing" in docs/specifications/sqisign.md. All in
-// constant time.
+// Computes the gluing, which is the first (2,2)-isogeny of a chain. It goes
+// from a product of two curves to an abelian surface. See "Gluing" in
+// docs/specifications/sqisign.md. Everything takes constant time.
 
 #ifndef ISOSIGN_CORE_THETA_GLUING_H_
 #define ISOSIGN_CORE_THETA_GLUING_H_
@@ -14,8 +14,8 @@
 
 namespace isosign::theta {
 
-// One of the two curves of a chain's domain, with its part of the points T₁ and
-// T₂ that lie above the kernel.
+// One of the two curves of a chain's domain, with its components of the points
+// T₁ and T₂, which lie above the chain's kernel.
 struct Side {
   Fp2 a;
   Point t1;
@@ -26,25 +26,28 @@ struct Side {
 struct GluingChecks {
   // All four points have the order that the chain's length calls for.
   Mask exact_orders;
-  // On each curve, they lie above different points of order 2.
+  // On each curve, the two points lie above different points of order 2.
   Mask independent;
-  // The kernel is isotropic.
+  // The gluing's kernel is isotropic.
   Mask isotropic;
-  // No coordinate vanishes that the formulas divide by.
+  // No coordinate that the formulas divide by is zero.
   Mask generic;
 };
 
 struct Gluing {
-  // For each height h but the last, the images of [2^(length - h)]T₁ and T₂.
+  // The images of [2^(length - h)]T₁ and [2^(length - h)]T₂, for each height h
+  // except the last.
   std::vector<std::array<ThetaPoint, 2>> multiples;
   // The images of the carried points.
   std::vector<ThetaPoint> images;
   GluingChecks checks;
 };
 
-// The height of a multiple of T₁ or T₂ is the number of the step that it serves
-// as a point of order 8. `heights` falls from the chain's length to 1. Each
-// carried point P lies on the first curve, and stands for (P, 0).
+// Computes the gluing, and maps through it the multiples of T₁ and T₂ that have
+// the given heights. A multiple has the *height* h if it supplies a point of
+// order 8 for isogeny number h of the chain, counting from 1. `heights`
+// decreases from the chain's length to 1. Each carried point P lies on the
+// first curve, and stands for (P, 0).
 Gluing Glue(Inverter& inverter, const std::array<Side, 2>& domain,
             std::span<const int> heights, std::span<const Point> carried);
 

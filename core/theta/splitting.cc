@@ -3,12 +3,14 @@
 namespace isosign::theta {
 namespace {
 
-// The coordinates (a·a', b·a', a·b', b·b') of the pair ((a : b), (a' : b')).
+// Returns the coordinates (a·a', b·a', a·b', b·b') of the pair
+// ((a : b), (a' : b')).
 ThetaPoint InProductCoordinates(const ThetaPoint& p) {
   return {p.x + p.z, p.y + p.t, p.y - p.t, p.x - p.z};
 }
 
-// Two multiples of one point. The first may be (0 : 0), and then is not used.
+// Returns `first`, or `second` where `first` is (0 : 0). The two are scalings
+// of the same projective point.
 CurvePoint EitherMultiple(const CurvePoint& first, const CurvePoint& second) {
   const Mask vanishes = first.a.IsZero() & first.b.IsZero();
   return {Select(vanishes, second.a, first.a),

@@ -1,5 +1,6 @@
-// The end of a chain: from a surface that is a product to its two curves. See
-// "Splitting" in docs/specifications/sqisign.md. All in constant time.
+// Splits the surface at the end of a chain, which is a product, into its two
+// elliptic curves. See "Splitting" in docs/specifications/sqisign.md.
+// Everything takes constant time.
 
 #ifndef ISOSIGN_CORE_THETA_SPLITTING_H_
 #define ISOSIGN_CORE_THETA_SPLITTING_H_
@@ -17,7 +18,8 @@ struct CurvePoint {
   Fp2 a, b;
 };
 
-// One of the two curves. Its null point gives its Montgomery models.
+// One of the two curves, with the components on it of the given points. Its
+// null point determines its Montgomery models.
 struct Factor {
   CurvePoint null;
   std::vector<CurvePoint> images;
@@ -25,7 +27,8 @@ struct Factor {
 
 // The rounds that passed each of the splitting's checks.
 struct SplittingChecks {
-  // The surface is a product, in the position where a sound chain leaves it.
+  // The surface is a product, in the coordinates in which a valid chain leaves
+  // it.
   Mask is_product;
   // Both factors are smooth curves.
   Mask smooth;

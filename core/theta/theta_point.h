@@ -1,4 +1,4 @@
-// A point of an abelian surface, for each round of a batch.
+// Defines a point of an abelian surface, for each round of a batch.
 
 #ifndef ISOSIGN_CORE_THETA_THETA_POINT_H_
 #define ISOSIGN_CORE_THETA_THETA_POINT_H_
@@ -9,17 +9,18 @@
 
 namespace isosign::theta {
 
-// Its four theta coordinates, which matter only up to a common factor.
+// A point as its four theta coordinates, which matter only up to a common
+// factor.
 struct ThetaPoint {
-  // For code that is about to fill in every group.
+  // Returns an uninitialized point. The caller must fill in every group.
   static ThetaPoint Undefined(const Field& field) {
     return {Fp2::Undefined(field), Fp2::Undefined(field), Fp2::Undefined(field),
             Fp2::Undefined(field)};
   }
-  // The limbs in one group.
+  // Returns the number of limbs in one group.
   static size_t GroupLimbs(const Field& field) { return 8 * field.fp_limbs(); }
 
-  // To and from the layout of kernels.h.
+  // These copy one group out of and into the point, in the layout of kernels.h.
   void ReadGroup(size_t index, Limb* out) const {
     for (const Fp2* coordinate : {&x, &y, &z, &t}) {
       coordinate->ReadGroup(index, out);
