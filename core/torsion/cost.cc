@@ -6,11 +6,13 @@
 namespace isosign {
 namespace {
 
-// A square is about three quarters of a product, and the sums add a tenth.
+// Converts an operation count to products in Fp². A square is about three
+// quarters of a product, and the additions add a tenth.
 constexpr double Products(int products, int squares) {
   return 1.1 * (products + 0.75 * squares);
 }
 
+// The costs of the three formulas of one small isogeny.
 struct StepCost {
   double multiply, codomain, evaluate;
 };
@@ -21,7 +23,8 @@ constexpr StepCost CostOfStep(int ell) {
   return {Products(12, 6), Products(10, 8), Products(8, 2)};
 }
 
-// A power in Fp, as a test for squares takes; a square root takes two.
+// Returns the cost of one exponentiation in Fp. A test for squares takes one,
+// and a square root takes two.
 batch::Work PowerCost(const Prime& prime) { return {&prime, 0.4 * prime.bits}; }
 
 batch::Work LiftCost(const Prime& prime) { return 2 * PowerCost(prime); }

@@ -20,7 +20,8 @@ SecretVector<Subgroup> DecomposeKernel(Inverter& inverter, const Fp2& a,
   return out;
 }
 
-// Miller's loop needs the full order, so here it runs from P and from Q.
+// Miller's loop must start from a point of the full order, which `point` may
+// lack, so here it runs from P and from Q.
 SecretVector<Coordinates> DecomposePoint(Inverter& inverter, const Fp2& a,
                                          const Basis& basis, int ell,
                                          const Point& point) {
@@ -59,7 +60,8 @@ SecretVector<Matrix> DecomposeBasis(Inverter& inverter, const Fp2& a,
   return out;
 }
 
-// With the two bases' roles exchanged, λ is the degree.
+// This decomposes `basis` in `image`, and inverts the matrix. With the roles
+// exchanged in that way, the factor λ of scaled_coordinates.h is the degree.
 SecretVector<Matrix> DecomposeImage(Inverter& inverter, const Fp2& a,
                                     const Basis& basis, int ell,
                                     const Basis& image, const Integer& degree) {

@@ -11,22 +11,24 @@
 namespace isosign {
 namespace {
 
-// Candidates are numbered by r, from 1 to this and below p. A supersingular
-// curve over a real prime runs out of them with a chance below 2^-230.
+// The number of the last candidate. Candidates are numbered by r, which starts
+// at 1 and also stays below p. A supersingular curve over a real prime runs out
+// of them with a chance below 2^-230.
 constexpr uint64_t kLastCandidate = 512;
 
-// The public constants of both searches.
+// The public constants of the searches for ℓ = 2 and ℓ = 3.
 struct Candidates {
   explicit Candidates(const Field& field);
 
   std::vector<uint64_t> all;
-  // Those for which 1 + (r + i)² is not a square, and those for which it is.
+  // The candidates for which 1 + (r + i)² is not a square, at index 0, and
+  // those for which it is, at index 1.
   std::vector<uint64_t> by_character[2];
-  Element non_square = {0, 1};  // The first among k + i.
+  Element non_square = {0, 1};  // The first non-square among k + i.
 };
 
-// 1 + w² for w = r + i. It is never zero. The paper has w = u₀r, but then some
-// curves are served by no r: for u₀ = 1 + i, those whose A² has the real
+// Returns 1 + w² for w = r + i, which is never zero. The paper has w = u₀r, but
+// then no r works for some curves: for u₀ = 1 + i, those whose A² has the real
 // part 2.
 Fp2 EntangledDenominator(const Fp& r) { return Complex(Square(r), Twice(r)); }
 
@@ -54,27 +56,33 @@ const Candidates& CandidatesFor(const Field& field) {
                                [&] { return Candidates(field); });
 }
 
-// Where one round's search stands.
+// The state of one round's search.
 struct Seeker {
   Element a;
   std::span<const uint64_t> untried;
-  size_t wanted;   // Points still to find; none once the search is given up.
-  uint64_t r = 0;  // The last candidate that was taken.
-  std::vector<Element> xs = {};  // For ℓ = 3: the points that were,
-  Element base = {};             // and the multiple of order 3 of the last.
+  // The number of points still to find. It is 0 once the search is given up.
+  size_t wanted;
+  // The last candidate that was accepted.
+  uint64_t r = 0;
+  // For ℓ = 3: the x-coordinates of the points found so far, and that of the
+  // last point's multiple of order 3.
+  std::vector<Element> xs = {};
+  Element base = {};
 };
 
-// A column of attempts, in which one round may have several lanes.
+// The candidates that are tested together, one in each lane. One round may have
+// several of the lanes.
 struct Attempts {
   std::vector<Seeker*> seekers;
   Fp2 a;
   Fp r;
-  std::vector<uint64_t> numbers;  // r again.
+  std::vector<uint64_t> numbers;  // The same r, as plain integers.
 };
 
-// Calls `judge` until no round has both points to find and candidates left.
-// Rounds that are done give up their lanes, and spare lanes look ahead. A
-// round's attempts come in order, so its neighbours do not change its result.
+// Calls `judge` to test candidates, until every round has found its points,
+// given up, or run out of candidates. Rounds that are done release their lanes,
+// and spare lanes test later candidates in advance. A round's candidates are
+// tested in order, so other rounds do not change its result.
 template <class Judge>
 void Search(const Field& field, std::span<Seeker> seekers, Judge judge) {
   for (;;) {
@@ -99,7 +107,8 @@ void Search(const Field& field, std::span<Seeker> seekers, Judge judge) {
   }
 }
 
-// Each round wants `points`, unless its curve is singular.
+// Starts each round's search for `points` points, or for none if its curve is
+// singular.
 std::vector<Seeker> Seekers(const Fp2& a, size_t points) {
   const Mask smooth = IsSmooth(Curve::WithCoefficient(a));
   std::vector<Seeker> seekers;
@@ -117,22 +126,25 @@ std::vector<uint64_t> LastCandidates(std::span<const Seeker> seekers) {
   return numbers;
 }
 
-// Both searches try x = -A/d, for a d that depends on r; x and -x - A then
-// share the value of x² + Ax + 1. With A = 0 that is no use, and x is d.
+// Returns the point x = -A/d that both searches try, for a d that depends on r.
+// x and -x - A then share the value of x² + Ax + 1. For A = 0 that x is
+// useless, so x = d instead.
 Point Candidate(const Fp2& a, const Fp2& d) {
   return Select(a.IsZero(), Point::Affine(d), Point{-a, d});
 }
 
-// Z²(x² + Ax + 1).
+// Returns Z²(x² + Ax + 1).
 Fp2 Quadratic(const Fp2& a, const Point& point) {
   return (a * point.z + point.x) * point.x + Square(point.z);
 }
 
-// -x - A.
+// Returns the point with the x-coordinate -x - A.
 Point Opposite(const Fp2& a, const Point& point) {
   return {-(a * point.z + point.x), point.z};
 }
 
+// Finds an entangled basis, for ℓ = 2.
+//
 // If neither x nor x² + Ax + 1 is a square, S₁ = (x, y) is on the curve, and so
 // is S₂ = (-x - A, wy), where w² = (-x - A)/x. By 2-descent they generate the
 // group modulo doubles, and S₁ - S₂, whose x is a square, lies above (0, 0).
@@ -173,6 +185,7 @@ FoundBasis FindEntangled(Inverter& inverter, const Fp2& a) {
   return {std::move(basis), std::move(valid), std::move(numbers)};
 }
 
+// Tests candidates for ℓ = 3, and records the points that they give. It uses
 // Elligator 2: with d = 1 + ur² and u not a square, either x or -x - A is on
 // the curve. Only for A = 0 may both be on the twist.
 void JudgeElligator(Inverter& inverter, const Attempts& tried) {

@@ -14,7 +14,8 @@
 namespace isosign {
 namespace {
 
-// Every look-up reads a whole row of the table, so windows are narrower than
+// Returns the number of digits in base ℓ in a window. To take constant time,
+// every look-up reads a whole row of the table, so windows are narrower than
 // those that suit public values.
 constexpr int WindowWidth(int ell) { return ell == 2 ? 4 : 3; }
 constexpr size_t WindowValues(int ell) { return ell == 2 ? 16 : 27; }
@@ -23,18 +24,19 @@ constexpr int WindowCount(const Prime& prime, int ell) {
   return (prime.Exponent(ell) + WindowWidth(ell) - 1) / WindowWidth(ell);
 }
 
-// What one window of the logarithm holds in each round.
+// The value of one window of the logarithm, for each round.
 using Digits = SecretVector<uint64_t>;
 
-// ⌊digit/unit⌋ for two values of a window. It multiplies, since the time of a
-// division instruction depends on its operands.
+// Returns ⌊digit/unit⌋ for two values of a window. It multiplies, since the
+// time of a division instruction depends on its operands.
 uint64_t DivideDigit(uint64_t digit, uint64_t unit) {
   constexpr int kPrecision = 16;
   return digit * ((1 << kPrecision) / unit + 1) >> kPrecision;
 }
 
-// The powers h^0, h^1, ... of one element h, for as many values as a window
-// has. They are canonical residues, in the limbs of one lane.
+// One row of the table: the powers h^0, h^1, ... of one element h, for as many
+// values as a window has. They are canonical residues, in the limbs of one
+// lane.
 class Row {
  public:
   Row(const Field& field, size_t entries)
@@ -50,6 +52,7 @@ class Row {
     }
   }
 
+  // Returns h^digit for each round's digit, in constant time.
   Fp2 LookUp(const Field& field, const Digits& digits) const {
     Fp2 out = Fp2::Undefined(field);
     Words masks;
@@ -70,7 +73,8 @@ class Row {
     return out;
   }
 
-  // The first entry that equals each round's value, or 0.
+  // Returns the index of the first entry that equals each round's value, or 0
+  // if none does.
   Digits Find(const Fp2& canonical) const {
     Digits digits(canonical.field().size());
     for (size_t round = 0; round < digits.size(); ++round) {
@@ -101,10 +105,10 @@ class Row {
 
   size_t entries_;
   size_t width_;
-  std::vector<Limb> limbs_;  // By limb, then by entry.
+  std::vector<Limb> limbs_;  // Indexed by limb, and then by entry.
 };
 
-// With one representation for each value, so that limbs can be compared.
+// Returns `value` fully reduced, so that equal values have equal limbs.
 Fp2 Canonical(Fp2 value) {
   const Field& field = value.field();
   for (size_t g = 0; g < field.groups(); ++g) {
@@ -115,7 +119,7 @@ Fp2 Canonical(Fp2 value) {
   return value;
 }
 
-// g = t(P, Q), in one round.
+// Returns the base g = t(P, Q), as a column of one round.
 Fp2 BaseOfLogarithms(const Field& field, int ell) {
   const Field one = field.Scalar(1);
   const Fp2 a = Fp2::Constant(one, field.prime().StartCoefficient());
@@ -124,6 +128,8 @@ Fp2 BaseOfLogarithms(const Field& field, int ell) {
   return TatePairings(inverter, a, ell, p, {&q, 1})[0];
 }
 
+// The precomputed powers of g for one prime, backend and ℓ, and the algorithm
+// that uses them.
 class Table {
  public:
   Table(const Field& field, int ell)
@@ -133,8 +139,9 @@ class Table {
         split_(LogarithmStrategy(field.prime(), ell).split) {
     const Row empty(field, WindowValues(ell));
     for (int k = 1; k < windows_; ++k) rows_.emplace(Start(k), empty);
-    // Where the width does not divide e, the lowest window is out of step with
-    // the others. It needs a row for each range of Solve that begins with it.
+    // If the window width does not divide e, the lowest window is narrower, and
+    // so is not aligned with the others. It needs a row for each range of Solve
+    // that begins with it.
     for (int end = windows_;; end -= split_[end]) {
       rows_.emplace(exponent_ - Start(end), empty);
       if (end == 1) break;
@@ -144,8 +151,8 @@ class Table {
 
   size_t bytes() const { return rows_.size() * rows_.at(0).bytes(); }
 
-  // For a value whose order divides ℓ^length. The lower digits of its full
-  // logarithm are zeros, which are left out.
+  // Returns the logarithm of a value whose order divides ℓ^length. The lower
+  // digits of its full logarithm are zeros, which are left out.
   SecretVector<Integer> Logarithm(const Fp2& value, int length) const {
     const int zeros = exponent_ - length;
     int first = 0;
@@ -172,7 +179,8 @@ class Table {
     return std::max(0, exponent_ - (windows_ - k) * WindowWidth(ell_));
   }
 
-  // `field` has a round for each row.
+  // Computes the entries of all the rows together. `field` has one round for
+  // each row.
   void FillRows(const Field& field) {
     Fp2 power = Conjugate(BaseOfLogarithms(field, ell_));
     SecretVector<Element> generators;
@@ -192,8 +200,8 @@ class Table {
     }
   }
 
-  // Finds the windows from `begin` up to `end`. The logarithm of `value` has
-  // those alone, shifted to the top of its e digits.
+  // Finds the windows from `begin` up to `end`. The logarithm of `value`
+  // consists of only those windows, shifted to the top of its e digits.
   void Solve(Fp2 value, int begin, int end, std::vector<Digits>& digits) const {
     const int shift = exponent_ - Start(end);
     while (end - begin > 1) {

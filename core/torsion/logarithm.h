@@ -1,6 +1,6 @@
-// Discrete logarithms among the ℓ^e-th roots of unity, for ℓ = 2 or 3, in
-// constant time: Pohlig-Hellman with windows, by an optimal strategy (Zanon et
-// al.). The base is fixed, so one table serves every curve.
+// Computes discrete logarithms among the ℓ^e-th roots of unity, for ℓ = 2 or 3,
+// in constant time. The method is Pohlig-Hellman with windows, by an optimal
+// strategy (Zanon et al.). The base is fixed, so one table serves every curve.
 
 #ifndef ISOSIGN_CORE_TORSION_LOGARITHM_H_
 #define ISOSIGN_CORE_TORSION_LOGARITHM_H_
@@ -12,18 +12,22 @@
 
 namespace isosign {
 
-// To the base t(P, Q), for the points of StartBasis. For a value that is no
-// root of unity the result means nothing, but is still below ℓ^e.
+// Returns each round's logarithm to the base t(P, Q), the Tate pairing of the
+// points of StartBasis. If `value` is not an ℓ^e-th root of unity, the result
+// is meaningless, but is still below ℓ^e.
 SecretVector<Integer> Logarithm(const Fp2& value, int ell);
 
-// For a root of unity of a smaller order. The base is the power of t(P, Q) that
-// has that order, and the result is below the order.
+// Returns the logarithm of a root of unity whose order divides `order`, which
+// may be a smaller power of ℓ. The base is the power of t(P, Q) that has
+// exactly that order, and the result is below `order`.
 SecretVector<Integer> LogarithmOfOrder(const Fp2& value, PrimePower order);
 
-// Its steps are windows, and its cost is in products of Fp².
+// Returns the strategy that Logarithm follows. Windows take the place of a
+// walk's small isogenies, and the cost is in products of Fp².
 Strategy LogarithmStrategy(const Prime& prime, int ell);
 
-// In bytes. A table is built at first use, one for each prime, backend and ℓ.
+// Returns the size in bytes of the precomputed table. A table is built at first
+// use, one for each prime, backend and ℓ.
 size_t LogarithmTableSize(const Field& field, int ell);
 
 }  // namespace isosign

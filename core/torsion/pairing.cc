@@ -8,16 +8,17 @@
 namespace isosign {
 namespace {
 
-// Miller's loop from a point T, without an inversion or a Z. Each step changes
-// coordinates so that the current multiple of T is (0, y), on
+// Runs Miller's loop from a point T, without an inversion or a Z-coordinate.
+// Each iteration changes coordinates so that the current multiple of T is
+// (0, y), on
 //
 //   Y² = X³ + bX² + mX + y².
 //
 // With ψ₂ = 2y and ψ₃ = bψ₂² - m², the tangent there has the slope m/ψ₂, and
 // [2]T has X = -ψ₃/ψ₂². The next coordinates are scaled by ψ₂ or ψ₃, which
 // clears the denominators; the constants that this puts into f cancel from one
-// step to the next. Factors in Fp vanish in the final power, so a conjugate
-// stands for an inverse.
+// iteration to the next. Factors in Fp vanish in the final power, so a
+// conjugate stands for an inverse.
 class MillerLoop {
  public:
   MillerLoop(const Fp2& a, const SignedPoint& t,
@@ -38,8 +39,8 @@ class MillerLoop {
     MoveOn(psi2, psi2_squared, minus_psi3, m_ * minus_psi3);
   }
 
-  // The two lines and the vertical between them are one parabola (Eisenträger,
-  // Lauter and Montgomery, 2003).
+  // Triples the current multiple. The two lines and the vertical between them
+  // are one parabola (Eisenträger, Lauter and Montgomery, 2003).
   void Triple() {
     const Fp2 psi2 = Twice(y_);
     const Fp2 psi2_squared = Square(psi2);
@@ -54,7 +55,8 @@ class MillerLoop {
     MoveOn(psi3, Square(psi3), v * psi2_squared, v * u * psi2);
   }
 
-  // The last step, from order ℓ: a vertical, or the tangent at a flex.
+  // Runs the last iteration, from a multiple of order ℓ, and returns the value
+  // of f at each target. The last line is a vertical, or the tangent at a flex.
   std::vector<Fp2> Finish(int ell) const {
     const Fp2 psi2 = Twice(y_);
     std::vector<Fp2> values;
@@ -73,7 +75,7 @@ class MillerLoop {
     Fp2 x, y, f;
   };
 
-  // ψ₂ times the tangent's equation.
+  // Returns ψ₂ times the tangent's equation, evaluated at `target`.
   Fp2 Tangent(const Fp2& psi2, const Target& target) const {
     return (y_ - target.y) * psi2 + m_ * target.x;
   }
@@ -98,7 +100,7 @@ class MillerLoop {
   std::vector<Target> targets_;
 };
 
-// value^exponent, for a public exponent of at least 1.
+// Returns value^exponent, for a public exponent of at least 1.
 Fp2 RaiseToConstant(const Fp2& value, uint64_t exponent) {
   if (exponent == 1) return value;
   const Fp2 even = Square(RaiseToConstant(value, exponent / 2));

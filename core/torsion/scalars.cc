@@ -8,7 +8,8 @@
 namespace isosign {
 namespace {
 
-// floor(2^exponent / divisor), by long division. The divisor is above 1.
+// Returns floor(2^exponent / divisor), by long division. The divisor must be
+// above 1.
 Integer DividePowerOfTwo(int exponent, const Integer& divisor) {
   Integer quotient = 0;
   Integer remainder = 1;
@@ -62,8 +63,8 @@ uint64_t Scalars::IsUnit(const Integer& x) const {
   return 1 - IsEqual(Multiply(x, top_power_), 0);
 }
 
-// Modulo 2 or 3 a unit is its own inverse, and each of Newton's steps doubles
-// the digits that are correct.
+// Modulo 2 or 3 a unit is its own inverse, and each Newton iteration doubles
+// the number of correct digits.
 Integer Scalars::Invert(const Integer& x) const {
   Integer inverse = x;
   for (int digits = 1; digits < exponent_; digits *= 2) {

@@ -1,5 +1,6 @@
-// The coordinates of points in a basis (P, Q) of the full ℓ^e-torsion, times
-// the unit λ, which is the logarithm of t(P, Q). All in constant time.
+// Computes the coordinates of points in a basis (P, Q) of the full ℓ^e-torsion,
+// times the unit λ, which is the logarithm of t(P, Q). Everything takes
+// constant time.
 //
 // For K = [α]P + [β]Q, t(K, Q) = t(P, Q)^α and t(K, P) = t(P, Q)^-β. Logarithms
 // to the fixed base therefore give λα and λβ. A point of a smaller order gets
@@ -17,13 +18,13 @@ namespace isosign {
 
 using SignedBasis = std::array<SignedPoint, 2>;
 
-// (λα, λβ), for a point of exactly the given order.
+// Returns (λα, λβ) for a point of exactly the given order.
 SecretVector<Coordinates> ScaledCoordinates(Inverter& inverter, const Fp2& a,
                                             const SignedBasis& basis,
                                             PrimePower order,
                                             const SignedPoint& point);
 
-// The same for both points of `other`.
+// Returns the ScaledCoordinates of both points of `other`.
 SecretVector<Matrix> ScaledMatrices(Inverter& inverter, const Fp2& a,
                                     const SignedBasis& basis, PrimePower order,
                                     const SignedBasis& other);

@@ -1,4 +1,4 @@
-// A bound on the searches for bases that one signature can cause.
+// Limits the work that one signature can cause in searches for torsion bases.
 
 #ifndef ISOSIGN_CORE_TORSION_SEARCH_BUDGET_H_
 #define ISOSIGN_CORE_TORSION_SEARCH_BUDGET_H_
@@ -11,18 +11,22 @@
 
 namespace isosign {
 
-// Supersingular curves can be chosen for their slow search, so a verifier
-// bounds the searches of one signature as a whole. An honest one passes the
-// bound with a chance below 2^-100. Whether the sum is too large does not
-// depend on the order of the rounds, which may spend from any thread.
+// Counts the candidates that one signature's searches may still use.
+//
+// An attacker can choose supersingular curves whose search is slow, so a
+// verifier bounds the searches of one signature as a whole. An honest signature
+// exceeds the bound with a probability below 2^-100. Rounds may call Spend from
+// any thread, and whether the total is too large does not depend on their
+// order.
 class SearchBudget {
  public:
-  // On average the last r is about 4 for ℓ = 2, and 21/8 for ℓ = 3.
+  // Makes the budget for a signature of `rounds` rounds. On average, a search
+  // ends at a candidate r of about 4 for ℓ = 2, and 21/8 for ℓ = 3.
   explicit SearchBudget(size_t rounds)
       : left_{static_cast<int64_t>(8 * rounds + 160),
               static_cast<int64_t>(3 * rounds + 160)} {}
 
-  // Whether the budget still holds.
+  // Charges one search, and returns whether the budget for ℓ still holds.
   bool Spend(int ell, uint64_t last_candidate) {
     return (left_[ell - 2] -= static_cast<int64_t>(last_candidate)) >= 0;
   }
@@ -32,10 +36,12 @@ class SearchBudget {
       "the signature's curves take too long a search for their bases";
 
  private:
+  // The remaining budgets for ℓ = 2 and ℓ = 3.
   std::atomic<int64_t> left_[2];
 };
 
-// Charges each round's search to its `budget`, and fails those that overspend.
+// Charges each round's search to its `budget`, and fails the rounds that
+// overspend.
 template <class Batch>
 void ChargeSearch(const Batch& batch, const FoundBasis& found, int ell) {
   Mask affordable(batch.field(), true);

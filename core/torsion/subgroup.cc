@@ -6,7 +6,7 @@
 namespace isosign {
 namespace {
 
-// x/ℓ, for a multiple of ℓ.
+// Returns x/ℓ, where x is a multiple of ℓ.
 Integer DivideExactly(const Integer& x, int ell) {
   if (ell == 2) return x >> 1;
   // 3 · 0xaa…ab is 1 modulo 2^1024.
@@ -15,7 +15,8 @@ Integer DivideExactly(const Integer& x, int ell) {
   return x * (third + 1);
 }
 
-// s for (1 : s) and ℓs for (ℓs : 1).
+// Returns the ladder's scalar for each subgroup: s for (1 : s), and ℓs for
+// (ℓs : 1).
 SecretVector<Integer> Multipliers(const Prime& prime, int ell,
                                   std::span<const Subgroup> subgroups) {
   SecretVector<Integer> scalars;
