@@ -16,9 +16,11 @@ using words::IsBelow;
 
 uint64_t High(Uint128 value) { return static_cast<uint64_t>(value >> 64); }
 
-// ⌊(2^128 - 1)/d⌋ - 2^64 for a `d` whose top bit is set, by Newton's method.
+// Returns ⌊(2^128 - 1)/d⌋ - 2^64 for a `d` whose top bit is set, by Newton's
+// method.
 uint64_t Reciprocal(uint64_t d) {
-  // The first 11 bits, by long division. A table would be indexed by a secret.
+  // Compute the first 11 bits by long division, since a table would be indexed
+  // by a secret.
   const uint64_t top = d >> 55;
   uint64_t rest = (1 << 19) - 3 * (1 << 8);
   uint64_t v0 = 0;
@@ -36,7 +38,7 @@ uint64_t Reciprocal(uint64_t d) {
   return v3 - High(Uint128{v3} * d + d) - d;
 }
 
-// ⌊(high·2^64 + low)/d⌋ for high < d, and 2^64 - 1 for high = d.
+// Returns ⌊(high·2^64 + low)/d⌋ for high < d, and 2^64 - 1 for high = d.
 uint64_t EstimateDigit(uint64_t high, uint64_t low, uint64_t d,
                        uint64_t reciprocal) {
   const Uint128 estimate =

@@ -6,18 +6,18 @@
 namespace isosign::integer {
 namespace {
 
-// The steps that take the least value down by this many bits. On average a step
-// gains 3.15 bits over Z[i], and 4.9 bits over Z. The count allows for a run
-// that gains 2 and 2.5 bits at every step. The last steps see that nothing is
-// left to do.
+// Returns the number of iterations that take the least value down by this many
+// bits. On average an iteration gains 3.15 bits over Z[i], and 4.9 bits over Z.
+// The count allows for a run that gains only 2 and 2.5 bits in every iteration.
+// The spare iterations at the end confirm that nothing is left to do.
 template <class Ring>
 int StepsFor(int bits) {
   constexpr int kSpareSteps = 8;
   return (std::is_same_v<Ring, Int> ? 2 * bits / 5 : bits / 2) + kSpareSteps;
 }
 
-// The parts of a step that differ between the rings. They work in place, with a
-// quotient q whose parts have one word each.
+// The helpers below are the parts of an iteration that differ between the
+// rings. They work in place, with a quotient q whose parts have one word each.
 
 void ConjugateIf(uint64_t /*bit*/, Int& /*b*/) {}
 void ConjugateIf(uint64_t bit, Gaussian& b) {
@@ -25,7 +25,7 @@ void ConjugateIf(uint64_t bit, Gaussian& b) {
   SubtractMultiple(b.im, 2 * bit, im);
 }
 
-// Takes q·x off `out`.
+// Subtracts q·x from `out`.
 void SubtractProduct(Int& out, const Int& q, const Int& x) {
   SubtractMultiple(out, q.Word(0), x);
 }
@@ -39,7 +39,7 @@ void SubtractProduct(Gaussian& out, const Gaussian& q, const Gaussian& x) {
   SubtractProduct(out.im, q.re, x.im);
 }
 
-// Takes Dot(q, x) off `out`.
+// Subtracts Dot(q, x) from `out`.
 void SubtractDot(Int& out, const Int& q, const Int& x) {
   SubtractProduct(out, q, x);
 }
@@ -54,8 +54,9 @@ bool IsSame(const Form<Ring>& left, const Form<Ring>& right) {
          IsEqual(left.c, right.c);
 }
 
-// Puts the shorter vector first, and takes its nearest multiple off the other.
-// Returns 1 if that changed something or could not be done, and 0 if not.
+// Runs one iteration: puts the shorter vector first, and subtracts its nearest
+// multiple from the other. Returns 1 if that changed something or could not be
+// done, and 0 if not.
 template <class Ring>
 uint64_t Step(Form<Ring>& form, PairBasis<Ring>& basis) {
   auto& [a, b, c] = form;
@@ -66,7 +67,7 @@ uint64_t Step(Form<Ring>& form, PairBasis<Ring>& basis) {
   SwapIf(changed, v.x, w.x);
   SwapIf(changed, v.y, w.y);
 
-  // Where a is 0, so is b.
+  // Avoid a division by zero. If a is 0 then so is b, and any divisor will do.
   Int twice = a << 1;
   twice.data()[0] |= IsZero(a);
   const Divisor divisor(twice);
@@ -97,7 +98,7 @@ std::optional<Reduction<Ring>> Reduce(const Form<Ring>& form, int least_bits,
       {form.a.Narrow(bits), form.b.Narrow(bits + 1), form.c.Narrow(bits)},
       {{one, zero}, {zero, one}}};
 
-  // The form is reduced once a step has changed nothing.
+  // The form is reduced once an iteration has changed nothing.
   const int steps = StepsFor<Ring>(std::max(bits - least_bits, 0));
   uint64_t needed = 1;
   for (int step = 0; step < steps; ++step) needed += Step(out.form, out.basis);
@@ -122,7 +123,7 @@ std::optional<Kernel<Ring>> FindKernel(const Ring& a, const Ring& b,
   if (!euclid) return std::nullopt;
 
   // v is (y, -x) over the gcd, and w is no longer than v. The modulus times w
-  // is far longer, so the nearest multiple of v is taken off it.
+  // is far longer, so the nearest multiple of v is subtracted from it.
   const int bits = modulus.value().bits() + 2;
   const auto narrow = [&](const Pair<Ring>& p) {
     return Pair<Ring>{p.x.Narrow(bits), p.y.Narrow(bits)};

@@ -1,5 +1,5 @@
-// Lattices of rank 2 over the integers or the Gaussian integers, and their
-// reduction in a fixed number of steps. `Ring` is Int or Gaussian.
+// Reduces lattices of rank 2 over the integers or the Gaussian integers, in a
+// fixed number of iterations. `Ring` is Int or Gaussian.
 
 #ifndef ISOSIGN_CORE_INTEGER_FORM_H_
 #define ISOSIGN_CORE_INTEGER_FORM_H_
@@ -14,28 +14,28 @@
 
 namespace isosign::integer {
 
-// The vector x·v + y·w, for a basis (v, w).
+// The coefficients of the vector x·v + y·w, for a basis (v, w).
 template <class Ring>
 struct Pair {
   Ring x, y;
 };
 
-// Two vectors in terms of another basis.
+// A basis, whose two vectors are written in terms of another basis.
 template <class Ring>
 struct PairBasis {
   Pair<Ring> v, w;
 };
 
-// a|x|² + Re(conj(x)·y·b) + c|y|², which is never negative.
+// The quadratic form a|x|² + Re(conj(x)·y·b) + c|y|², which is never negative.
 template <class Ring>
 struct Form {
   int bits() const { return std::max({a.bits(), b.bits(), c.bits()}); }
 
-  // The value at one vector.
+  // Returns the form's value at one vector.
   Int At(const Pair<Ring>& p) const {
     return a * Norm(p.x) + Dot(p.x, p.y * b) + c * Norm(p.y);
   }
-  // The same form in another basis.
+  // Returns the same form in another basis.
   Form In(const PairBasis<Ring>& basis) const {
     const auto& [v, w] = basis;
     return {At(v),
@@ -49,32 +49,39 @@ struct Form {
   Int c;
 };
 
-// A reduced form has a ≤ c, and no part of b is larger than a.
+// A reduced form, and the basis in which the original form becomes it. A
+// reduced form has a ≤ c, and no part of b is larger than a in absolute value.
 template <class Ring>
 struct Reduction {
   Form<Ring> form;
   PairBasis<Ring> basis;
 };
 
-// Gauss's reduction. The number of steps is enough for the least value to fall
-// from the form's width to `least_bits` bits, and `name` is that count's name.
-// No step's quotient may exceed Divisor::kShortBits bits.
+// Reduces `form` by Gauss's algorithm. It runs enough iterations for the least
+// value to fall from the form's width to `least_bits` bits, and returns nullopt
+// if the form is not reduced by then. `name` identifies that count of
+// iterations to `limits`. No iteration's quotient may exceed
+// Divisor::kShortBits bits.
 template <class Ring>
 std::optional<Reduction<Ring>> Reduce(const Form<Ring>& form, int least_bits,
                                       std::string_view name,
                                       const Limits& limits);
 
-// The pairs with x·a + y·b ≡ 0 modulo some number.
+// The kernel of a linear map: the lattice of the pairs (x, y) with
+// x·a + y·b ≡ 0 modulo some number.
 template <class Ring>
 struct Kernel {
-  // Its entries are at most two bits wider than the modulus. It spans the whole
-  // kernel if gcd(a, b) is prime to the modulus.
+  // Two pairs of the lattice, whose entries are at most two bits wider than the
+  // modulus. They span the whole lattice if gcd(a, b) is coprime to the
+  // modulus.
   PairBasis<Ring> basis;
   // A pair for which x·a + y·b is a gcd of a and b.
   Pair<Ring> bezout;
 };
 
-// a and b are first reduced by the modulus. They must not both become 0.
+// Returns the lattice of the pairs with x·a + y·b ≡ 0 modulo `modulus`. a and b
+// are first reduced by the modulus, and must not both become 0. Returns nullopt
+// if Reduce does, to which it passes `name`.
 template <class Ring>
 std::optional<Kernel<Ring>> FindKernel(const Ring& a, const Ring& b,
                                        const Divisor& modulus,

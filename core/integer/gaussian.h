@@ -1,5 +1,5 @@
-// Gaussian integers, in constant time. Int has the same few functions, so that
-// one algorithm can serve both rings.
+// Provides arithmetic on Gaussian integers, in constant time. The same few
+// functions are overloaded for Int, so that one algorithm can serve both rings.
 
 #ifndef ISOSIGN_CORE_INTEGER_GAUSSIAN_H_
 #define ISOSIGN_CORE_INTEGER_GAUSSIAN_H_
@@ -52,13 +52,13 @@ inline Gaussian operator>>(const Gaussian& a, int count) {
 inline Gaussian Conjugate(const Gaussian& a) { return {a.re, -a.im}; }
 inline Int Conjugate(const Int& a) { return a; }
 
-// The real part of conj(a)·b.
+// Returns the real part of conj(a)·b.
 inline Int Dot(const Gaussian& a, const Gaussian& b) {
   return a.re * b.re + a.im * b.im;
 }
 inline Int Dot(const Int& a, const Int& b) { return a * b; }
 
-// |a|².
+// Returns |a|².
 inline Int Norm(const Gaussian& a) { return Dot(a, a); }
 inline Int Norm(const Int& a) { return a * a; }
 
@@ -76,7 +76,7 @@ inline void SwapIf(uint64_t bit, Gaussian& a, Gaussian& b) {
   SwapIf(bit, a.im, b.im);
 }
 
-// The power of i whose product with `a` has no negative part.
+// Returns the power of i whose product with `a` has no negative part.
 inline Gaussian UnitToFirstQuadrant(const Gaussian& a) {
   const uint64_t turn = IsNegative(a.re) ^ IsNegative(a.im);
   const Int sign = NegateIf(IsNegative(a.re), 1);

@@ -7,10 +7,11 @@
 namespace isosign::integer {
 namespace {
 
-// The binary algorithm, for two numbers of one width of which b is odd. Each
-// step takes a bit off one of them, so a ends as 0 and b as the gcd.
-// `mirror(odd, swap)` is told what each step did, as two masks: it exchanged
-// the numbers if `swap`, subtracted b from a if `odd`, and then halved a.
+// Runs the binary gcd algorithm on two numbers of the same width, of which b is
+// odd. Each iteration shortens one of them by a bit, so a ends as 0 and b as
+// the gcd. After each iteration, `mirror(odd, swap)` receives two masks that
+// say what it did: it exchanged the numbers if `swap`, subtracted b from a if
+// `odd`, and then halved a.
 template <class Mirror>
 void BinaryGcd(Int& a, Int& b, Mirror mirror) {
   const int n = a.words();
@@ -37,7 +38,7 @@ Int Gcd(const Int& a, const Int& b) {
   Int y = Abs(b).Narrow(bits);
   const int n = x.words();
 
-  // Take out the common factors 2, which leaves one of the numbers odd.
+  // Take out the common factors of 2, which leaves one of the numbers odd.
   Int either = x;
   for (int i = 0; i < n; ++i) either.data()[i] |= y.data()[i];
   const uint64_t twos = SplitOffTwos(Select(IsZero(either), 1, either)).twos;
@@ -62,7 +63,7 @@ Inverse InvertModulo(const Int& a, const Int& modulus) {
     words::SwapMasked(u.data(), v.data(), swap, n);
     const uint64_t borrow = words::SubtractMasked(u.data(), v.data(), odd, n);
     words::AddMasked(u.data(), modulus.data(), MaskOf(borrow), n);
-    // The word of the sign has room for this sum.
+    // The top word, which holds the sign, has room for this sum.
     words::AddMasked(u.data(), modulus.data(), MaskOf(IsOdd(u)), n);
     words::ShiftRight(u.data(), n, 1, 1);
   });

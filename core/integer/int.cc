@@ -26,7 +26,7 @@ class WordReader {
   uint64_t sign_;
 };
 
-// The number of this width whose word i is word(i).
+// Returns the number of this width whose word i is word(i).
 template <class Word>
 Int FromWords(int bits, Word word) {
   Int out = Int::Undefined(bits);
@@ -34,7 +34,7 @@ Int FromWords(int bits, Word word) {
   return out;
 }
 
-// a + b if `flip` is zero, and a - b if it is all ones.
+// Returns a + b if `flip` is zero, and a - b if it is all ones.
 Int Sum(const Int& a, const Int& b, uint64_t flip) {
   const WordReader left(a);
   const WordReader right(b);
@@ -104,7 +104,8 @@ Int operator+(const Int& a, const Int& b) { return Sum(a, b, 0); }
 Int operator-(const Int& a, const Int& b) { return Sum(a, b, ~uint64_t{0}); }
 
 // The words are multiplied as unsigned numbers. A negative factor was read as
-// itself plus a power of 2^64, so the other factor is then taken off there.
+// itself plus a power of 2^64, so the other factor times that power is then
+// subtracted.
 Int operator*(const Int& a, const Int& b) {
   if (a.words() > b.words()) return b * a;
   Int out = Int::Undefined(a.bits() + b.bits() + 1);
@@ -112,7 +113,7 @@ Int operator*(const Int& a, const Int& b) {
   const int n = out.words();
   const int a_words = a.words();
   const int b_words = b.words();
-  // The product has as many words as both factors together, or one less.
+  // The product has as many words as both factors together, or one fewer.
   uint64_t carry = 0;
   for (int j = 0; j < b_words; ++j) {
     product[j] = words::MultiplyAdd(a.data()[0], b.data()[j], 0, carry);
@@ -196,7 +197,8 @@ OddPart SplitOffTwos(const Int& a) {
   return part;
 }
 
-// Digit by digit. At bit 2k, `root` holds the digits so far times 2^(2k + 2).
+// Computes the root one binary digit at a time. At bit 2k, `root` holds the
+// digits so far times 2^(2k + 2).
 Int SquareRoot(const Int& a) {
   Int rest = a.Narrow(a.bits() + 1);
   Int root = Int().Narrow(rest.bits());

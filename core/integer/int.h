@@ -1,12 +1,12 @@
-// Signed integers of fixed width, in constant time.
+// Provides signed integers of fixed width, with arithmetic in constant time.
 //
 // An Int has a public width, `bits`, and a secret value from -2^bits up to
 // 2^bits - 1. The time that an operation takes depends on widths alone. Its
 // result is as wide as any values of those widths could need, so nothing
 // overflows. Code that knows a better bound says so with Narrow.
 //
-// Tests give 1 or 0 in a word, which is as secret as the operands. An Int is
-// not wiped by itself: keep it on a worker's stack, in a task, or in a
+// Predicates return 1 or 0 in a word, which is as secret as the operands. An
+// Int does not wipe itself: keep it on a worker's stack, in a task, or in a
 // SecretVector.
 
 #ifndef ISOSIGN_CORE_INTEGER_INT_H_
@@ -21,44 +21,47 @@ namespace isosign::integer {
 
 class Int {
  public:
-  // Enough for the square of SQIsign's largest prime, D at level V.
+  // The most words in an Int. This is enough for the square of SQIsign's
+  // largest prime, D at level V.
   static constexpr int kMaxWords = 40;
 
   Int() : Int(0) {}
-  // A public constant, in the least width that holds it.
-  // NOLINTNEXTLINE(google-explicit-constructor): formulas read better so.
+  // Makes a public constant, in the least width that holds it.
+  // NOLINTNEXTLINE(google-explicit-constructor): keeps formulas readable.
   Int(int64_t constant);
 
-  // These three take a number that is not negative, and may be secret. In the
-  // first two it is below 2^bits.
+  // These three convert a non-negative number, which may be secret. For the
+  // first two, it must be below 2^bits.
   static Int FromWord(uint64_t value, int bits);
   static Int FromInteger(const Integer& value, int bits);
   static Int FromBytes(ByteView little_endian);
-  // For code that is about to fill in every word.
+  // Returns an uninitialized number. The caller must fill in every word.
   static Int Undefined(int bits) { return {bits, Uninitialized()}; }
 
-  // The value modulo 2^1024.
+  // Returns the value modulo 2^1024.
   Integer ToInteger() const;
 
   int bits() const { return bits_; }
-  // The words in use, which hold the value in two's complement.
+  // The number of words in use. They hold the value in two's complement.
   int words() const { return bits_ / 64 + 1; }
   uint64_t* data() { return word_; }
   const uint64_t* data() const { return word_; }
-  // Any word of the two's complement, those beyond the width included.
+  // Returns a word of the two's complement. `index` may lie beyond the width.
   uint64_t Word(int index) const {
     return index < words() ? word_[index] : SignMask();
   }
-  // All ones if the value is negative, and zero if not.
+  // Returns all ones if the value is negative, and zero if not.
   uint64_t SignMask() const { return MaskOf(word_[words() - 1] >> 63); }
 
-  // The same value in another width, which the caller has proved that it fits.
-  // A build with assertions checks that.
+  // Returns the same value in another width, which may be smaller or larger.
+  // The caller must have proved that the value fits. A build with assertions
+  // checks that.
   Int Narrow(int bits) const;
-  // The value modulo a power of 2^64, in at least this width. It is for sums
-  // whose end result fits the width, though the steps towards it may not.
+  // Returns the value modulo a power of 2^64, in a width of at least `bits`.
+  // Use it for a sum whose final value fits the width, though its partial sums
+  // may not.
   Int Wrap(int bits) const;
-  // The value modulo 2^count, which is not negative.
+  // Returns the value modulo 2^count, which is not negative.
   Int LowBits(int count) const;
 
  private:
@@ -73,11 +76,11 @@ Int operator+(const Int& a, const Int& b);
 Int operator-(const Int& a, const Int& b);
 Int operator*(const Int& a, const Int& b);
 inline Int operator-(const Int& a) { return 0 - a; }
-// Takes factor·b off `a`, in place and in one pass. The factor is one word in
-// two's complement. The result wraps around at the end of a's words, so the
+// Subtracts factor·b from `a`, in place and in one pass. The factor is one word
+// in two's complement. The result wraps around at the end of a's words, so the
 // caller must have proved that its final value fits a's width.
 void SubtractMultiple(Int& a, uint64_t factor, const Int& b);
-// The counts are public. A shift to the right rounds down.
+// These shift by a public count. A shift to the right rounds down.
 Int operator<<(const Int& a, int count);
 Int operator>>(const Int& a, int count);
 
@@ -87,24 +90,25 @@ uint64_t IsZero(const Int& a);
 inline uint64_t IsEqual(const Int& a, const Int& b) { return IsZero(a - b); }
 inline uint64_t IsLess(const Int& a, const Int& b) { return IsNegative(a - b); }
 
-// The results have the greater of the two widths.
+// Select chooses a number, and SwapIf exchanges two if `bit` is 1. Their
+// results have the greater of the two widths.
 Int Select(uint64_t bit, const Int& if_one, const Int& if_zero);
 void SwapIf(uint64_t bit, Int& a, Int& b);
 
 inline Int NegateIf(uint64_t bit, const Int& a) { return Select(bit, -a, a); }
 inline Int Abs(const Int& a) { return NegateIf(IsNegative(a), a); }
 
-// The least width that holds the value. The result is secret.
+// Returns the least width that holds the value. The result is secret.
 uint64_t BitLength(const Int& a);
 
-// The number of factors 2 in a positive number, and the number without them.
+// A positive number, written as 2^twos · odd.
 struct OddPart {
   uint64_t twos;
   Int odd;
 };
 OddPart SplitOffTwos(const Int& a);
 
-// ⌊√a⌋, for an `a` that is not negative.
+// Returns ⌊√a⌋. `a` must not be negative.
 Int SquareRoot(const Int& a);
 
 }  // namespace isosign::integer

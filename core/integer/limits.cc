@@ -7,7 +7,8 @@ namespace isosign::integer {
 
 bool Limits::Allow(std::string_view name, uint64_t used, int limit) const {
   if (observer_ && !observer_(name, used, limit)) return false;
-  // The answer is almost always yes. After a no, all that led to it is dropped.
+  // Declassifying is safe: the answer is almost always yes, and after a no,
+  // everything that led to it is discarded.
   return Declassified(words::IsBelow(limit, used)) == 0;
 }
 

@@ -1,8 +1,9 @@
-// The counts and widths that hold almost always, and not by proof.
+// Checks the counts and widths that almost always suffice, but are not proved
+// to.
 //
 // Constant time needs a fixed count for each reduction, a fixed width for each
-// number, and a cap for each search. A function that would pass one returns
-// nothing, and its caller starts again from fresh randomness.
+// number, and a cap for each search. A function that would exceed one of these
+// limits returns nullopt, and its caller starts again from fresh randomness.
 
 #ifndef ISOSIGN_CORE_INTEGER_LIMITS_H_
 #define ISOSIGN_CORE_INTEGER_LIMITS_H_
@@ -16,24 +17,29 @@
 
 namespace isosign::integer {
 
+// Checks amounts against their limits. Each `name` says which amount it is, for
+// the observer.
 class Limits {
  public:
-  // Is told each secret amount with its limit, and so is only for tests. If it
-  // returns false, the amount counts as too large.
+  // A callback that receives each amount with its limit. The amounts are
+  // secret, so it is only for tests. If it returns false, the amount counts as
+  // too large.
   using Observer =
       std::function<bool(std::string_view name, uint64_t used, int limit)>;
 
   explicit Limits(Observer observer = nullptr)
       : observer_(std::move(observer)) {}
 
-  // Whether `used` is at most `limit`. The answer becomes public.
+  // Returns whether `used` is at most `limit`. The answer becomes public.
   [[nodiscard]] bool Allow(std::string_view name, uint64_t used,
                            int limit) const;
 
-  // Whether the value fits the width. If it does, it is given that width.
+  // Returns whether `value` fits in `bits` bits, and if so narrows it to that
+  // width.
   [[nodiscard]] bool Narrow(std::string_view name, Int& value, int bits) const;
 
-  // Calls `trial` until it returns a value, at most `cap` times.
+  // Calls `trial` until it returns a value, at most `cap` times. Returns that
+  // value, or an empty one if there is none.
   template <class Trial>
   auto Search(std::string_view name, int cap, Trial trial) const
       -> decltype(trial()) {
@@ -49,8 +55,9 @@ class Limits {
   Observer observer_;
 };
 
-// Makes public whether a candidate of a search failed one test. "Side channels"
-// in docs/reference/security.md lists every search that may call this.
+// Returns whether a search's candidate failed one test, and declassifies that
+// bit. "Side channels" in docs/reference/security.md lists every search that
+// may call this.
 bool Rejects(uint64_t failed);
 
 }  // namespace isosign::integer

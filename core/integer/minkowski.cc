@@ -7,9 +7,9 @@
 #include "core/integer/words.h"
 
 // Up to rank 4, a sorted basis is reduced exactly when no vector gets shorter
-// by adding earlier ones with the coefficients -1, 0 and 1. A sweep reduces
-// each pair by Gauss's step, which also sorts, and then tries those sums. So
-// the basis is reduced once a sweep has changed nothing.
+// by adding earlier ones with the coefficients -1, 0 and 1. A *sweep* applies
+// one iteration of Gauss's reduction to each pair, which also sorts, and then
+// tries those sums. So the basis is reduced once a sweep has changed nothing.
 
 namespace isosign::integer {
 namespace {
@@ -27,15 +27,17 @@ constexpr Signs kSums[] = {{1, 1, 0},  {1, -1, 0}, {1, 0, 1}, {1, 0, -1},
                            {0, 1, 1},  {0, 1, -1}, {1, 1, 1}, {1, 1, -1},
                            {1, -1, 1}, {1, -1, -1}};
 
-// The sweeps that take the values down by this many bits. See "Counts and
-// widths" in docs/specifications/sqisign-signing.md.
+// Returns the number of sweeps that take the values down by this many bits. See
+// "Counts and widths" in docs/specifications/sqisign-signing.md.
 int SweepsFor(int bits) { return bits / 2 + 8; }
 
+// A basis that is being reduced, as its Gram matrix and its dual basis.
 class Lattice {
  public:
-  // No vector gets longer, except that a sum of four is built one term at a
-  // time. An entry of `dual_` is the inner product of a dual vector with one of
-  // the given basis. At the end, no dual vector is longer than 2.
+  // The widths chosen here suffice for these reasons. No vector gets longer,
+  // except that a sum of four is built one term at a time. An entry of `dual_`
+  // is the inner product of a dual vector with one of the given basis. At the
+  // end, no dual vector is longer than 2.
   Lattice(const Matrix4& gram, int bits) {
     for (int i = 0; i < kRank; ++i) {
       for (int j = 0; j < kRank; ++j) {
@@ -45,7 +47,8 @@ class Lattice {
     }
   }
 
-  // Returns 1 if it changed something or could not finish, and 0 if not.
+  // Runs one sweep. Returns 1 if it changed something or could not finish, and
+  // 0 if not.
   uint64_t Sweep() {
     uint64_t changed = 0;
     for (const auto& [i, j] : kPairs) changed |= ReducePair(i, j);
@@ -67,10 +70,11 @@ class Lattice {
   }
 
  private:
-  // Only the upper half is kept up to date.
+  // Returns an entry of the Gram matrix. Only the upper triangle is kept up to
+  // date.
   Int& Gram(int i, int j) { return gram_[std::min(i, j)][std::max(i, j)]; }
 
-  // Takes q times vector i off vector j. q is a word in two's complement.
+  // Subtracts q times vector i from vector j. q is a word in two's complement.
   void Subtract(int j, uint64_t q, int i) {
     SubtractMultiple(Gram(j, j), q, Gram(i, j));
     SubtractMultiple(Gram(i, j), q, Gram(i, i));
@@ -93,15 +97,16 @@ class Lattice {
     return changed | (IsZero(q) ^ 1);
   }
 
-  // Takes off vector j the sum of earlier ones that shortens it most, if any.
+  // Subtracts from vector j the sum of earlier vectors that shortens it most,
+  // if any does. Returns 1 if one did, and 0 if not.
   uint64_t TrySums(int j) {
     const Int zero = Int().Narrow(Gram(j, j).bits());
     Int best_gain = zero;
     std::array<uint64_t, kRank - 1> best = {};
     for (const Signs& signs : kSums) {
       if (j == 2 && signs[2] != 0) break;
-      // The gain is twice the size of the sum's inner product with vector j,
-      // less the sum's squared length.
+      // The gain is twice the absolute value of the sum's inner product with
+      // vector j, minus the sum's squared length.
       Int product = zero;
       Int gain = zero;
       for (int i = 0; i < j; ++i) {

@@ -1,4 +1,5 @@
-// Minkowski's reduction of a lattice of rank 4, in a fixed number of steps.
+// Computes Minkowski's reduction of a lattice of rank 4, in a fixed number of
+// iterations.
 
 #ifndef ISOSIGN_CORE_INTEGER_MINKOWSKI_H_
 #define ISOSIGN_CORE_INTEGER_MINKOWSKI_H_
@@ -22,8 +23,10 @@ struct MinkowskiReduction {
   Matrix4 dual;
 };
 
-// `gram` is positive definite and integral. The number of steps is enough for
-// its values to fall to about `least_bits` bits.
+// Reduces the lattice with the Gram matrix `gram`, which must be positive
+// definite and integral. It runs enough iterations for the values to fall to
+// about `least_bits` bits, and returns nullopt if the basis is not reduced by
+// then.
 std::optional<MinkowskiReduction> ReduceMinkowski(const Matrix4& gram,
                                                   int least_bits,
                                                   const Limits& limits);

@@ -13,10 +13,10 @@ namespace {
 constexpr int kWindowBits = 4;
 constexpr uint64_t kWindowValues = 1 << kWindowBits;
 
-// a·b/R modulo m, for numbers of n words and R = 2^(64n). m is below R/2,
-// because its words also hold a sign. So the running sum, which stays below 2m,
-// fits in n words. Searches spend most of their time here, so each length has
-// its own unrolled copy.
+// Computes a·b/R modulo m, for numbers of n words and R = 2^(64n). m is below
+// R/2, because its words also hold a sign. So the running sum, which stays
+// below 2m, fits in n words. Searches spend most of their time here, so each
+// length has its own unrolled copy.
 template <int n>
 void ProductOfLength(uint64_t* out, const uint64_t* a, const uint64_t* b,
                      const uint64_t* m, uint64_t negated_inverse) {
@@ -53,7 +53,8 @@ constexpr auto ListProducts(std::index_sequence<kIndex...>) {
   return std::array{ProductOfLength<kIndex + 1>...};
 }
 
-// R² must fit in an Int.
+// ProductOfLength for each supported number of words. The limit is that R² must
+// fit in an Int.
 constexpr std::array kProducts =
     ListProducts(std::make_index_sequence<Int::kMaxWords / 2 - 1>());
 
@@ -76,7 +77,8 @@ Int OddModulus::Multiply(const Int& a, const Int& b) const {
   return out;
 }
 
-// By fixed windows. Every window reads the whole table.
+// Uses fixed windows. Every window reads the whole table, so that no address
+// depends on the exponent.
 Int OddModulus::Power(const Int& base, const Int& exponent) const {
   const int n = value_.words();
   const Int one = Int(1).Narrow(value_.bits());

@@ -1,4 +1,4 @@
-// Products and powers modulo a secret odd number, in constant time.
+// Computes products and powers modulo a secret odd number, in constant time.
 
 #ifndef ISOSIGN_CORE_INTEGER_ODD_MODULUS_H_
 #define ISOSIGN_CORE_INTEGER_ODD_MODULUS_H_
@@ -10,26 +10,28 @@
 
 namespace isosign::integer {
 
-// Operands and results are from 0 to the modulus less 1.
+// Arithmetic modulo one odd number. Operands and results are from 0 to
+// modulus - 1.
 class OddModulus {
  public:
-  // The modulus is at least 3, and its width is below 1216 bits.
+  // The modulus must be at least 3, and its width must be below 1216 bits.
   explicit OddModulus(const Divisor& modulus);
 
   const Int& value() const { return value_; }
 
   Int Multiply(const Int& a, const Int& b) const;
-  // The exponent is not negative, and may be secret.
+  // Returns base^exponent. The exponent must not be negative, and may be
+  // secret.
   Int Power(const Int& base, const Int& exponent) const;
 
  private:
-  // a·b/R modulo the modulus, where R is 2^(64·value_.words()). `out` may be
-  // `a` or `b`.
+  // Computes a·b/R modulo the modulus, where R is 2^(64·value_.words()). `out`
+  // may be `a` or `b`.
   void MontgomeryProduct(uint64_t* out, const uint64_t* a,
                          const uint64_t* b) const;
 
   Int value_;
-  // -1/value_ modulo 2^64.
+  // The Montgomery constant -1/value_ modulo 2^64.
   uint64_t negated_inverse_;
   Int r_squared_;
 };

@@ -10,8 +10,8 @@ namespace {
 
 uint64_t IsSmall(const Int& n) { return IsLess(n, Sieve::kLargestPrime + 1); }
 
-// 1 if the modulus is a strong probable prime to this base, and 0 if not. It
-// squares as often as any modulus of its width could need.
+// Returns 1 if the modulus is a strong probable prime to this base, and 0 if
+// not. It squares as often as any modulus of its width could need.
 uint64_t PassesMillerRabin(const OddModulus& modulus, const Int& base) {
   const Int minus_one = modulus.value() - 1;
   const OddPart part = SplitOffTwos(minus_one);

@@ -1,8 +1,10 @@
-// Tests of a search's candidates for primality, and primes as sums of squares.
+// Tests the candidates of a search for primality, and writes primes as sums of
+// two squares.
 //
-// A candidate meets cheap tests before a modular power. Timing shows which test
-// rejected it, and nothing else. The answers are meant for random candidates
-// above Sieve::kLargestPrime; all smaller ones are rejected.
+// A candidate goes through cheap tests before any modular exponentiation.
+// Timing shows which test rejected it, and nothing else. The answers are meant
+// for random candidates above Sieve::kLargestPrime; all smaller numbers are
+// rejected.
 
 #ifndef ISOSIGN_CORE_INTEGER_PRIMES_H_
 #define ISOSIGN_CORE_INTEGER_PRIMES_H_
@@ -14,15 +16,18 @@
 
 namespace isosign::integer {
 
-// Whether n is a prime, by Miller and Rabin's test with fixed bases.
+// Returns whether n is a probable prime, by the Miller-Rabin test with fixed
+// bases.
 bool IsProbablePrime(const Int& n);
 
-// A square root of -1 modulo n, if n is a prime that is 1 modulo 4. Finding one
-// is itself a strong test of primality.
+// Returns a square root of -1 modulo n if n is a prime that is 1 modulo 4, and
+// nullopt if a test rejects n. Finding a root is itself a strong test of
+// primality.
 std::optional<Int> FindRootOfMinusOne(const Int& n);
 
-// x + yi with x² + y² = n and 0 ≤ x ≤ y, from a square root of -1 modulo n.
-// This is Cornacchia's algorithm, in constant time.
+// Returns x + yi with x² + y² = n and 0 ≤ x ≤ y, given a square root of -1
+// modulo n. This is Cornacchia's algorithm, in constant time. Returns nullopt
+// if it exceeds its count of iterations.
 std::optional<Gaussian> SumOfTwoSquares(const Int& n, const Int& root,
                                         const Limits& limits);
 

@@ -7,15 +7,16 @@
 namespace isosign::integer {
 namespace {
 
-// A number is read in halves of words, so that a sum of products fits a word.
+// A number is read in 32-bit halves of words, so that a sum of products fits a
+// word.
 constexpr int kHalves = 2 * Int::kMaxWords;
 constexpr int kBitmapWords = 2 * Sieve::kLargestPrime / 64 + 1;
 
 struct SmallPrime {
   uint64_t value;
-  // ⌊2^64/value⌋.
+  // The reciprocal ⌊2^64/value⌋, for Barrett's reduction.
   uint64_t reciprocal;
-  // 2^(32i) modulo the prime.
+  // Entry i is 2^(32i) modulo the prime.
   std::array<uint16_t, kHalves> weights;
   // Bit r is set if r is a square modulo the prime, for r below twice the
   // prime.

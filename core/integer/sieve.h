@@ -1,4 +1,4 @@
-// A number's residues modulo the small odd primes, in constant time.
+// Computes a number's residues modulo the small odd primes, in constant time.
 
 #ifndef ISOSIGN_CORE_INTEGER_SIEVE_H_
 #define ISOSIGN_CORE_INTEGER_SIEVE_H_
@@ -12,23 +12,24 @@ namespace isosign::integer {
 
 class Sieve {
  public:
-  // The odd primes up to kLargestPrime.
+  // The sieve uses the kPrimes odd primes up to kLargestPrime.
   static constexpr int kPrimes = 64;
   static constexpr int kLargestPrime = 313;
 
-  // The number is not negative.
+  // Computes the residues of n, which must not be negative.
   explicit Sieve(const Int& n);
 
-  // 1 if one of the primes divides the number, and 0 if none does.
+  // Returns 1 if one of the primes divides the number, and 0 if none does.
   uint64_t HasFactor() const;
 
-  // If the number is a prime that is 1 modulo 4, this is the least of the small
-  // primes that is no square modulo it. It is 0 if there is none, which happens
-  // for one prime in 2^64.
+  // Returns the least of the small primes that is not a square modulo the
+  // number, which must be a prime that is 1 modulo 4. Returns 0 if there is
+  // none, which happens for one prime in 2^64.
   Int NonResidue() const;
 
  private:
-  // Each is below twice its prime.
+  // The residue modulo each small prime. They are not fully reduced: each is
+  // below twice its prime.
   std::array<uint64_t, kPrimes> residues_;
 };
 

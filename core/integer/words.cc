@@ -41,8 +41,8 @@ uint64_t BitLength(const uint64_t* a, int n) {
     top = Blend(zero, top, a[i]);
     length = Blend(zero, length, 64 * i);
   }
-  // A binary search, since counting leading zeros is not constant-time on every
-  // CPU.
+  // Use a binary search, since counting leading zeros is not constant-time on
+  // every CPU.
   for (int half = 32; half > 0; half /= 2) {
     const uint64_t zero = MaskOf(IsZeroBit(top >> half));
     top = Blend(zero, top, top >> half);

@@ -1,6 +1,6 @@
-// Unsigned numbers as arrays of 64-bit words, lowest first, for the files of
-// this folder. Everything takes a time that depends only on the counts of
-// words.
+// Provides arithmetic on unsigned numbers that are arrays of 64-bit words,
+// lowest first. The rest of this folder is built on it. Everything takes a time
+// that depends only on the counts of words.
 
 #ifndef ISOSIGN_CORE_INTEGER_WORDS_H_
 #define ISOSIGN_CORE_INTEGER_WORDS_H_
@@ -12,18 +12,19 @@
 
 namespace isosign::integer::words {
 
-// 1 if a < b, and 0 if not.
+// Returns 1 if a < b, and 0 if not.
 constexpr uint64_t IsBelow(uint64_t a, uint64_t b) {
   return ((~a & b) | ((~a | b) & (a - b))) >> 63;
 }
 
-// `if_set` where the mask has ones, and `if_clear` where it has zeros.
+// Returns `if_set` where the mask has ones, and `if_clear` where it has zeros.
 constexpr uint64_t Blend(uint64_t mask, uint64_t if_set, uint64_t if_clear) {
   return if_clear ^ ((if_set ^ if_clear) & mask);
 }
 
-// The low word of a + b + carry. The high one replaces `carry`. Compilers make
-// better code of these two than of sums of 128 bits.
+// Returns the low word of a + b + carry, and replaces `carry` by the high word.
+// Compilers generate better code for this and MultiplyAdd than for 128-bit
+// sums.
 inline uint64_t AddWithCarry(uint64_t a, uint64_t b, uint64_t& carry) {
   const uint64_t partial = a + b;
   const uint64_t sum = partial + carry;
@@ -31,7 +32,8 @@ inline uint64_t AddWithCarry(uint64_t a, uint64_t b, uint64_t& carry) {
   return sum;
 }
 
-// The low word of a·b + c + carry. The high one replaces `carry`.
+// Returns the low word of a·b + c + carry, and replaces `carry` by the high
+// word.
 inline uint64_t MultiplyAdd(uint64_t a, uint64_t b, uint64_t c,
                             uint64_t& carry) {
   const Uint128 product = Uint128{a} * b;
@@ -67,7 +69,7 @@ inline uint64_t AddProduct(uint64_t* a, const uint64_t* b, uint64_t factor,
   return carry;
 }
 
-// Subtracts factor · b from a, and returns the word that is still owed. It uses
+// Subtracts factor · b from a, and returns the word that is borrowed. It uses
 // a - x = ~(~a + x).
 inline uint64_t SubtractProduct(uint64_t* a, const uint64_t* b, uint64_t factor,
                                 int n) {
@@ -85,10 +87,11 @@ inline void SwapMasked(uint64_t* a, uint64_t* b, uint64_t mask, int n) {
   }
 }
 
-// These three may be given secret amounts, and return secret results. An amount
-// is at most `most`, which is public.
+// These shift `a` in place. `amount` may be secret, and is at most `most`,
+// which is public.
 void ShiftLeft(uint64_t* a, int n, uint64_t amount, int most);
 void ShiftRight(uint64_t* a, int n, uint64_t amount, int most);
+// Returns the number of significant bits in `a`. The result is secret.
 uint64_t BitLength(const uint64_t* a, int n);
 
 }  // namespace isosign::integer::words
