@@ -15,13 +15,15 @@ namespace {
 
 using integer::Rejects;
 
-// More than half of all generators suit the search. In the worst class of
-// ideals, one of those has a solution about two times in five.
+// The caps of the search. More than half of all generators are suitable. In the
+// worst class of ideals, a suitable generator has a solution about two times in
+// five.
 constexpr int kMostGenerators = 256;
 constexpr int kTrialsForGenerator = 4096;
 
-// The values of κ: the first primes above 2^16. A trial fails if κ has a factor
-// in common with N, so smaller factors would show in the pattern of failures.
+// Returns the values of κ, which are the first primes above 2^16. A trial fails
+// if κ has a factor in common with N, so smaller factors would show in the
+// pattern of failures.
 const std::vector<int>& Kappas() {
   static const auto& primes = *[] {
     auto* list = new std::vector<int>;
@@ -35,8 +37,8 @@ const std::vector<int>& Kappas() {
   return primes;
 }
 
-// The fixed list of multipliers μ. They only need to be unrelated to each
-// other, and to have an odd norm.
+// Returns entry `index` of the fixed list of multipliers μ. The multipliers
+// only need to be unrelated to each other, and to have an odd norm.
 Gaussian Multiplier(uint64_t index) {
   constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
   const uint64_t mixed = index * kGoldenRatio;
@@ -44,12 +46,13 @@ Gaussian Multiplier(uint64_t index) {
           Int::FromWord(mixed << 1 & UINT32_MAX, 32)};
 }
 
-// The imaginary part of conj(a)·b: the area that the two span.
+// Returns the imaginary part of conj(a)·b, which is the signed area that the
+// two span.
 Int Cross(const Gaussian& a, const Gaussian& b) {
   return a.re * b.im - a.im * b.re;
 }
 
-// The short solutions S of Re(conj(S)·a) ≡ d modulo some number, for any d.
+// Finds short solutions S of Re(conj(S)·a) ≡ d modulo some number, for any d.
 class ShortSolutions {
  public:
   // `first` and `second` are a reduced basis of the solutions for d = 0, and
@@ -63,7 +66,8 @@ class ShortSolutions {
         along_second_(Cross(first, unit)),
         modulus_(modulus) {}
 
-  // Rounds d·unit against the basis, whose area is the modulus.
+  // Returns a short solution for d. It subtracts from d·unit a nearby lattice
+  // vector, found by rounding in the basis, whose area is the modulus.
   Gaussian For(const Int& d) const {
     return (unit_ * d - first_ * modulus_.Nearest(along_first_ * d) -
             second_ * modulus_.Nearest(along_second_ * d))
@@ -76,7 +80,8 @@ class ShortSolutions {
   Divisor modulus_;
 };
 
-// A generator α that suits the search.
+// A generator α that is suitable for the search, with the short solutions of
+// its congruence.
 struct Generator {
   Quaternion alpha;
   ShortSolutions solutions;
@@ -104,16 +109,17 @@ class Solver {
   }
 
  private:
-  // What each trial needs of one generator.
+  // The values that all the trials with one generator share.
   struct Equation {
     const Generator& generator;
     Int r;
-    // 2r and 2^bits - δN, both modulo 4N.
+    // The values 2r and 2^bits - δN, both modulo 4N.
     Int twice_r;
     Int constant;
   };
 
-  // A trial's S and κα, and the prime z = |Δ|² with a root of -1 modulo it.
+  // The result of a successful trial: its S and κα, and the prime z = |Δ|² with
+  // a root of -1 modulo it.
   struct Candidate {
     Gaussian s;
     Quaternion kappa_alpha;
@@ -121,7 +127,8 @@ class Solver {
     Int root;
   };
 
-  // A reduction that does not finish rejects the generator too.
+  // Returns the generator for the multiplier μ, or nullopt if it is unsuitable.
+  // A reduction that does not finish also rejects the generator.
   std::optional<Generator> TryGenerator(const Gaussian& mu) const {
     const Divisor twice_norm(norm_.value() << 1, norm_.least_bits() + 1);
     const Gaussian a = EachPart(
@@ -155,6 +162,7 @@ class Solver {
     return Generator{{a, mu}, {first, second, unit, modulus_}};
   }
 
+  // Tries each κ with this generator, until one gives a prime z.
   std::optional<Candidate> SearchWith(const Generator& generator) const {
     const Int r = norm_.Quotient(algebra_.Norm(generator.alpha));
     // This δ makes z ≡ 1 modulo 4, and d₁ odd.
@@ -193,6 +201,7 @@ class Solver {
     return Candidate{s, kappa * e.generator.alpha, z, *root};
   }
 
+  // Writes z as |Δ|², and builds the solution from S and Δ.
   std::optional<NormSolution> Finish(const Candidate& c) const {
     std::optional<Gaussian> delta =
         integer::SumOfTwoSquares(c.z, c.root, limits_);

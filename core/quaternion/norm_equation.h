@@ -1,5 +1,5 @@
-// The norm equation that turns an ideal into an isogeny of dimension 2. See
-// "From an ideal to its curve" in docs/specifications/sqisign-signing.md.
+// Solves the norm equation that turns an ideal into an isogeny of dimension 2.
+// See "From an ideal to its curve" in docs/specifications/sqisign-signing.md.
 
 #ifndef ISOSIGN_CORE_QUATERNION_NORM_EQUATION_H_
 #define ISOSIGN_CORE_QUATERNION_NORM_EQUATION_H_
@@ -15,12 +15,13 @@ namespace isosign::quaternion {
 struct NormSolution {
   Quaternion beta1;
   Int d1;
-  // β₂·conj(β₁)/N, which is neither 1 nor i modulo 2.
+  // The endomorphism θ = β₂·conj(β₁)/N, which is neither 1 nor i modulo 2.
   Quaternion theta;
 };
 
-// Solves it for d₁ + d₂ = 2^bits, which is within a few hundred times p. The
-// ideal is the shortest of its class. Timing shows how many candidates were
+// Finds a solution with d₁ + d₂ = 2^bits, where 2^bits is within a factor of a
+// few hundred of p. The ideal must be the shortest of its class. Returns
+// nullopt if a limit is exceeded. Timing shows how many candidates were
 // rejected, and by which test.
 std::optional<NormSolution> SolveNormEquation(const Algebra& algebra,
                                               const InertIdeal& ideal, int bits,

@@ -5,15 +5,16 @@
 #include "core/integer/gcd.h"
 #include "core/integer/minkowski.h"
 
-// For coprime norms, conj(J)·I is the intersection of conj(J) and I. So it has
-// the (u + vj)/2 with u ≡ v·rho(I) modulo 2·nrd(I), and u ≡ -conj(v·rho(J))
-// modulo nrd(J). With N the product of the norms, a basis has (u, v) = (2N, 0),
-// (2Ni, 0), (s, 1) and (t, i).
+// For coprime norms, conj(J)·I is the intersection of conj(J) and I. So it
+// consists of the quaternions (u + vj)/2 with u ≡ v·rho(I) modulo 2·nrd(I), and
+// u ≡ -conj(v·rho(J)) modulo nrd(J). With N the product of the norms, a basis
+// has (u, v) = (2N, 0), (2Ni, 0), (s, 1) and (t, i).
 
 namespace isosign::quaternion {
 namespace {
 
-// p times the Gram matrix of the dual of that basis, which is integral.
+// Returns p times the Gram matrix of the dual of the basis above. The result is
+// integral.
 integer::Matrix4 DualGram(const Algebra& algebra, const Int& norm,
                           const Gaussian& s, const Gaussian& t) {
   const Int& p = algebra.p().value();
@@ -47,7 +48,7 @@ std::optional<ProductLattice> ReduceProduct(const Algebra& algebra,
                     inverse.exists ^ 1, 0)) {
     return std::nullopt;
   }
-  // The u that goes with a unit v, by the Chinese remainder theorem.
+  // Returns the u that goes with a unit v, by the Chinese remainder theorem.
   const auto lift = [&](const Gaussian& v) {
     const Gaussian in_i = v * i.rho;
     const Gaussian steps =

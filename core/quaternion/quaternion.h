@@ -1,5 +1,6 @@
-// The quaternions with i² = -1, j² = -p and k = ij, in constant time. See
-// "Quaternions and ideals" in docs/specifications/sqisign-signing.md.
+// Provides arithmetic on the quaternions with i² = -1, j² = -p and k = ij, in
+// constant time. See "Quaternions and ideals" in
+// docs/specifications/sqisign-signing.md.
 
 #ifndef ISOSIGN_CORE_QUATERNION_QUATERNION_H_
 #define ISOSIGN_CORE_QUATERNION_QUATERNION_H_
@@ -16,7 +17,8 @@ using integer::Divisor;
 using integer::Gaussian;
 using integer::Int;
 
-// (u + v·j)/2. Every element of the maximal order O0 has this shape.
+// The quaternion (u + v·j)/2. Every element of the maximal order O0 has this
+// shape.
 struct Quaternion {
   Gaussian u, v;
 };
@@ -39,23 +41,25 @@ inline Quaternion Select(uint64_t bit, const Quaternion& if_one,
   return {Select(bit, if_one.u, if_zero.u), Select(bit, if_one.v, if_zero.v)};
 }
 
-// a/n, where n divides both u and v.
+// Returns a/n, where n divides both u and v.
 Quaternion DivideExactly(const Quaternion& a, const Divisor& n);
 
-// The operations that depend on p.
+// The quaternion algebra of one prime. It has the operations that depend on p.
 class Algebra {
  public:
   explicit Algebra(const Prime& prime);
 
   const Divisor& p() const { return p_; }
-  // The width of √p. Every class of ideals has one whose norm fits it.
+  // Returns the width of √p. Every class of ideals has an ideal whose norm fits
+  // that width.
   int root_bits() const { return (p_.value().bits() + 1) / 2; }
 
-  // For two quaternions whose product lies in O0.
+  // Returns a·b, which must lie in O0.
   Quaternion Multiply(const Quaternion& a, const Quaternion& b) const;
-  // nrd(a), for an element of O0.
+  // Returns the reduced norm nrd(a) of an element of O0.
   Int Norm(const Quaternion& a) const;
-  // The same quaternion, in the widths that a norm of `norm_bits` bits allows.
+  // Returns the same quaternion, narrowed to the widths that suffice for a norm
+  // of `norm_bits` bits.
   Quaternion Narrow(const Quaternion& a, int norm_bits) const;
 
  private:
