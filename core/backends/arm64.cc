@@ -1,3 +1,5 @@
+// Instantiates the arithmetic kernels of the arm64 backend for every prime.
+
 #include "asm/arm64.h"
 
 #include "asm/words.h"

@@ -1,4 +1,4 @@
-// The kernels of each backend. Call one only on a CPU that can run it.
+// Declares the entry point of each backend.
 
 #ifndef ISOSIGN_CORE_BACKENDS_BACKENDS_H_
 #define ISOSIGN_CORE_BACKENDS_BACKENDS_H_
@@ -8,6 +8,8 @@
 
 namespace isosign {
 
+// Each of these returns one backend's arithmetic kernels for `prime`, or null
+// if the prime is not listed. Call one only on a CPU that can run its backend.
 const Kernels* PortableKernels(const Prime& prime);
 const Kernels* MulxKernels(const Prime& prime);
 const Kernels* IfmaKernels(const Prime& prime);

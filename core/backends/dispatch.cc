@@ -1,3 +1,5 @@
+// Implements core/field/backend.h: finds the backends that this CPU can run.
+
 #include "absl/strings/str_cat.h"
 #include "core/backends/backends.h"
 #include "core/field/backend.h"
@@ -30,7 +32,8 @@ constexpr Requirement kRequirements[] = {
 std::vector<const Backend*> AvailableBackends() {
   std::vector<const Backend*> backends = {&kPortable};
 #if defined(__x86_64__)
-  // These also ask whether the system saves the AVX-512 registers.
+  // __builtin_cpu_supports also checks that the operating system saves the
+  // AVX-512 registers.
   if (__builtin_cpu_supports("bmi2") && __builtin_cpu_supports("adx")) {
     backends.push_back(&kMulx);
     if (__builtin_cpu_supports("avx512f") &&

@@ -1,4 +1,5 @@
-// The only file that is compiled for AVX-512.
+// Instantiates the arithmetic kernels of the ifma backend for every prime. This
+// is the only file that is compiled for AVX-512.
 
 #include "asm/ifma.h"
 

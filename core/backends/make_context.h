@@ -11,8 +11,8 @@
 
 namespace isosign {
 
-// Runs SelfTest on each of `primes` in the new context. Returns INTERNAL if a
-// kernel gives a wrong result.
+// Makes a context for `backend`, and runs SelfTest in it on each of `primes`.
+// Returns INTERNAL if an arithmetic kernel gives a wrong result.
 absl::StatusOr<std::unique_ptr<FieldContext>> MakeTestedContext(
     const Backend& backend, std::span<const Prime* const> primes);
 

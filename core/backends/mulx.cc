@@ -1,3 +1,5 @@
+// Instantiates the arithmetic kernels of the mulx backend for every prime.
+
 #include "asm/mulx.h"
 
 #include "asm/words.h"

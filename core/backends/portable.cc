@@ -1,3 +1,5 @@
+// Instantiates the arithmetic kernels of the portable backend for every prime.
+
 #include "asm/portable.h"
 
 #include "asm/words.h"

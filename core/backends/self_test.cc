@@ -15,14 +15,15 @@ namespace {
 constexpr size_t kRounds = 8;
 constexpr int kScalarBits = 6;
 
-// The formulas are polynomials, so any values that fill the limbs will do.
+// Turns a small x into a value that fills its limbs. The formulas under test
+// are polynomials, so any such values will do.
 Fp2 Scramble(Fp2 x) {
   for (int i = 0; i < 12; ++i) x = Square(x) - 3;
   return x;
 }
 
-// One step, whatever the order of `kernel`. Gives the image of
-// `point`.
+// Runs the formulas of one small isogeny, whatever the order of the point
+// `kernel`. Replaces `curve` by the codomain, and returns the image of `point`.
 Point Step(const DegreeKernels& kernels, Curve& curve, const Point& kernel,
            Point point) {
   const Field& field = curve.field();
@@ -44,8 +45,9 @@ Point Step(const DegreeKernels& kernels, Curve& curve, const Point& kernel,
   return point;
 }
 
-// A point on which the kernels that only the theta family has have had an
-// effect. The chain is long enough to double on a surface.
+// Runs a chain, to exercise the arithmetic kernels that only the theta family
+// has, and returns a point that depends on their results. The chain is long
+// enough to include a doubling on a surface.
 Point ExerciseChain(const Fp2& a, const Point& point,
                     std::span<const Integer> scalars) {
   constexpr int kLength = 6;
@@ -62,7 +64,8 @@ Point ExerciseChain(const Fp2& a, const Point& point,
   return {factor.images[0].a + factor.null.a, factor.images[0].b};
 }
 
-// A value for each round, on which every kernel has had an effect.
+// Returns, for each round, a value that depends on every arithmetic kernel.
+// Returns nullopt if the final division fails its check.
 std::optional<SecretVector<Element>> Exercise(const Field& field) {
   std::vector<Element> seeds;
   std::vector<Integer> scalars;

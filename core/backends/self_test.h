@@ -1,4 +1,4 @@
-// A check of a backend on this CPU, before it is trusted with a key.
+// Checks a backend on this CPU, before it is trusted with a key.
 
 #ifndef ISOSIGN_CORE_BACKENDS_SELF_TEST_H_
 #define ISOSIGN_CORE_BACKENDS_SELF_TEST_H_
@@ -8,9 +8,9 @@
 
 namespace isosign {
 
-// Runs every kernel for `prime`, in every lane and without lanes. The results
-// must be those of the portable code, and quotients must multiply back.
-// INTERNAL if not.
+// Runs every arithmetic kernel for `prime`, in every lane of `backend` and on
+// its scalar backend. Returns INTERNAL unless the results match those of the
+// portable code, and a quotient times its denominator gives back its numerator.
 absl::Status SelfTest(const Backend& backend, const Prime& prime);
 
 }  // namespace isosign

@@ -1,5 +1,6 @@
-// Fills in the table of kernels for one prime and backend: the field's, and of
-// the Montgomery curves' formulas those that the prime uses.
+// Fills in the table of arithmetic kernels for one prime and backend. It holds
+// the field operations, and those formulas of Montgomery curves that the prime
+// uses.
 
 #ifndef ISOSIGN_CORE_BACKENDS_TABLE_H_
 #define ISOSIGN_CORE_BACKENDS_TABLE_H_
@@ -14,7 +15,8 @@
 
 namespace isosign::kernel {
 
-// The tables give the typed formulas the untyped signatures of kernels.h.
+// Casts limbs to the type that a formula takes. The tables use this to give the
+// typed formulas the untyped signatures of kernels.h.
 template <class T>
 T& As(Limb* limbs) {
   return *reinterpret_cast<T*>(limbs);
@@ -24,7 +26,7 @@ const T& As(const Limb* limbs) {
   return *reinterpret_cast<const T*>(limbs);
 }
 
-// The arithmetic of Fp and Fp², which every prime has.
+// Fills in the arithmetic of Fp and Fp², which every prime has.
 template <LimbArithmetic L>
 class FieldTable {
   using Fp = typename L::Fp;
@@ -73,7 +75,8 @@ class FieldTable {
   }
 };
 
-// The three-point ladders, and the isogenies of the degrees that the prime has.
+// Fills in the three-point ladders, and the isogenies of the degrees that the
+// prime has.
 template <LimbArithmetic L>
 class MontgomeryTable {
   static Lazy<L> Broadcast(const Limb* lane) {
@@ -137,7 +140,8 @@ class MontgomeryTable {
   }
 };
 
-// The kernels that the given tables fill in. The rest stay null.
+// Returns the arithmetic kernels that the given tables fill in. The rest stay
+// null.
 template <class... Tables>
 consteval Kernels JoinTables() {
   Kernels kernels = {};
@@ -145,14 +149,14 @@ consteval Kernels JoinTables() {
   return kernels;
 }
 
-// All the kernels of a prime of the SIDH family.
+// Holds all the arithmetic kernels of a prime of the SIDH family.
 template <class L>
 struct Table {
   static constexpr Kernels kKernels =
       JoinTables<FieldTable<L>, MontgomeryTable<L>>();
 };
 
-// The table for `prime` if it is one of primes.def, or else null.
+// Returns the table for `prime`, or null if primes.def does not list it.
 template <template <const Prime&> class Arithmetic>
 const Kernels* FindTable(const Prime& prime) {
 #define ISOSIGN_PRIME(bits, a, b, c) \

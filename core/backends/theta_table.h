@@ -1,4 +1,5 @@
-// Fills in the tables that only the primes of the theta family have.
+// Fills in the arithmetic kernels that only the primes of the theta family
+// have.
 
 #ifndef ISOSIGN_CORE_BACKENDS_THETA_TABLE_H_
 #define ISOSIGN_CORE_BACKENDS_THETA_TABLE_H_
@@ -10,7 +11,7 @@
 
 namespace isosign::kernel {
 
-// The ladders with affine differences.
+// Fills in the ladders with affine differences.
 template <LimbArithmetic L>
 class LadderTable {
   static void AddPoints(Limb* out, const Limb* p, const Limb* q,
@@ -42,7 +43,7 @@ class LadderTable {
   static consteval void Fill(Kernels& kernels) { kernels.ladders = &kKernels; }
 };
 
-// The steps of a chain of (2,2)-isogenies.
+// Fills in the formulas for a chain of (2,2)-isogenies.
 template <LimbArithmetic L>
 class ThetaTable {
   static_assert(sizeof(Surface<L>) ==
@@ -78,7 +79,7 @@ class ThetaTable {
   static consteval void Fill(Kernels& kernels) { kernels.theta = &kKernels; }
 };
 
-// All the kernels of a prime of the theta family.
+// Holds all the arithmetic kernels of a prime of the theta family.
 template <class L>
 struct ThetaFamilyTable {
   static constexpr Kernels kKernels =
@@ -86,7 +87,7 @@ struct ThetaFamilyTable {
                  ThetaTable<L>>();
 };
 
-// The table for `prime` if it is a listed prime of either family, or else null.
+// Returns the table for `prime`, or null if neither family lists it.
 template <template <const Prime&> class Arithmetic>
 const Kernels* FindAnyTable(const Prime& prime) {
 #define ISOSIGN_THETA_PRIME(bits, cofactor, f) \
