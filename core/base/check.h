@@ -1,4 +1,5 @@
-// Invariants that hold in every build.
+// Defines an assertion that is checked in every build, including release
+// builds.
 
 #ifndef ISOSIGN_CORE_BASE_CHECK_H_
 #define ISOSIGN_CORE_BASE_CHECK_H_
@@ -6,8 +7,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-// Stops the process unless `condition` holds. It is for a programming error or
-// an allocation that failed inside a library, never for a caller's input.
+// Aborts the process unless `condition` holds. Use it for a programming error
+// or for an allocation that failed inside a library, and never to validate a
+// caller's input.
 #define ISOSIGN_CHECK(condition) \
   ((condition) ? void()          \
                : ::isosign::CheckFailed(#condition, __FILE__, __LINE__))

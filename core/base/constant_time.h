@@ -1,4 +1,5 @@
-// Word operations whose timing does not depend on their operands.
+// Provides operations on 64-bit words whose timing does not depend on their
+// operands.
 
 #ifndef ISOSIGN_CORE_BASE_CONSTANT_TIME_H_
 #define ISOSIGN_CORE_BASE_CONSTANT_TIME_H_
@@ -9,12 +10,12 @@
 
 namespace isosign {
 
-// All ones for 1 and zero for 0.
+// Returns a word of all ones if `bit` is 1, and zero if it is 0.
 [[gnu::always_inline]] inline uint64_t MaskOf(uint64_t bit) {
   return Opaque(0 - bit);
 }
 
-// 1 if `word` is zero, and 0 if not.
+// Returns 1 if `word` is zero, and 0 otherwise.
 constexpr uint64_t IsZeroBit(uint64_t word) {
   return (~word & (word - 1)) >> 63;
 }

@@ -1,8 +1,10 @@
-// The places where a value that came from a secret becomes public.
+// These functions mark the places where a value that was derived from a secret
+// becomes public.
 //
 // The constant-time checks (tests/constant_time/) mark secrets as undefined
-// memory, so a checker reports any branch or address that depends on one. Each
-// call here lifts that mark, and must say why the value is safe to show.
+// memory, so a checker reports any branch or address that depends on one.
+// Declassifying a value removes that mark. Every call must have a comment that
+// says why the value is safe to reveal.
 
 #ifndef ISOSIGN_CORE_BASE_DECLASSIFY_H_
 #define ISOSIGN_CORE_BASE_DECLASSIFY_H_
@@ -14,10 +16,13 @@
 
 namespace isosign {
 
-// Does nothing. It has an object file to itself, so the checks can link their
-// own in its place and still run the very code that is released.
+// Marks `size` bytes at `data` as public. The library's definition does
+// nothing. It has an object file to itself, so that the constant-time checks
+// can link their own definition in its place and still run exactly the code
+// that is released.
 void Declassify(const void* data, size_t size);
 
+// These return their argument, marked as public.
 template <std::integral T>
 T Declassified(T value) {
   Declassify(&value, sizeof(value));

@@ -5,7 +5,8 @@
 namespace isosign {
 namespace {
 
-// OpenSSL looks an algorithm up under a lock, so each is fetched once.
+// Looks up a digest by name. OpenSSL does that under a lock, so the callers
+// fetch each digest once and keep it.
 const EVP_MD* Fetch(const char* name) {
   const EVP_MD* digest = EVP_MD_fetch(nullptr, name, nullptr);
   ISOSIGN_CHECK(digest != nullptr);

@@ -1,4 +1,5 @@
-// Message digests, and the domain-separated hash that every scheme uses.
+// Provides the SHA-2 message digests, and Xof, the domain-separated hash that
+// our own schemes use.
 
 #ifndef ISOSIGN_CORE_BASE_HASH_H_
 #define ISOSIGN_CORE_BASE_HASH_H_
@@ -19,11 +20,12 @@ namespace isosign {
 
 enum class DigestKind { kSha256, kSha512 };
 
-// "sha256" or "sha512".
+// Returns "sha256" or "sha512".
 const char* DigestName(DigestKind kind);
+// Returns the size of a digest in bytes.
 size_t DigestSize(DigestKind kind);
 
-// The digest of a message that arrives in pieces.
+// Computes the digest of a message that arrives in pieces.
 class Digester {
  public:
   explicit Digester(DigestKind kind);
@@ -37,19 +39,21 @@ class Digester {
 
 Bytes Digest(DigestKind kind, ByteView message);
 
-// SHAKE256 of a list of fields. Each field is preceded by its length as eight
-// little-endian bytes, so two different lists never give the same input. The
-// first fields are "isosign-v1", the algorithm's name and the hash's purpose.
+// An extendable-output function (XOF) that computes SHAKE256 of a list of
+// fields. Each field is preceded by its length as eight little-endian bytes, so
+// two different lists never give the same input. The first fields are
+// "isosign-v1", the algorithm's name and the hash's purpose.
 class Xof {
  public:
   Xof(std::string_view algorithm, std::string_view purpose);
 
+  // Appends one field to the list.
   Xof& Add(ByteView field);
   Xof& Add(const Secret& field) { return Add(field.Expose()); }
-  // A field of eight little-endian bytes.
+  // Appends `number` as a field of eight little-endian bytes.
   Xof& AddNumber(uint64_t number);
 
-  // An Xof gives its output once, through one of these.
+  // These produce the output. Call only one of them, and only once.
   void Fill(std::span<uint8_t> out);
   Bytes Finish(size_t size);
   Secret FinishSecret(size_t size);

@@ -1,4 +1,4 @@
-// Public values that are computed at first use and kept.
+// Defines a thread-safe cache of public values that are computed at first use.
 
 #ifndef ISOSIGN_CORE_BASE_MEMO_H_
 #define ISOSIGN_CORE_BASE_MEMO_H_
@@ -9,11 +9,13 @@
 
 namespace isosign {
 
-// Nothing is evicted, so keys must come from a small fixed set. Computing one
-// value holds up only those who want the same one.
+// A map that computes each value once and keeps it. Nothing is evicted, so the
+// keys must come from a small fixed set. Computing a value blocks only the
+// threads that want the same value.
 template <class Key, class Value>
 class Memo {
  public:
+  // Returns the value for `key`, and calls `compute()` if there is none yet.
   template <class Compute>
   const Value& Get(const Key& key, Compute compute) {
     std::unique_lock lock(mutex_);

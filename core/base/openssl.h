@@ -1,4 +1,4 @@
-// Ownership of OpenSSL's objects.
+// Defines a smart pointer that owns an OpenSSL object.
 
 #ifndef ISOSIGN_CORE_BASE_OPENSSL_H_
 #define ISOSIGN_CORE_BASE_OPENSSL_H_
@@ -7,6 +7,7 @@
 
 namespace isosign {
 
+// A deleter that calls the function `kFree`.
 template <auto kFree>
 struct FreeWith {
   template <class T>
@@ -15,7 +16,8 @@ struct FreeWith {
   }
 };
 
-// For example Owned<EVP_PKEY, EVP_PKEY_free>.
+// A unique_ptr that frees its object with `kFree`. An example of its use is
+// Owned<EVP_PKEY, EVP_PKEY_free>.
 template <class T, auto kFree>
 using Owned = std::unique_ptr<T, FreeWith<kFree>>;
 

@@ -16,8 +16,9 @@ Secret FreshEntropy(size_t size) {
   Secret entropy(size);
   ISOSIGN_CHECK(RAND_priv_bytes_ex(nullptr, entropy.ExposeMutable().data(),
                                    size, 0) == 1);
-  // OpenSSL's state is ordinary memory, which a restored snapshot of a virtual
-  // machine repeats. The kernel is told of a restore, and reseeds.
+  // Mix in the kernel's randomness. OpenSSL's state is ordinary memory, so it
+  // repeats when a snapshot of a virtual machine is restored. The kernel is
+  // told of a restore, and reseeds.
   Secret kernel(size);
   for (std::span<uint8_t> rest = kernel.ExposeMutable(); !rest.empty();) {
     const ssize_t got =

@@ -1,4 +1,4 @@
-// Containers that wipe their memory when they release it.
+// Defines containers for secrets, which wipe their memory when they release it.
 
 #ifndef ISOSIGN_CORE_BASE_SECRET_H_
 #define ISOSIGN_CORE_BASE_SECRET_H_
@@ -13,12 +13,14 @@
 
 namespace isosign {
 
-// Zeroes memory in a way that the compiler cannot drop.
+// Zeroes memory in a way that the compiler cannot optimize away.
 void Wipe(void* data, size_t size);
 
-// Zeroes the stack below the caller, where finished calls left temporaries.
+// Zeroes the stack below the caller, where functions that have returned left
+// their temporaries.
 void WipeStack();
 
+// An allocator that zeroes memory before it frees it.
 template <class T>
 struct WipingAllocator {
   using value_type = T;
@@ -38,8 +40,8 @@ struct WipingAllocator {
 template <class T>
 using SecretVector = std::vector<T, WipingAllocator<T>>;
 
-// Secret bytes. The type is neither a range nor printable, so it cannot reach
-// a log or a comparison by accident: every use names `Expose`.
+// A string of secret bytes. The type is neither a range nor printable, so it
+// cannot reach a log or a comparison by accident: every use must call `Expose`.
 class Secret {
  public:
   Secret() = default;

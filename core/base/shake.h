@@ -1,5 +1,5 @@
-// SHAKE256 with no framing, for formats that others have fixed. Our own schemes
-// use Xof.
+// Provides plain SHAKE256, with no framing, for formats that others have
+// specified. Our own schemes use Xof, in hash.h.
 
 #ifndef ISOSIGN_CORE_BASE_SHAKE_H_
 #define ISOSIGN_CORE_BASE_SHAKE_H_
@@ -12,7 +12,7 @@
 
 namespace isosign {
 
-// Fills `out` with the hash of the pieces, joined end to end.
+// Fills `out` with the hash of the concatenation of `pieces`.
 void Shake256(std::initializer_list<ByteView> pieces, std::span<uint8_t> out);
 
 }  // namespace isosign

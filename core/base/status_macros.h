@@ -1,4 +1,5 @@
-// Early returns for plain functions. A batch::Task uses co_await instead.
+// Defines macros that return early on an error. They are for plain functions; a
+// batch::Task uses co_await instead.
 
 #ifndef ISOSIGN_CORE_BASE_STATUS_MACROS_H_
 #define ISOSIGN_CORE_BASE_STATUS_MACROS_H_
@@ -8,6 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 
+// Evaluates an absl::Status, and returns it if it is an error.
 #define ISOSIGN_RETURN_IF_ERROR(expression)                   \
   do {                                                        \
     if (absl::Status status_ = (expression); !status_.ok()) { \
@@ -15,6 +17,8 @@
     }                                                         \
   } while (false)
 
+// Evaluates an absl::StatusOr, and either returns its error or moves its value
+// to `target`, which may be a declaration.
 #define ISOSIGN_ASSIGN_OR_RETURN(target, expression) \
   ISOSIGN_ASSIGN_VIA(ISOSIGN_JOIN(result_, __LINE__), target, expression)
 
