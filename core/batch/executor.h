@@ -1,5 +1,5 @@
-// Runs tasks to their end, for code that waits for the results and does not
-// care which thread does the work.
+// An Executor runs tasks to completion. It is for code that waits for the
+// results and does not care which thread does the work.
 //
 // InlineExecutor works on the calling thread. EngineExecutor, in core/engine,
 // hands the tasks to an engine's workers.
@@ -19,16 +19,18 @@
 
 namespace isosign::batch {
 
-// Any number of threads may share an executor.
+// The interface for running tasks synchronously. Any number of threads may
+// share an executor.
 class Executor {
  public:
-  // Is called with (done, total) after each batch of the rounds that a task is
-  // waiting for. It must be brief, and must not call the executor.
+  // A callback that is called after each batch with (done, total), which count
+  // the rounds that one task is waiting for. It must return quickly, and must
+  // not call the executor.
   using ProgressCallback = std::function<void(size_t, size_t)>;
 
   virtual ~Executor() = default;
 
-  // Runs the tasks side by side, so that their rounds share batches. Returns
+  // Runs the tasks concurrently, so that their rounds share batches. Returns
   // their results in the same order. An error in one does not affect the rest.
   template <class T>
   std::vector<absl::StatusOr<T>> RunAll(
@@ -64,13 +66,14 @@ class Executor {
   }
 
  private:
-  // Runs the tasks, destroys them, and returns how each ended. Their values
-  // mean nothing.
+  // Runs the tasks, destroys them, and returns the status of each. Their bool
+  // results are unused.
   virtual std::vector<absl::Status> Execute(
       std::vector<Task<bool>> tasks,
       const ProgressCallback& on_progress) const = 0;
 
-  // Gives every task the same type, so that Execute can be virtual.
+  // Wraps `task` in one that stores its result in `out`. This gives every task
+  // the same type, so that Execute can be virtual.
   template <class T>
   static Task<bool> StoreResult(Task<T> task, std::optional<T>& out) {
     out.emplace(co_await std::move(task));

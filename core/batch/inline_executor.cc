@@ -10,7 +10,7 @@
 namespace isosign::batch {
 namespace {
 
-// The state of one task, and how far the rounds that it waits for have come.
+// The state of one task, and the progress of the rounds that it is waiting for.
 struct InlineJob {
   Suspension suspension;
   size_t rounds = 0;
@@ -28,8 +28,8 @@ struct StepQueue {
   std::vector<WaitingRound> rounds;
 };
 
-// Runs the job's task until it waits for rounds or ends. Adds those rounds to
-// `queues`.
+// Runs the job's task until it ends or waits for rounds, which are then added
+// to `queues`.
 void Advance(InlineJob& job, std::vector<StepQueue>& queues) {
   Suspension& suspension = job.suspension;
   if (suspension.round_failed && suspension.failure_is_error) {

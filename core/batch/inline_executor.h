@@ -1,4 +1,4 @@
-// An executor that does all the work on the calling thread.
+// Declares an executor that does all the work on the calling thread.
 
 #ifndef ISOSIGN_CORE_BATCH_INLINE_EXECUTOR_H_
 #define ISOSIGN_CORE_BATCH_INLINE_EXECUTOR_H_
@@ -10,7 +10,7 @@
 
 namespace isosign::batch {
 
-// It advances the tasks of one call in lockstep: each runs until it waits for
+// Advances the tasks of one call in lockstep. Each task runs until it waits for
 // rounds, and then the rounds that wait for the same step run together. So the
 // tasks of one RunAll share lanes and inversions, and separate calls do not.
 class InlineExecutor final : public Executor {

@@ -19,9 +19,10 @@ Mask RunBatch(const AnyStep& step, const Backend& backend, Inverter& inverter,
                     rounds.size());
   Mask passed = step.Run(field, inverter, rounds);
   WipeStack();
-  // The caller learns whether its request failed. Rounds on our own secrets
-  // fail only by a fault or by a rare accident, after which the job starts
-  // again from fresh randomness. The others fail by what the caller sent.
+  // It is safe to reveal which rounds failed, since the caller learns anyway
+  // whether its request failed. A round on our own secrets fails only through a
+  // fault, or through a rare accident after which the job starts again with
+  // fresh randomness. Any other round fails because of what the caller sent.
   return Declassified(std::move(passed));
 }
 

@@ -1,4 +1,5 @@
-// Runs one batch. The engine's workers and the inline executor both use this.
+// Runs a step on one batch of rounds. The engine's workers and the inline
+// executor both use this.
 
 #ifndef ISOSIGN_CORE_BATCH_RUN_BATCH_H_
 #define ISOSIGN_CORE_BATCH_RUN_BATCH_H_
@@ -10,19 +11,22 @@
 
 namespace isosign::batch {
 
-// The most rounds in a batch. More would not stay in the CPU's cache.
+// The maximum number of rounds in a batch. More would not fit in the CPU's
+// cache.
 inline constexpr size_t kLargestBatch = 64;
 
 // The message of the INTERNAL error that ends a job whose SureStages fail.
 inline constexpr char kSureRoundFailed[] =
     "a round failed on values that we made";
 
-// Chooses between `backend` and its scalar twin for this many rounds of `step`.
+// Returns the backend that runs a batch of `rounds` rounds of `step`. That is
+// `backend`, or its counterpart without lanes if the step is scalar or the
+// rounds are too few to gain from lanes.
 const Backend& BackendForBatch(const AnyStep& step, const Backend& backend,
                                size_t rounds);
 
-// Runs `step` on `rounds`, wipes the stack, and returns the rounds that passed.
-// The result is public, so the caller may branch on it.
+// Runs `step` on `rounds`, wipes the stack, and returns a mask of the rounds
+// that passed. The result is public, so the caller may branch on it.
 Mask RunBatch(const AnyStep& step, const Backend& backend, Inverter& inverter,
               std::span<void* const> rounds);
 

@@ -1,4 +1,7 @@
-// A step: what a scheme does to one round, run on many rounds at once.
+// Defines steps. A *round* is one unit of work with fixed control flow, and a
+// *step* is a function that the engine runs on a batch of rounds. A scheme
+// writes a step as if for one round, with columns (see core/field/field.h) in
+// place of field elements.
 
 #ifndef ISOSIGN_CORE_BATCH_STEP_H_
 #define ISOSIGN_CORE_BATCH_STEP_H_
@@ -17,8 +20,9 @@
 
 namespace isosign::batch {
 
-// The rounds that a worker took. They may come from different requests, under
-// different keys, so whatever differs between requests lives in the round.
+// The argument of a step's function: the rounds that a worker has taken. They
+// may come from different requests, under different keys, so anything that
+// differs between requests must be stored in the round.
 template <class Round>
 class Batch {
  public:
@@ -34,8 +38,9 @@ class Batch {
     return *static_cast<Round*>(rounds_[index]);
   }
 
-  // In these three, `part` is a pointer to a member of Round, or a function of
-  // a round.
+  // Returns a vector with one value from each round. Here and in Load and
+  // Store, `part` selects the value. It is a pointer to a member of Round, or a
+  // function of a round.
   template <class Part>
   auto Gather(Part part) const {
     SecretVector<std::remove_cvref_t<std::invoke_result_t<Part, Round&>>> out;
@@ -45,10 +50,12 @@ class Batch {
     }
     return out;
   }
+  // Returns a column with one field element from each round.
   template <class Part>
   Fp2 Load(Part part) const {
     return Fp2(field_, Gather(part));
   }
+  // Writes each round's value in `columns` back to that round.
   template <class Part, class Columns>
   void Store(Part part, const Columns& columns) const {
     const auto values = columns.Values();
@@ -57,12 +64,12 @@ class Batch {
   }
 
   // Fails the rounds in which `condition` is clear, and no others. The step
-  // goes on, so that its timing does not tell; whether a round failed becomes
-  // public when the batch ends.
+  // continues, so that its timing does not reveal a failure. Whether a round
+  // failed becomes public when the batch ends.
   void Require(const Mask& condition) const { passed_ &= condition; }
 
-  // The quotients, with one inversion for the whole batch. A zero denominator
-  // fails its own round.
+  // Returns the quotients of `fractions`, with one inversion for the whole
+  // batch. A zero denominator fails only its own round.
   template <class... Fractions>
   auto Divide(Fractions... fractions) const {
     return inverter_.Divide(passed_, std::move(fractions)...);
@@ -75,26 +82,29 @@ class Batch {
   Mask& passed_;
 };
 
-// Rounds share a batch when they wait for the same step object. It must outlive
-// the jobs that use it.
+// The base class of steps, which hides the type of their rounds from the
+// engine. Rounds share a batch when they wait for the same step object. A step
+// must outlive the jobs that use it.
 class AnyStep {
  public:
   static constexpr size_t kUsualLoneRounds = 2;
 
-  // Up to `lone_rounds` rounds run faster one by one than in mostly idle lanes.
+  // `work` is the cost of one round. A batch of at most `lone_rounds` rounds
+  // runs without lanes, since that is faster than leaving most lanes idle.
   explicit AnyStep(Work work, size_t lone_rounds = kUsualLoneRounds)
       : work_(work), lone_rounds_(lone_rounds) {}
   AnyStep(const AnyStep&) = delete;
   virtual ~AnyStep() = default;
 
-  // For one round.
+  // Returns the estimated cost of one round.
   Work work() const { return work_; }
   size_t lone_rounds() const { return lone_rounds_; }
 
-  // Whether it works on one round at a time, and so gains nothing from lanes.
+  // Returns whether the step works on one round at a time, and so gains nothing
+  // from lanes.
   virtual bool is_scalar() const { return false; }
 
-  // Returns the rounds that passed.
+  // Runs the step on `rounds`, and returns a mask of those that passed.
   virtual Mask Run(const Field& field, Inverter& inverter,
                    std::span<void* const> rounds) const = 0;
 
@@ -103,6 +113,8 @@ class AnyStep {
   size_t lone_rounds_;
 };
 
+// A step that calls one function on a whole batch, so that the rounds share
+// lanes and inversions.
 template <class Round>
 class Step final : public AnyStep {
  public:
@@ -110,7 +122,8 @@ class Step final : public AnyStep {
        size_t lone_rounds = kUsualLoneRounds)
       : AnyStep(work, lone_rounds), run_(std::move(run)) {}
 
-  // For co_await. The rounds must stay where they are until it returns.
+  // Returns an awaitable that runs the step on `rounds`. The rounds must not
+  // move until the co_await returns.
   Stages On(std::span<Round> rounds) const {
     Stage stage{this, {}};
     for (Round& round : rounds) stage.rounds.push_back(&round);
@@ -118,8 +131,9 @@ class Step final : public AnyStep {
   }
   Stages On(Round& round) const { return On(std::span(&round, 1)); }
 
-  // As On, for rounds on our own values, which only a fault can fail. That ends
-  // the job with INTERNAL, before a wrong result can leak a key.
+  // Like On, but for rounds on values that we made, which only a fault can
+  // cause to fail. A failure ends the job with INTERNAL, before a wrong result
+  // can leak a key.
   template <class Rounds>
   SureStages Surely(Rounds& rounds) const {
     return {On(rounds)};

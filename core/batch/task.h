@@ -1,4 +1,5 @@
-// A job of several steps, written as a coroutine.
+// Defines Task, a coroutine that awaits steps. Every operation of a scheme is a
+// task, and a task that has been submitted to the engine is a *job*.
 //
 //   Task<Bytes> Sign(Statement statement) const {
 //     SecretVector<Round> rounds = ...;
@@ -13,9 +14,9 @@
 // destructors wipe their secrets.
 //
 // A task starts only when it is awaited or submitted. Take its parameters by
-// value, unless the caller is a task that keeps them alive while it waits.
-// g++ 12 destroys an aggregate or lambda twice when it is a temporary inside
-// a co_await expression, so give those a name first.
+// value, unless the caller is a task that keeps them alive while it waits. Note
+// that g++ 12 destroys an aggregate or lambda twice when it is a temporary
+// inside a co_await expression, so store those in a named variable first.
 
 #ifndef ISOSIGN_CORE_BATCH_TASK_H_
 #define ISOSIGN_CORE_BATCH_TASK_H_
@@ -36,35 +37,43 @@ namespace isosign::batch {
 
 class AnyStep;
 
-// Rounds that wait for one step.
+// A list of rounds, and the step to run on them.
 struct Stage {
   const AnyStep* step;
   std::vector<void*> rounds;
 };
 
-// Stages that may run side by side. Awaiting them gives true when every round
-// has run, and false once one has failed, in which case the rest are dropped.
+// An awaitable list of stages, which may run concurrently. Awaiting it gives
+// true when every round has passed. It gives false if a round fails, and the
+// rounds that are still queued are then dropped.
 struct [[nodiscard]] Stages {
   std::vector<Stage> list;
 };
 
+// Joins two lists, so that one co_await waits for both.
 inline Stages operator+(Stages left, Stages right) {
   for (Stage& stage : right.list) left.list.push_back(std::move(stage));
   return left;
 }
 
-// Stages in which a failed round is an error that ends the job.
+// An awaitable like Stages, except that a failed round is an error that ends
+// the job.
 struct [[nodiscard]] SureStages {
   Stages stages;
 };
 
-// What a job's coroutines tell the engine when they suspend.
+// The state through which a job's coroutines and the engine communicate when
+// the job suspends and resumes.
 struct Suspension {
-  // Where to go on. Null when the job is over.
+  // The coroutine to resume next. It is null when the job is over.
   std::coroutine_handle<> resume;
+  // The rounds that the job is waiting for.
   Stages awaited;
+  // Whether they were awaited as SureStages.
   bool failure_is_error = false;
+  // Whether one of them failed. The engine sets this before it resumes the job.
   bool round_failed = false;
+  // The error that ended the job, or OK.
   absl::Status error;
 };
 
@@ -73,9 +82,11 @@ class Task;
 
 namespace internal {
 
+// The part of a task's promise that does not depend on its result type. It has
+// an await_transform for each thing that a task can await.
 class PromiseBase {
  public:
-  // A coroutine's frame holds its locals, and so may hold secrets.
+  // Wipe a coroutine's frame when it is freed, since its locals may be secret.
   static void* operator new(size_t size) { return ::operator new(size); }
   static void operator delete(void* frame, size_t size) {
     Wipe(frame, size);
@@ -85,6 +96,8 @@ class PromiseBase {
   std::suspend_always initial_suspend() noexcept { return {}; }
   void unhandled_exception() noexcept { std::terminate(); }
 
+  // A task that succeeds resumes its caller. One that fails returns to the
+  // engine with nothing to resume, which ends the job.
   struct FinalAwaiter : std::suspend_always {
     std::coroutine_handle<> next;
     std::coroutine_handle<> await_suspend(std::coroutine_handle<>) noexcept {
@@ -115,6 +128,8 @@ class PromiseBase {
     return awaiter;
   }
 
+  // Awaiting an error suspends the task with nothing to resume, which ends the
+  // job.
   struct StatusAwaiter : std::suspend_always {
     bool ok;
     bool await_ready() const { return ok; }
@@ -166,6 +181,7 @@ class PromiseBase {
 
 }  // namespace internal
 
+// A coroutine that produces a T. Destroying the Task destroys the coroutine.
 template <class T>
 class [[nodiscard]] Task {
  public:
@@ -187,14 +203,16 @@ class [[nodiscard]] Task {
     if (handle_) handle_.destroy();
   }
 
-  // For the engine and for awaiters: makes this task part of `job`, to be
-  // followed by `caller`, and returns the handle that starts it.
+  // Makes this task part of `job`, and returns the handle that starts it.
+  // `caller` is resumed when the task succeeds. This and TakeResult are only
+  // for executors, the engine and awaiters.
   std::coroutine_handle<> Attach(Suspension* job,
                                  std::coroutine_handle<> caller) {
     handle_.promise().job_ = job;
     handle_.promise().caller_ = caller;
     return handle_;
   }
+  // Moves the result out of a task that has succeeded.
   T TakeResult() { return *std::move(handle_.promise().result_); }
 
  private:

@@ -1,4 +1,4 @@
-// The unit in which steps and jobs state what they cost.
+// Defines Work, in which steps and jobs state their cost.
 
 #ifndef ISOSIGN_CORE_BATCH_WORK_H_
 #define ISOSIGN_CORE_BATCH_WORK_H_
@@ -9,14 +9,15 @@ struct Prime;
 
 namespace isosign::batch {
 
-// An estimate, which the engine turns into time with the speeds that it
-// measures. A job with no rounds has no prime.
+// An estimate of cost, as counts of multiplications. The engine converts it to
+// time with the speeds that it measures.
 struct Work {
+  // The prime of the field. It is null for a job that has no rounds.
   const Prime* prime = nullptr;
-  // Products in Fp², which vector lanes make cheaper.
+  // The number of products in Fp², which vector lanes make cheaper.
   double products = 0;
-  // Scalar work, which takes the same time on every backend. Its unit is a
-  // product of two 64-bit words within a long multiplication.
+  // The amount of scalar work, which takes the same time on every backend. Its
+  // unit is a product of two 64-bit words within a long multiplication.
   double word_products = 0;
 };
 
@@ -24,7 +25,7 @@ inline Work operator*(double times, Work work) {
   return {work.prime, times * work.products, times * work.word_products};
 }
 
-// Both are over the same prime, or one has none.
+// Adds two costs. They must have the same prime, unless one has none.
 inline Work operator+(Work left, Work right) {
   return {left.prime ? left.prime : right.prime, left.products + right.products,
           left.word_products + right.word_products};
