@@ -9,10 +9,12 @@
 namespace isosign::batch {
 namespace {
 
-// The payload never leaves the process.
+// The type URL of the status payload that holds a Refusal. The payload never
+// leaves the process.
 constexpr char kRefusalUrl[] = "isosign/batch.Refusal";
 
-// The rest is left for errors in the estimate, and for the reply to travel.
+// The fraction of its remaining time that a job may be expected to use. The
+// rest allows for errors in the estimate, and for the reply to travel.
 constexpr double kUsableShareOfDeadline = 0.9;
 
 }  // namespace
@@ -53,9 +55,10 @@ absl::Status Admission::Admit(const std::string& caller, Seconds work,
           absl::StrFormat("the queue is full, with about %.1f s of work ahead",
                           queued().count() / workers_));
     }
-    // Callers take turns, so each of the others delays this job by about the
-    // work of this caller at most. With many callers or many kinds of step that
-    // is optimistic, and the job is refused when its turn comes instead.
+    // Callers take turns, so each other caller delays this job by at most about
+    // as much work as this caller has. With many callers or many kinds of step
+    // that is optimistic, and Job::RefuseIfTooLate then refuses the job when
+    // its turn comes.
     const Seconds wait = std::min(total, own * callers) / workers_;
     const Seconds usable = kUsableShareOfDeadline * time_left;
     if (wait > usable) {
@@ -81,7 +84,9 @@ void Admission::Complete(const std::string& caller, Seconds work) {
 void Admission::Release(const std::string& caller, Seconds work) {
   Complete(caller, work);
   if (--shares_.at(caller).jobs == 0) shares_.erase(caller);
-  if (shares_.empty()) queued_ = Seconds(0);  // Rounding errors go no further.
+  // Reset the total when there are no jobs, so that rounding errors do not
+  // build up.
+  if (shares_.empty()) queued_ = Seconds(0);
 }
 
 }  // namespace isosign::batch

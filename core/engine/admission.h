@@ -1,4 +1,5 @@
-// Decides, by estimated work, whether a job may join the queues.
+// Implements admission control, which uses estimates of work to decide whether
+// a job may join the queues.
 
 #ifndef ISOSIGN_CORE_ENGINE_ADMISSION_H_
 #define ISOSIGN_CORE_ENGINE_ADMISSION_H_
@@ -12,35 +13,40 @@
 
 namespace isosign::batch {
 
-// RESOURCE_EXHAUSTED, which RefusalOf can read back.
+// Returns a RESOURCE_EXHAUSTED status that carries `refusal`. RefusalOf reads
+// it back.
 absl::Status Refuse(const Refusal& refusal, const std::string& message);
 
-// Guarded by the engine's mutex. Work is estimated CPU time.
+// Tracks how much unfinished work each caller has, in estimated CPU time. It is
+// guarded by the engine's mutex.
 class Admission {
  public:
   Admission(Seconds queue_bound, int workers)
       : bound_(queue_bound * workers), workers_(workers) {}
 
-  // An idle engine admits any job. Past the bound, a caller is admitted only
-  // while it holds less than an equal share, and nobody past twice the bound.
-  // A job is also refused unless it and the work ahead of it fit in nine tenths
-  // of `time_left`.
+  // Admits a job and counts its work, or returns a refusal. If there are no
+  // other jobs, any job is admitted. Once the total work exceeds the bound, a
+  // caller is admitted only while it holds no more than an equal share of the
+  // bound. Above twice the bound, nobody is. A job is also refused unless it
+  // and the work ahead of it fit in nine tenths of `time_left`.
   absl::Status Admit(const std::string& caller, Seconds work,
                      Seconds time_left);
 
-  // Part of an admitted job's work is done.
+  // Records that part of an admitted job's work is done.
   void Complete(const std::string& caller, Seconds work);
-  // An admitted job is over, with `work` not completed.
+  // Records that an admitted job has ended. `work` is the part of its estimate
+  // that was not given to Complete.
   void Release(const std::string& caller, Seconds work);
 
-  // Says how many times longer work now takes than its estimate. It starts
-  // as 1.
+  // Sets how many times longer work now takes than its estimate. The factor
+  // starts at 1.
   void SetSlowdown(double factor) { slowdown_ = factor; }
 
-  // The time that the admitted work will take at that speed.
+  // Returns the CPU time that the admitted work will take at that slowdown.
   Seconds queued() const { return queued_ * slowdown_; }
 
  private:
+  // One caller's unfinished work and jobs.
   struct Share {
     Seconds work{0};
     size_t jobs = 0;

@@ -1,8 +1,10 @@
-// Runs jobs, and gathers like rounds from all of them into batches that share
-// vector lanes and inversions.
+// Declares the engine, which runs jobs. It gathers the rounds that wait for the
+// same step, from all jobs, into batches that share vector lanes and
+// inversions.
 //
-// A job starts on a pool of its own, so one with no rounds never waits behind a
-// batch. After its first rounds it goes on in whichever worker finished them.
+// The engine has two pools of threads: one starts jobs, and the other, the
+// *workers*, runs batches. So a job with no rounds never waits behind a batch.
+// A job that has waited for rounds continues on the worker that finished them.
 
 #ifndef ISOSIGN_CORE_ENGINE_ENGINE_H_
 #define ISOSIGN_CORE_ENGINE_ENGINE_H_
@@ -29,88 +31,106 @@ namespace isosign::batch {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
+// The choice of which rounds may share a batch.
 enum class Batching {
   kShared,   // A batch takes rounds from every waiting request.
   kRequest,  // A batch takes rounds from one request.
-  kOff,      // As kRequest, and each element is inverted alone.
+  kOff,      // Like kRequest, but each element is inverted alone.
 };
 
+// The statistics of one batch, for EngineOptions::on_batch.
 struct BatchReport {
   size_t rounds = 0;
   size_t requests = 0;
-  // The lanes that ran, idle ones included; 0 if the scalar kernel ran.
+  // The number of lanes that ran, including idle ones. It is 0 if the batch ran
+  // without lanes.
   size_t lanes = 0;
   uint64_t inversions = 0;
   uint64_t inverted_elements = 0;
-  // For each request that had its first turn at a step, how long it waited.
+  // The time spent in the queue by each request whose first round of this step
+  // was in the batch.
   std::vector<Seconds> queue_waits;
 };
 
 struct EngineOptions {
-  // Null picks the fastest that this CPU has.
+  // The backend for field arithmetic. Null picks the fastest one that this CPU
+  // has.
   const Backend* backend = nullptr;
   Batching batching = Batching::kShared;
-  // 0 is one for each CPU that the affinity mask and the cgroup's quota allow.
+  // The number of workers. 0 means one for each CPU that the affinity mask and
+  // the cgroup's quota allow.
   int workers = 0;
-  // The most rounds in a batch. 0 sizes batches to last about 25 ms.
+  // The maximum number of rounds in a batch, except for scalar steps. 0 sizes
+  // batches to last about 25 ms.
   size_t batch_size = 0;
   // How long a batch that is not full waits for more rounds. Apart from this,
   // rounds that follow scalar work wait briefly to fill one group of lanes, but
   // only while the workers have more scalar work to do.
   Seconds batch_wait{0};
-  // The estimated work that may be queued, as time on all the workers.
+  // The bound on queued work, as the estimated time that all the workers
+  // together would need for it.
   Seconds queue_bound{30};
-  // The most jobs that may wait to start; one caller may have 7/8 of them.
+  // The maximum number of jobs that may wait to start. One caller may have 7/8
+  // of them.
   size_t max_waiting_jobs = 4096;
-  // The primes whose speed is measured at start. Any other is measured when
-  // the first job names it.
+  // The primes whose speed is measured when the engine starts. Any other prime
+  // is measured when a job first names it.
   std::vector<const Prime*> calibrate;
-  // Called by a worker after each batch of field arithmetic, before any of its
-  // jobs goes on.
+  // A callback that a worker calls after each batch of field arithmetic, before
+  // any of the batch's jobs continues.
   std::function<void(const BatchReport&)> on_batch;
 };
 
 struct JobOptions {
-  // Callers take turns, however many jobs each has.
+  // The name of the job's caller. Callers take turns, however many jobs each
+  // has.
   std::string caller;
   Clock::time_point deadline = Clock::time_point::max();
+  // The estimated cost of the whole job, for admission.
   Work work;
-  // Told (done, total) after each batch of the rounds being awaited. Calls are
-  // made under the engine's lock: be brief, and do not call the engine.
+  // A callback that is called after each batch with (done, total), which count
+  // the rounds that the job is waiting for. It runs under the engine's lock, so
+  // it must return quickly and must not call the engine.
   std::function<void(size_t, size_t)> on_progress;
   // The work of the jobs that the same request may submit after this one.
   // Admission counts it for as long as this job lasts.
   Work later_work;
 };
 
+// A snapshot of how busy the engine is.
 struct Load {
-  Seconds queued_work{0};  // The workers' time, at the speed observed lately.
+  // The CPU time that the unfinished work will take, at the recent speed.
+  Seconds queued_work{0};
   size_t jobs = 0;
   int busy_workers = 0;
-  // How many times longer batches have lately taken than their estimates.
+  // How many times longer batches have recently taken than their estimates.
   double slowdown = 1;
 };
 
-// Why a job was refused with RESOURCE_EXHAUSTED, before any of its rounds ran.
+// The reason why a job was refused with RESOURCE_EXHAUSTED before any of its
+// rounds ran, and when to try again.
 struct Refusal {
   enum class Reason { kQueueFull, kDeadline };
   Reason reason;
   Seconds retry_after;
 };
+// Returns the Refusal that `status` carries, if it has one.
 std::optional<Refusal> RefusalOf(const absl::Status& status);
 
 class Job;
 
+// Runs jobs on threads that it owns. Any number of threads may use it at once.
 class Engine {
  public:
   explicit Engine(EngineOptions options = {});
-  // Cancels the jobs that are left, and returns after their callbacks.
+  // Cancels the remaining jobs, and waits until their callbacks have returned.
   ~Engine();
 
-  // Starts `task` and returns at once. `done` is called exactly once, with no
-  // lock held: on one of the engine's threads, or inside this call if the job
-  // is refused. Beside the task's own errors it may get RESOURCE_EXHAUSTED,
-  // DEADLINE_EXCEEDED or CANCELLED. The task is destroyed before the call.
+  // Starts `task` as a job, and returns at once with a handle for Cancel.
+  // `done` is called with the result exactly once, with no lock held: on one of
+  // the engine's threads, or inside this call if the job is refused. Besides
+  // the task's own errors, it may get RESOURCE_EXHAUSTED, DEADLINE_EXCEEDED or
+  // CANCELLED. The task is destroyed before `done` is called.
   template <class T, class Done>
   std::shared_ptr<Job> Submit(Task<T> task, JobOptions options, Done done) {
     return Start(
@@ -118,7 +138,8 @@ class Engine {
         std::move(options));
   }
 
-  // Submits `task` and waits. Not for the engine's own threads.
+  // Submits `task` and waits for its result. Do not call this on the engine's
+  // own threads.
   template <class T>
   absl::StatusOr<T> Run(Task<T> task, JobOptions options = {}) {
     std::promise<absl::StatusOr<T>> promise;
@@ -130,8 +151,9 @@ class Engine {
     return future.get();
   }
 
-  // Drops the job's queued rounds; it ends when its running batches do. `done`
-  // is never called inside this call. Harmless for a null or finished job.
+  // Cancels a job. Its queued rounds are dropped, and it ends when its running
+  // batches have finished. `done` is never called inside this call. Cancelling
+  // a null or finished job does nothing.
   void Cancel(const std::shared_ptr<Job>& job);
 
   Load load() const;

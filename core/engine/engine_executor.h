@@ -1,4 +1,4 @@
-// An executor that hands its tasks to an engine, and waits for them.
+// Declares an executor that submits its tasks to an engine and waits for them.
 
 #ifndef ISOSIGN_CORE_ENGINE_ENGINE_EXECUTOR_H_
 #define ISOSIGN_CORE_ENGINE_ENGINE_EXECUTOR_H_
@@ -10,8 +10,8 @@
 
 namespace isosign::batch {
 
-// Each task is a job with no deadline and no stated cost. Do not call it from
-// the engine's own threads, which would wait for themselves.
+// Runs each task as a job with no deadline and no stated cost. Do not call it
+// from the engine's own threads, which would wait for themselves.
 class EngineExecutor final : public Executor {
  public:
   // `engine` must outlive the executor.

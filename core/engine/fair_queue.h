@@ -1,4 +1,5 @@
-// Fairness between callers: of turns in a queue, and of room under a limit.
+// Provides fairness between callers: a queue in which they take turns, and a
+// rule for sharing a limited resource.
 
 #ifndef ISOSIGN_CORE_ENGINE_FAIR_QUEUE_H_
 #define ISOSIGN_CORE_ENGINE_FAIR_QUEUE_H_
@@ -11,14 +12,16 @@
 
 namespace isosign::batch {
 
-// Whether a caller who holds `own` of something may take more, with `left` not
-// taken by anyone. One caller stops at 7/8 of the whole, and n greedy ones at
-// 7/(7n + 1) each, so a newcomer always finds room (Choudhury and Hahne, 1998).
+// Returns whether a caller that holds `own` units of a resource may take
+// another, when `left` units are free. One caller stops at 7/8 of the whole,
+// and n greedy callers stop at 7/(7n + 1) each, so a newcomer always finds room
+// (Choudhury and Hahne, 1998).
 constexpr bool WithinFairShare(size_t own, size_t left) {
   return left > 0 && own <= 7 * left;
 }
 
-// Callers take turns, and each one's items leave in the order they came.
+// A round-robin queue. Callers take turns, and each caller's items leave in the
+// order in which they arrived.
 template <class T>
 class FairQueue {
  public:
@@ -29,7 +32,8 @@ class FairQueue {
     ++size_;
   }
 
-  // The queue is not empty.
+  // Removes and returns the oldest item of the caller whose turn it is. The
+  // queue must not be empty.
   T Pop() {
     const auto entry = line_.front();
     line_.pop_front();
@@ -47,7 +51,8 @@ class FairQueue {
   size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
 
-  // Whether `caller` may add an item to a queue of at most `limit`.
+  // Returns whether `caller` may add an item, if the queue is to hold at most
+  // `limit` items.
   bool HasRoomFor(const std::string& caller, size_t limit) const {
     const auto entry = items_.find(caller);
     const size_t own = entry == items_.end() ? 0 : entry->second.size();
@@ -57,7 +62,9 @@ class FairQueue {
  private:
   using Items = std::map<std::string, std::deque<T>>;
 
-  Items items_;  // None is empty.
+  // The items of each caller that has any.
+  Items items_;
+  // Those callers, in the order of their turns.
   std::deque<typename Items::iterator> line_;
   size_t size_ = 0;
 };

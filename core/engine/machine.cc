@@ -44,9 +44,10 @@ double WordProductSeconds(const FieldContext& context) {
   });
 }
 
-// The CPUs' worth of time that one cgroup's own quota allows.
+// Returns one cgroup's own quota as a number of CPUs, or infinity if it has
+// none.
 double QuotaOf(const fs::path& group) {
-  // No quota is "max" in version 2, and -1 in version 1.
+  // An unlimited quota reads as "max" in version 2, and as -1 in version 1.
   double quota = 0;
   double period = 0;
   if (!(std::ifstream(group / "cpu.max") >> quota >> period)) {
@@ -57,7 +58,8 @@ double QuotaOf(const fs::path& group) {
                                  : std::numeric_limits<double>::infinity();
 }
 
-// The least quota from the root of a hierarchy down to the cgroup at `path`.
+// Returns the smallest quota from the root of a hierarchy down to the cgroup at
+// `path`.
 double LeastQuota(fs::path group, const fs::path& path) {
   double least = QuotaOf(group);
   for (const fs::path& name : path.relative_path()) {

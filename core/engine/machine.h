@@ -1,4 +1,4 @@
-// What the engine needs to know of the machine.
+// Finds how many CPUs the engine can use, and how fast they are.
 
 #ifndef ISOSIGN_CORE_ENGINE_MACHINE_H_
 #define ISOSIGN_CORE_ENGINE_MACHINE_H_
@@ -11,17 +11,18 @@
 
 namespace isosign::batch {
 
-// The CPUs in the affinity mask, or fewer if this process's cgroup or any above
-// it has a quota. `cgroup` is where they are mounted, in version 1 or 2. A
-// fraction counts as a whole CPU.
+// Returns the number of CPUs in the affinity mask, or fewer if this process's
+// cgroup or one of its ancestors has a CPU quota. `cgroup` is the mount point
+// of the cgroups, in version 1 or 2. A fraction of a CPU is rounded up.
 int UsableCpus(const std::filesystem::path& cgroup = "/sys/fs/cgroup");
 
-// The same for the process whose /proc/PID/cgroup is the file `membership`.
+// Like UsableCpus, but for the process whose /proc/PID/cgroup is the file
+// `membership`.
 int UsableCpusOfMember(const std::filesystem::path& cgroup,
                        const std::filesystem::path& membership);
 
-// The CPU time of `work` with full lanes. The first call for a prime and
-// backend measures a product.
+// Returns the estimated CPU time of `work` with full lanes. The first call for
+// each prime and backend measures the time of a product.
 Seconds EstimateTime(const Work& work, const Backend& backend);
 
 }  // namespace isosign::batch

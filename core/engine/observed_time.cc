@@ -8,17 +8,21 @@ namespace {
 
 constexpr Seconds kWindowPerThread{0.5};
 
-// A process that was frozen for a while is not slow afterwards. So one
-// observation counts for at most this many times what was expected, plus a
-// pause that covers the periods of a CPU quota.
+// One observation counts for at most kLargestSurprise times what was expected,
+// plus kLongestPause, which covers the periods of a CPU quota. The reason is
+// that a process that was frozen for a while is not slow afterwards.
 constexpr double kLargestSurprise = 8;
 constexpr Seconds kLongestPause{0.25};
-// Work that ends early, as on a malformed signature, shows no faster machine.
+// One observation counts for at least this fraction of its estimate. Work that
+// ends early, as on a malformed signature, does not mean that the machine is
+// faster.
 constexpr double kLeastFactor = 0.5;
 
+// The safety factor on an observed run time.
 constexpr double kRunTimeMargin = 1.15;
-// The weight of a job that was quicker than expected.
+// The weight that a job gets in the estimate if it was faster than expected.
 constexpr double kRunTimeDecay = 0.1;
+// An estimate expires when its age exceeds this plus twice its own value.
 constexpr Seconds kRunTimeMemory{1};
 
 }  // namespace
@@ -45,7 +49,7 @@ void RunTime::ObserveFinished(Seconds taken, Clock::time_point now) {
 }
 
 void RunTime::ObserveExpired(Seconds taken, Clock::time_point now) {
-  // Without this, a run time that is too short would never be corrected: every
+  // Without this, an estimate that is too short would never be corrected: every
   // job would start too late, and none would finish.
   expected_ = std::max(Expected(now), kRunTimeMargin * kRunTimeMargin * taken);
   observed_at_ = now;

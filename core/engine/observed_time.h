@@ -1,5 +1,5 @@
-// What the engine learns about its own speed while it runs. Estimates of work
-// rest on one timing at the start, which knows nothing of a busy machine or a
+// Tracks the engine's real speed while it runs. Estimates of work are based on
+// one measurement at startup, which does not account for a busy machine or a
 // CPU quota. Both classes are guarded by the engine's mutex.
 
 #ifndef ISOSIGN_CORE_ENGINE_OBSERVED_TIME_H_
@@ -9,8 +9,8 @@
 
 namespace isosign::batch {
 
-// How many times longer work takes on the wall clock than its estimate, over
-// about the last half second of each thread's work.
+// Tracks how many times longer work takes on the wall clock than its estimate,
+// averaged over about the last half second of each thread's work.
 class Slowdown {
  public:
   explicit Slowdown(int threads);
@@ -20,20 +20,25 @@ class Slowdown {
 
  private:
   const Seconds window_;
-  // Sums in which older work weighs less.
+  // The sums of the estimated and the actual times, in which older work has
+  // exponentially less weight.
   Seconds estimated_;
   Seconds taken_;
 };
 
-// How long jobs of one kind have lately needed from their first batch to their
-// end, among whatever else shared the workers. It follows the slower ones.
+// Tracks how long jobs of one kind have recently taken from their first batch
+// to their end, including the time lost to other work. The estimate rises at
+// once after a slow job, and falls gradually after fast ones.
 class RunTime {
  public:
+  // Records a job that succeeded after running for `taken`.
   void ObserveFinished(Seconds taken, Clock::time_point now);
-  // For a job that met its deadline after `taken`, and needed longer.
+  // Records a job whose deadline passed after it had run for `taken`, and which
+  // therefore needed longer.
   void ObserveExpired(Seconds taken, Clock::time_point now);
 
-  // Zero if no such job has ended lately, since the load may have changed.
+  // Returns how long the next job is expected to take. Returns zero if no such
+  // job has ended recently, since the load may have changed.
   Seconds Expected(Clock::time_point now) const;
 
  private:

@@ -31,7 +31,8 @@ TakenRounds RoundQueue::Take(size_t limit, bool mix, Clock::time_point now,
 
     size_t count = request->left();
     Job& job = *request->job;
-    // The last job in the queue takes nobody's time, so it may try its luck.
+    // The only request in the queue delays no other, so it runs even if it is
+    // likely to miss its deadline.
     if (job.Abandoned(now) || (size_ > count && job.RefuseIfTooLate(now))) {
       dropped.push_back({request->job, count});
     } else {
@@ -51,7 +52,8 @@ TakenRounds RoundQueue::Take(size_t limit, bool mix, Clock::time_point now,
       ++turn_;
       continue;
     }
-    // Whoever moves up into this place has the next turn.
+    // The request is used up, so its caller goes to the back of the line. The
+    // caller that moves up into its place has the next turn.
     caller->requests.erase(request);
     Caller served = std::move(*caller);
     line_.erase(caller);
@@ -85,7 +87,8 @@ Clock::time_point RoundQueue::oldest() const {
 }
 
 Clock::time_point RoundQueue::HoldLimit(Seconds patience) const {
-  // A job may be held at each of several steps.
+  // Hold a job for at most a sixteenth of its remaining time, since it may be
+  // held at each of several steps.
   constexpr int kShareOfTimeLeft = 16;
   Clock::time_point limit = Clock::time_point::max();
   for (const Caller& caller : line_) {

@@ -1,14 +1,17 @@
-// The rounds that wait for one step, and the order in which they are served.
+// Defines the queue of the rounds that wait for one step, and the order in
+// which they are served. A *request* here is the rounds that one job added in
+// one call.
 //
-// First-in-first-out would never mix two long requests in a batch, and would
-// let one caller hold everyone up. Serving every request at once would make all
-// of them finish last. So a batch is dealt, a round at a time, from a window:
-// the first few callers in line, and the oldest few requests of each. A caller
-// goes to the back of the line when one of its requests has been dealt out.
+// First-in-first-out order would never mix two long requests in a batch, and
+// would let one caller delay all others. Serving every request at once would
+// make all of them finish late. So a batch is taken one round at a time from a
+// window: the first few callers in line, and the oldest few requests of each. A
+// caller goes to the back of the line when all the rounds of one of its
+// requests have been taken.
 //
-// A request is as old as its job. So a job that has begun goes ahead of its
-// caller's newer ones, and under overload the waiting is done by jobs that have
-// cost nothing yet.
+// A caller's requests are ordered by the age of their jobs. So a job that has
+// begun goes ahead of its caller's newer jobs, and under overload the jobs that
+// wait are those that have cost nothing yet.
 
 #ifndef ISOSIGN_CORE_ENGINE_ROUND_QUEUE_H_
 #define ISOSIGN_CORE_ENGINE_ROUND_QUEUE_H_
@@ -23,31 +26,35 @@
 
 namespace isosign::batch {
 
-// What a worker takes from a queue.
+// The rounds that a worker takes from a queue for one batch.
 struct TakenRounds {
   // rounds[i] belongs to owners[i].
   std::vector<void*> rounds;
   std::vector<std::shared_ptr<Job>> owners;
+  // The time spent in the queue by each request whose first round is among
+  // these.
   std::vector<Seconds> first_waits;
 };
 
-// Rounds that left a queue without running.
+// A job, and the number of its rounds that left a queue without running.
 struct Dropped {
   std::shared_ptr<Job> job;
   size_t rounds;
 };
 
-// Guarded by the engine's mutex.
+// The rounds that wait for one step. It is guarded by the engine's mutex.
 class RoundQueue {
  public:
+  // The size of the window: the number of callers, and of requests for each.
   static constexpr size_t kWindowCallers = 8;
-  static constexpr size_t kWindowRequests = 2;  // For each caller.
+  static constexpr size_t kWindowRequests = 2;
 
   void Add(std::shared_ptr<Job> job, std::vector<void*> rounds,
            Clock::time_point now);
 
-  // Deals up to `limit` rounds, from one request only unless `mix`. The rounds
-  // of the jobs that it finds abandoned, or too late to start, go to `dropped`.
+  // Takes up to `limit` rounds, all from one request unless `mix` is set. If it
+  // meets a job that is abandoned, or too late to start, it removes that
+  // request and records it in `dropped`.
   TakenRounds Take(size_t limit, bool mix, Clock::time_point now,
                    std::vector<Dropped>& dropped);
 
@@ -55,11 +62,13 @@ class RoundQueue {
   size_t Remove(const Job& job);
 
   size_t size() const { return size_; }
-  // When the request that has waited longest arrived. The queue is not empty.
+  // Returns the arrival time of the request that has waited longest. The queue
+  // must not be empty.
   Clock::time_point oldest() const;
-  // Until when all these rounds can wait for scalar work to bring more. Only a
-  // job with scalar work of its own waits: for `patience`, and for no more than
-  // a small share of the time that it has left.
+  // Returns the latest time until which all the queued rounds may be held, in
+  // the hope that scalar work adds more. Only a job with scalar work of its own
+  // may be held: for at most `patience`, and for at most a small share of the
+  // time that it has left.
   Clock::time_point HoldLimit(Seconds patience) const;
 
  private:
@@ -74,12 +83,14 @@ class RoundQueue {
   struct Caller {
     std::string name;
     std::deque<Request> requests;
+    // The index of the request that gives this caller's next round.
     size_t turn = 0;
   };
 
   std::deque<Caller>::iterator Find(const std::string& name);
 
   std::deque<Caller> line_;
+  // The index in `line_` of the caller that gives the next round.
   size_t turn_ = 0;
   size_t size_ = 0;
 };

@@ -13,16 +13,17 @@
 namespace isosign::batch {
 namespace {
 
-// Short enough that a cheap call never waits out a dear one.
+// The target duration of a batch. It is short, so that a cheap call never waits
+// for the whole of an expensive one.
 constexpr Seconds kBatchTime{0.025};
-// Fewer rounds would share little.
+// The minimum size of a full batch. Fewer rounds would share little.
 constexpr size_t kSmallestBatch = 4;
 // A group that is not full waits for scalar work at most this many times as
 // long as it takes to run, or kBatchTime if that is longer.
 constexpr double kPatience = 3;
 
-// A caller that gives up at its deadline does so a moment before it passes
-// here.
+// A job that fails this close to its deadline counts as expired. A caller that
+// gives up at its deadline does so a moment before the deadline passes here.
 constexpr std::chrono::milliseconds kDeadlineSlack{10};
 
 constexpr char kClosing[] = "the engine is shutting down";
@@ -37,12 +38,14 @@ size_t RoundUp(size_t count, size_t unit) {
   return (count + unit - 1) / unit * unit;
 }
 
-// `rounds` cut to fill its lanes, but no fewer than the smallest batch.
+// Returns `rounds` rounded down to whole groups, but at least enough groups for
+// kSmallestBatch rounds.
 size_t WholeGroups(size_t rounds, const Backend& backend) {
   const size_t lanes = backend.lanes;
   return std::max(rounds / lanes * lanes, RoundUp(kSmallestBatch, lanes));
 }
 
+// Returns the number of rounds in a full batch of `step`.
 size_t BatchSize(const EngineOptions& options, const AnyStep& step,
                  Seconds round_time) {
   const auto fitting = static_cast<size_t>(
@@ -56,13 +59,13 @@ size_t BatchSize(const EngineOptions& options, const AnyStep& step,
   return WholeGroups(fitting, *options.backend);
 }
 
-// Whether the job states a cost, and so is subject to admission.
+// Returns whether the job states a cost, and so is subject to admission.
 bool HasCost(const Job& job) {
   return job.options.work.prime != nullptr ||
          job.options.work.word_products > 0;
 }
 
-// Lets a job that has ended tell later ones how long they will take.
+// Records how long a job ran, to predict the time of later jobs of its kind.
 void RecordRunTime(const Job& job) {
   if (!job.started || job.run_time == nullptr) return;
   const Clock::time_point now = Clock::now();
@@ -133,12 +136,14 @@ void Engine::Scheduler::Start(const std::shared_ptr<Job>& job) {
   job->run_time = RunTimeOf(options.work);
   jobs_.insert(job);
   ready_.Push(options.caller, job);
-  // Under the lock, since the job's end may lead to the engine's.
+  // Notify under the lock. Once it is released, the job may end and its owner
+  // may destroy the engine.
   has_ready_.notify_one();
 }
 
 std::shared_ptr<RunTime> Engine::Scheduler::RunTimeOf(const Work& work) {
-  // The algorithms have under a hundred kinds of job between them.
+  // This only bounds the map: all the algorithms together have fewer than a
+  // hundred kinds of job.
   constexpr size_t kMaxKinds = 256;
   if (work.prime == nullptr) return nullptr;
   if (run_times_.size() > kMaxKinds) run_times_.clear();
@@ -188,7 +193,7 @@ Clock::time_point Engine::Scheduler::DueTime(const Queue& queue) const {
           std::chrono::ceil<Clock::duration>(options_.batch_wait);
   }
   // Scalar work releases a few rounds at a time, which would each run in mostly
-  // idle lanes. While there is more of it to do, they wait for a whole group.
+  // idle lanes. While more scalar work is queued, they wait for a whole group.
   const size_t lanes = options_.backend->lanes;
   if (options_.batching == Batching::kShared && waiting < lanes &&
       std::ranges::any_of(queues_, &AnyStep::is_scalar, &Queue::step)) {
@@ -230,7 +235,8 @@ void Engine::Scheduler::Advance(const std::shared_ptr<Job>& job, Lock& lock) {
     }
     lock.unlock();
     std::exchange(suspension.resume, nullptr).resume();
-    // Only a scheme with rounds computes on secrets outside OpenSSL.
+    // Wipe the stack only for a job with rounds, since no other computes on
+    // secrets outside OpenSSL.
     if (job->options.work.prime != nullptr || job->rounds > 0 ||
         suspension.resume) {
       WipeStack();
@@ -273,8 +279,9 @@ void Engine::Scheduler::Enqueue(const std::shared_ptr<Job>& job) {
 size_t Engine::Scheduler::BatchLimit(const Queue& queue) const {
   const bool scalar = queue.step->is_scalar();
   if (options_.batch_wait.count() > 0 && !scalar) return queue.batch_size;
-  // Leave a share to every other worker. One that is busy now would otherwise
-  // come back to a few stragglers, and run them in half-empty lanes.
+  // Leave a share of the queue for each of the other workers. One that is busy
+  // now would otherwise come back to a few leftover rounds, and run them in
+  // half-empty lanes.
   const size_t waiting = queue.rounds.size();
   size_t share = RoundUp(waiting, options_.workers) / options_.workers;
   if (!scalar && waiting > queue.step->lone_rounds()) {
@@ -291,8 +298,8 @@ void Engine::Scheduler::Serve(std::list<Queue>::iterator queue, Lock& lock) {
   const TakenRounds taken = queue->rounds.Take(
       BatchLimit(*queue), options_.batching == Batching::kShared, start,
       dropped);
-  // Idle lanes say nothing of the speed under load if more load would fill
-  // them.
+  // Do not time a batch that has idle lanes only because the queue ran out. It
+  // says nothing about the speed under load.
   const bool timed = step.is_scalar() || queue->rounds.size() > 0 ||
                      taken.rounds.size() % options_.backend->lanes == 0;
   if (queue->rounds.size() == 0) {
