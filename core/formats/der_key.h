@@ -1,5 +1,5 @@
-// Takes public keys out of X.509 structures. OpenSSL need not have the key's
-// algorithm for this.
+// Extracts public keys from X.509 structures. This works even if OpenSSL does
+// not support the key's algorithm.
 
 #ifndef ISOSIGN_CORE_FORMATS_DER_KEY_H_
 #define ISOSIGN_CORE_FORMATS_DER_KEY_H_
@@ -10,12 +10,13 @@
 
 namespace isosign {
 
-// The SubjectPublicKeyInfo of a DER certificate, or nothing if `der` is not one
-// certificate. Its issuer, lifetime and uses are not checked.
+// Returns the SubjectPublicKeyInfo of a DER certificate, or nullopt if `der` is
+// not exactly one certificate. The certificate's issuer, lifetime and uses are
+// not checked.
 std::optional<Bytes> KeyOfCertificate(ByteView der);
 
-// The bare key inside a DER SubjectPublicKeyInfo, or nothing if `der` is not
-// one.
+// Returns the bare key inside a DER SubjectPublicKeyInfo, or nullopt if `der`
+// is not one.
 std::optional<Bytes> BareKeyOfDer(ByteView der);
 
 }  // namespace isosign

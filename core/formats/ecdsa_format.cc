@@ -36,7 +36,7 @@ std::optional<Bytes> DerToP1363(ByteView der, size_t size) {
           0 ||
       BN_bn2binpad(ECDSA_SIG_get0_s(parsed.get()), &signature[half], half) <
           0 ||
-      // OpenSSL stops before any trailing bytes.
+      // Encode again and compare, since OpenSSL ignores trailing bytes.
       !std::ranges::equal(P1363ToDer(signature), der)) {
     return std::nullopt;
   }

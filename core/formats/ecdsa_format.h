@@ -1,6 +1,7 @@
-// The two formats of an ECDSA signature. The server and OpenSSL use DER. JWS,
-// WebCrypto and PKCS #11 use that of IEEE P1363, which is r and then s, each
-// big-endian and padded to the size of the group's order.
+// Converts between the two formats of an ECDSA signature. The server and
+// OpenSSL use DER. JWS, WebCrypto and PKCS #11 use the format of IEEE P1363,
+// which is r and then s, each big-endian and padded to the size of the group's
+// order.
 
 #ifndef ISOSIGN_CORE_FORMATS_ECDSA_FORMAT_H_
 #define ISOSIGN_CORE_FORMATS_ECDSA_FORMAT_H_
@@ -13,14 +14,17 @@
 
 namespace isosign {
 
-// The size of the algorithm's P1363 signatures, or nothing if it is not ECDSA.
+// Returns the size of the algorithm's P1363 signatures, or nullopt if it is not
+// ECDSA.
 std::optional<size_t> P1363Size(const AlgorithmInfo& algorithm);
 
-// Gives nothing unless `der` is one DER signature, with no bytes after it,
-// whose two numbers fit in `size` bytes.
+// Converts a DER signature to a P1363 signature of `size` bytes. Returns
+// nullopt unless `der` is exactly one DER signature, and r and s each fit in
+// half of `size`.
 std::optional<Bytes> DerToP1363(ByteView der, size_t size);
 
-// The first half of `signature` is r, and the second is s.
+// Converts a P1363 signature to DER. The first half of `signature` is r, and
+// the second is s.
 Bytes P1363ToDer(ByteView signature);
 
 }  // namespace isosign

@@ -79,10 +79,12 @@ absl::StatusOr<PemBlock> DecodeBlock(const std::string& text) {
   return block;
 }
 
-// Finds the blocks and their labels, and leaves the decoding to OpenSSL.
+// Finds the blocks of a PEM file and the "Key:" and "Version:" labels before
+// them. OpenSSL decodes each block.
 class PemReader {
  public:
-  // Takes each line of the file in turn, the empty ones too.
+  // Processes the next line of the file. Empty lines must be given too, so that
+  // errors have the right line number.
   absl::Status AddLine(absl::string_view line) {
     ++line_number_;
     if (line.empty()) return absl::OkStatus();
@@ -142,13 +144,15 @@ class PemReader {
     key.encoded = std::move(block->key);
     const absl::Status label_error = std::exchange(label_error_, {});
     if (!block->is_certificate) {
-      // Before a certificate, `openssl x509 -text` writes "Version: 3 (0x2)".
+      // A bad label is an error, unless the block is a certificate. Before one
+      // of those, `openssl x509 -text` writes "Version: 3 (0x2)".
       ISOSIGN_RETURN_IF_ERROR(label_error);
     } else if (std::exchange(has_certificate_, true) ||
                std::ranges::count(keys_, key.encoded, &PublicKey::encoded) !=
                    0) {
-      // The rest of a chain are the issuers, whose keys must not pass for the
-      // signer's. And `openssl x509 -pubkey` writes the one key twice.
+      // Skip the later certificates of a chain: they are the issuers, whose
+      // keys must not be mistaken for the signer's. Also skip a key that was
+      // already read, since `openssl x509 -pubkey` writes the same key twice.
       return absl::OkStatus();
     }
     keys_.push_back(std::move(key));
@@ -156,14 +160,16 @@ class PemReader {
   }
 
   std::vector<PublicKey> keys_;
+  // The labels read so far for the next block, and the first error in them.
   PublicKey next_;
-  absl::Status label_error_;  // About the labels of `next_`.
+  absl::Status label_error_;
   std::string block_;
   int line_number_ = 0;
   bool has_certificate_ = false;
 };
 
-// Why a file that has no PEM block is not a binary key either.
+// Returns the error for a file that has no PEM block and is not a binary key
+// either. `as_key` is the error from reading it as a binary key.
 absl::Status NeitherPemNorKey(ByteView file, const absl::Status& as_key) {
   if (file.empty()) return absl::InvalidArgumentError("the file is empty");
   if (DecodeBase64(file).has_value() || IsAsciiText(file)) {
@@ -193,7 +199,7 @@ absl::StatusOr<std::string> FormatPem(std::span<const PublicKey> keys) {
     }
     if (!text.empty()) text += '\n';
     if (!key.key_name.empty()) {
-      // Escaped, so that no name can begin a block of its own.
+      // Escape the name, so that it cannot begin a block of its own.
       absl::StrAppend(&text, "Key: ", absl::CHexEscape(key.key_name), "\n");
     }
     if (key.version != 0) {
@@ -215,7 +221,7 @@ absl::StatusOr<std::vector<PublicKey>> ParsePem(ByteView text) {
       absl::StrReplaceAll(ToString(text), {{"\r\n", "\n"}, {"\r", "\n"}});
   PemReader reader;
   for (const absl::string_view line : absl::StrSplit(lines, '\n')) {
-    // Joining files puts a byte order mark at the start of any line.
+    // Concatenating files can put a byte order mark at the start of any line.
     ISOSIGN_RETURN_IF_ERROR(reader.AddLine(
         absl::StripAsciiWhitespace(absl::StripPrefix(line, "\xEF\xBB\xBF"))));
   }
@@ -229,8 +235,8 @@ absl::StatusOr<std::vector<PublicKey>> ParsePublicKeyFile(
         VerifyingAlgorithms().Find(algorithm_name).status());
   }
   // A bare key may start like text, but is never a whole PEM block by chance.
-  // So anything less than a sound PEM file is a key if it has the length of
-  // one.
+  // So try PEM first, and treat anything that is not a valid PEM file as a
+  // binary key if it has the length of one.
   absl::StatusOr<std::vector<PublicKey>> blocks = ParsePem(file);
   if (blocks.ok() || file.size() > kMaxPemSize) return blocks;
   if (std::optional<Bytes> certified = KeyOfCertificate(file)) {

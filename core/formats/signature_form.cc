@@ -9,7 +9,9 @@
 namespace isosign {
 namespace {
 
-// No algorithm has a shorter signature, and a few letters are base64 by chance.
+// Text counts as a hex or base64 signature only if it decodes to this many
+// bytes. No algorithm has a shorter signature, and a few letters can be valid
+// base64 by chance.
 constexpr size_t kShortestSignature = 32;
 
 constexpr char kNewlineFault[] =
@@ -37,8 +39,9 @@ std::string GuessTextFault(const AlgorithmInfo& algorithm, ByteView bytes) {
   return "";
 }
 
-// Says what sets the bytes apart from every signature of the algorithm, all of
-// which have one size.
+// Returns how the form of `bytes` differs from that of every signature of the
+// algorithm, or an empty string if it does not. All signatures of an undeniable
+// algorithm have the same size.
 std::string FindUndeniableFault(const AlgorithmInfo& algorithm,
                                 ByteView bytes) {
   const size_t size = algorithm.max_signature_size;
@@ -48,7 +51,8 @@ std::string FindUndeniableFault(const AlgorithmInfo& algorithm,
     return absl::StrCat(
         "it has ", bytes.size() > size ? "more" : absl::StrCat(bytes.size()));
   }
-  // A shell drops a zero byte from a variable, and `echo` makes up the length.
+  // The length can be right even so: a shell drops a zero byte from a variable,
+  // and `echo` adds a newline.
   if (EndsWithNewline(bytes)) return kNewlineFault;
   if (algorithm.name == "chaum-p256" && bytes[0] != 2 && bytes[0] != 3) {
     return "it does not start with 02 or 03, as a compressed point does";

@@ -1,4 +1,5 @@
-// Recognises a signature that was saved in another form than its binary one.
+// Recognises a signature that was saved in some form other than its binary one,
+// so that an error can explain the mistake.
 
 #ifndef ISOSIGN_CORE_FORMATS_SIGNATURE_FORM_H_
 #define ISOSIGN_CORE_FORMATS_SIGNATURE_FORM_H_
@@ -11,14 +12,15 @@
 
 namespace isosign {
 
-// Says how `bytes`, which failed as a signature, were probably saved: as text,
-// with a newline, or for ECDSA as r and s. Empty if nothing points to a cause.
-// It is advice for people, and never makes a signature valid.
+// Returns a guess at how `bytes`, which failed to verify, were saved: as text,
+// with a trailing newline, or for ECDSA in the P1363 format. Returns an empty
+// string if nothing points to a cause. The guess is advice for people, and
+// never makes a signature valid.
 std::string GuessFormFault(const AlgorithmInfo& algorithm, ByteView bytes);
 
-// For bytes that do not decode as a signature of an undeniable algorithm.
-// INVALID_ARGUMENT, with the cause, if they may be a genuine signature that was
-// saved in another form. Such bytes must not count as disavowed.
+// Examines bytes that do not decode as a signature of an undeniable algorithm.
+// Returns INVALID_ARGUMENT, with the cause, if they may be a genuine signature
+// that was saved in another form. Such bytes must not count as disavowed.
 absl::Status CheckUndeniableForm(const AlgorithmInfo& algorithm,
                                  ByteView bytes);
 

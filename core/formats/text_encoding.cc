@@ -13,7 +13,8 @@
 namespace isosign {
 namespace {
 
-// The characters that carry the value, or nothing if the text is not ASCII.
+// Returns the text without its byte order mark and white space, or nullopt if
+// it is not ASCII.
 std::optional<std::string> DigitsOf(ByteView text) {
   std::string digits(absl::StripPrefix(ToString(text), "\xEF\xBB\xBF"));
   if (!IsAsciiText(AsBytes(digits))) return std::nullopt;
@@ -43,7 +44,7 @@ std::optional<Bytes> DecodeHex(ByteView text) {
 
 std::optional<Bytes> DecodeBase64(ByteView text) {
   const std::optional<std::string> digits = DigitsOf(text);
-  // A PEM block's first and last lines would pass for the URL alphabet.
+  // Reject PEM, whose first and last lines are valid in the URL alphabet.
   if (!digits || digits->starts_with("-----BEGIN")) return std::nullopt;
   std::string bytes;
   if (!absl::Base64Unescape(*digits, &bytes) &&

@@ -1,4 +1,4 @@
-// Binary values that were saved as text.
+// Decodes binary values that were saved as hex or base64 text.
 
 #ifndef ISOSIGN_CORE_FORMATS_TEXT_ENCODING_H_
 #define ISOSIGN_CORE_FORMATS_TEXT_ENCODING_H_
@@ -9,12 +9,12 @@
 
 namespace isosign {
 
-// Whether every byte is printable ASCII or white space.
+// Returns whether every byte is printable ASCII or white space.
 bool IsAsciiText(ByteView bytes);
 
-// These ignore a byte order mark and all white space, and give nothing for any
-// other stray character. Hex may be in either case. Base64 may use the URL
-// alphabet, and may lack its padding.
+// These decode hex and base64. They ignore a byte order mark and all white
+// space, and return nullopt for any other stray character. Hex may be in either
+// case. Base64 may use the URL alphabet, and may lack its padding.
 std::optional<Bytes> DecodeHex(ByteView text);
 std::optional<Bytes> DecodeBase64(ByteView text);
 
