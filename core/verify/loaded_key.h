@@ -1,5 +1,5 @@
-// The versions of a public key that the caller holds, checked and ready for use
-// with no server.
+// Loads the versions of a public key that the caller holds, and verifies
+// signatures under them with no server.
 
 #ifndef ISOSIGN_CORE_VERIFY_LOADED_KEY_H_
 #define ISOSIGN_CORE_VERIFY_LOADED_KEY_H_
@@ -30,14 +30,15 @@ struct LoadedKey {
 // A verdict, and the version that gave it.
 struct KeyVerdict {
   Verdict verdict;
-  // It is null if the verdict is about all of several versions.
+  // The version that the verdict is about, or null if it is about all of
+  // several versions.
   const PublicKey* key;
 };
 
 // Checks `keys`, and makes their verifiers. With an `algorithm_name`, the keys
 // must be of that algorithm, and may be bare. Ends with INVALID_ARGUMENT unless
-// they are sound and of one algorithm, and with FAILED_PRECONDITION if that is
-// broken and not allowed.
+// they are valid and of one algorithm, and with FAILED_PRECONDITION if that
+// algorithm is broken and not allowed.
 Task<LoadedKey> LoadKey(const AlgorithmList& algorithms,
                         std::string algorithm_name, std::vector<PublicKey> keys,
                         bool allow_broken);

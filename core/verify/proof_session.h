@@ -1,5 +1,5 @@
-// The verifier's side of one Confirm or Disavow, as a state machine with no
-// input or output of its own. The caller carries the messages:
+// Implements the verifier's side of one Confirm or Disavow, as a state machine
+// with no input or output of its own. The caller carries the messages:
 //
 //   1. Run CheckForm. If it gives a finding, there is nothing to ask.
 //   2. Send the claim with commitment().
@@ -19,13 +19,14 @@
 
 namespace isosign {
 
+// The ways in which a Confirm or Disavow can end.
 enum class ProofOutcome {
   // The signer's proof passed every check.
   kProved,
-  // The bytes have the form of a signature, but are none for any statement, so
-  // the signer was not asked.
+  // The bytes have the form of a signature, but are not a valid signature of
+  // any statement, so the signer was not asked.
   kPlainlyFalse,
-  // The signer says that the claim is false, which does not prove it so.
+  // The signer says that the claim is false, which does not prove that it is.
   kDeclined,
   // The signer's proof failed a check, or its moves broke the protocol.
   kWrongProof,
@@ -37,7 +38,7 @@ struct [[nodiscard]] ProofFinding {
   // plainly false.
   bool holds;
   ProofOutcome outcome;
-  // Why the bytes are plainly false, or why the proof is wrong.
+  // The reason why the bytes are plainly false, or why the proof is wrong.
   std::string reason;
 };
 
@@ -66,40 +67,43 @@ class ProofSession {
 
   // Draws a fresh challenge. Returns FAILED_PRECONDITION unless the key is
   // undeniable. `algorithm` and `verifier` must outlive the session, and the
-  // session must stay where it is while one of its tasks exists.
+  // session must not be moved while one of its tasks exists.
   static absl::StatusOr<ProofSession> Start(const AlgorithmInfo& algorithm,
                                             const Verifier& verifier,
                                             const Claim& claim);
 
-  // Gives a finding if the signature is plainly false. Bytes that are not in
-  // the algorithm's binary form, such as text, are INVALID_ARGUMENT: they may
-  // be a genuine signature that was saved badly.
+  // Returns a finding if the signature is plainly false, which means that it is
+  // valid for no statement. Bytes that are not in the algorithm's binary form,
+  // such as text, are INVALID_ARGUMENT: they may be a genuine signature that
+  // was saved badly.
   Task<std::optional<ProofFinding>> CheckForm() const;
 
-  // The commitment to the challenge, which goes with the claim in move 1.
+  // Returns the commitment to the challenge, which goes with the claim in move
+  // 1.
   ByteView commitment() const { return verifier_.commitment(); }
 
-  // Takes the signer's next message.
+  // Processes the signer's next message, and returns what to do next.
   [[nodiscard]] Next Receive(SignerMove move);
 
-  // The challenge and its nonce, for move 3. Asking for them before Receive has
-  // said kSendOpening is a programming error, and stops the process.
+  // Returns the challenge and its nonce, for move 3. Call it only when the last
+  // Receive returned kSendOpening. Any other call is a programming error, and
+  // aborts the process.
   const Opening& opening() const;
 
-  // Whether the signer still owes a move. If the exchange ends with an error
-  // in that state, there is no verdict. Once it owes none, an error changes
-  // nothing, so a signer cannot hide a wrong proof by hanging up.
+  // Returns whether the signer still owes a move. If the exchange ends with an
+  // error in that state, there is no verdict. Once it owes none, an error
+  // changes nothing, so a signer cannot hide a wrong proof by hanging up.
   bool awaits_signer() const {
     return state_ == State::kAwaitingCommitment ||
            state_ == State::kAwaitingResponse;
   }
 
-  // Says why there is no proof to check, given that the signer has finished.
-  // Returns nothing if there is one.
+  // Returns a finding that says why there is no proof to check, or nullopt if
+  // there is a proof. Call it after the signer has finished.
   std::optional<ProofFinding> FindMissingProof() const;
 
-  // Gives the finding of FindMissingProof, or else checks the proof. CheckForm
-  // must have given no finding.
+  // Returns the finding of FindMissingProof, or else checks the proof.
+  // CheckForm must have given no finding.
   Task<ProofFinding> Conclude() const;
 
  private:

@@ -12,18 +12,23 @@
 
 namespace isosign {
 
+// The versions of a key under which to check one signature.
 struct VersionChoice {
-  // The positions of the versions to try, in order, until one says valid.
+  // The positions of the versions to try, in order, until one accepts the
+  // signature.
   std::vector<size_t> candidates;
   // Whether the signature can only be meant for the one candidate. An invalid
   // verdict is then about that version, and otherwise about the key as a whole.
   bool is_certain = false;
 };
 
-// `fingerprints` has one entry for each version, the likeliest first, and is
-// not empty. If the signature's header names a version, that is the choice. A
-// signature with no header may be by any version. One whose header names no
-// version is invalid, and the first version is enough to say why.
+// Returns the versions to try for `signature`. `fingerprints` has one entry for
+// each version, the likeliest first, and must not be empty.
+//
+// If the signature's header names one of the versions, only that one is tried.
+// If the algorithm's signatures have no header, every version is tried.
+// Otherwise the signature is invalid, and only the first version is tried, to
+// get the reason.
 VersionChoice ChooseVersions(const Algorithm& algorithm, ByteView signature,
                              std::span<const ByteView> fingerprints);
 
