@@ -15,8 +15,8 @@ using quaternion::Quaternion;
 constexpr int kMostNormTrials = 1 << 16;
 constexpr int kMostUnitTrials = 256;
 
-// γ = x + yi + zj + tk, whose norm is the degree times the cofactor m. x² + y²
-// is a prime, so the four have no common factor.
+// Draws γ = x + yi + zj + tk, whose norm is the degree times the cofactor m.
+// x² + y² is a prime, so the four coefficients have no common factor.
 std::optional<Quaternion> DrawMultipleOfDegree(const Setting& setting,
                                                const Int& degree,
                                                Stream& stream) {
@@ -43,14 +43,15 @@ std::optional<Quaternion> DrawMultipleOfDegree(const Setting& setting,
   return Quaternion{*xy << 1, zt << 1};
 }
 
-// δ, whose norm is prime to the degree.
+// Draws δ, whose norm is coprime to the degree.
 std::optional<Quaternion> DrawUnit(const Setting& setting,
                                    const Divisor& degree, Stream& stream) {
   const Interval range(1, degree.value());
   return setting.limits.Search(
       "trials for the auxiliary ideal's unit", kMostUnitTrials,
       [&]() -> std::optional<Quaternion> {
-        // The elements of a braced list are evaluated in order.
+        // The order of the draws is fixed, since the elements of a braced list
+        // are evaluated in order.
         const auto draw = [&] { return stream.Draw(range) << 1; };
         const Quaternion delta = {{draw(), draw()}, {draw(), draw()}};
         const Int norm = degree.Remainder(setting.algebra.Norm(delta));
@@ -72,8 +73,9 @@ std::optional<Ideal> ExtendByAuxiliary(const Setting& setting,
   if (!delta) return std::nullopt;
 
   // J's basis is that of `challenged` times conj(β). So an element of J is a
-  // multiple of γδ·conj(β) modulo the degree exactly when its twin in
-  // `challenged`, times conj(δ), is a multiple of γ. That makes this zero.
+  // multiple of γδ·conj(β) modulo the degree exactly when the corresponding
+  // element of `challenged`, `twin`, times conj(δ) is a multiple of γ. This
+  // function is then zero modulo the degree.
   const auto distance_from_gamma = [&](const Quaternion& twin) {
     const Quaternion moved = setting.algebra.Multiply(twin, Conjugate(*delta));
     return moved.u * gamma->v - moved.v * gamma->u;

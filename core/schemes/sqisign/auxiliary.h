@@ -1,6 +1,7 @@
-// The auxiliary isogeny, which makes the degree of a response up to a power of
-// 2: step 6 of "Sign" in docs/specifications/sqisign-signing.md. Timing shows
-// how many candidates its searches rejected, and by which test.
+// Chooses the auxiliary isogeny, whose degree and the response's add up to a
+// power of 2. This is item 6 of "Sign" in
+// docs/specifications/sqisign-signing.md. Timing reveals how many candidates
+// its searches rejected, and by which test.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_AUXILIARY_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_AUXILIARY_H_
@@ -11,8 +12,10 @@
 
 namespace isosign::sqisign {
 
-// The ideal of J's isogeny followed by a random one of the given odd degree, in
-// its reduced basis. FindPrimeIdeal made J from `challenged`.
+// Returns the ideal, in its reduced basis, of J's isogeny followed by a random
+// isogeny of the odd degree `degree`. `j` must be the ideal J that
+// FindPrimeIdeal made from `challenged`. Returns nullopt if a limit is
+// exceeded.
 std::optional<quaternion::Ideal> ExtendByAuxiliary(
     const Setting& setting, const quaternion::Ideal& challenged,
     const quaternion::Ideal& j, const integer::Divisor& degree, Stream& stream);

@@ -6,31 +6,34 @@
 #include "core/schemes/scalar_cost.h"
 #include "core/theta/chain.h"
 
-// The unit is a product in Fp². A square is about three quarters of one, and
-// the sums add a tenth.
+// Costs are counted in products in Fp². A squaring costs about three quarters
+// of a product, and the additions add a tenth.
 
 namespace isosign::sqisign {
 namespace {
 
-// Two points lose their cofactor, and a square root gives their difference.
+// Returns the cost of a hinted basis: clearing the cofactor of two points, and
+// a square root for their difference.
 batch::Work HintedBasisCost(const Prime& prime, int torsion) {
   return {&prime, 2 * 5.0 * (prime.a - torsion) + prime.bits + 200};
 }
 
-// Two combinations of a basis, by scalars of this length.
+// Returns the cost of two linear combinations of a basis, by scalars of `bits`
+// bits.
 batch::Work MatrixCost(const Prime& prime, int bits) {
   return {&prime, 2 * 15.0 * bits};
 }
 
-// A hint, its basis, and that basis's matrix by four pairings and logarithms.
+// Returns the cost of finding a hint, its basis, and that basis's matrix, which
+// takes four pairings and logarithms.
 batch::Work PublishCost(const Prime& prime, int torsion) {
   return HintedBasisCost(prime, torsion) +
          batch::Work{&prime, 150.0 * torsion + 6 * prime.bits};
 }
 
-// The mean time of each integer step in microseconds, at levels I, III and V.
-// Level III's norm equation takes the most trials, since p is furthest above
-// 2^f there.
+// Returns the cost of an integer step, given its mean times in microseconds at
+// levels I, III and V. Level III's norm equation takes the most trials, since p
+// is furthest above 2^f there.
 batch::Work IntegerCost(const Parameters& parameters,
                         const std::array<double, 3>& microseconds) {
   const size_t level = parameters.challenge_bits / 64 - 2;
@@ -46,7 +49,8 @@ batch::Work ExpandKeyCost(const Parameters& parameters) {
 batch::Work VerifyCost(const Parameters& parameters) {
   const Prime& prime = parameters.prime;
   const int bits = parameters.challenge_bits;
-  // The ladder, and a walk of bits/2 steps that carries one point.
+  // The challenge takes a ladder, and a walk of bits/2 isogenies of degree 4
+  // that carries one point.
   const batch::Work challenge = {&prime,
                                  bits * (11 + 6 + 2.6 * std::log2(bits / 2))};
   return challenge + 2 * HintedBasisCost(prime, parameters.response_torsion()) +

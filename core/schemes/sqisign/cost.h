@@ -1,4 +1,4 @@
-// Estimates of what SQIsign's steps cost, for admission and for sizing batches.
+// Estimates what SQIsign's steps cost, for admission and for sizing batches.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_COST_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_COST_H_
@@ -10,19 +10,22 @@
 
 namespace isosign::sqisign {
 
-// On these primes a group of lanes takes less time than two rounds without
-// them, so only a single round goes to the scalar kernels.
+// The `lone_rounds` of SQIsign's steps. On these primes a group of lanes takes
+// less time than two rounds without them, so only a single round goes to the
+// scalar kernels.
 inline constexpr size_t kLoneRounds = 1;
 
+// These return the cost of one round of the verifier's steps `expand_key` and
+// `recover_commitment`.
 batch::Work ExpandKeyCost(const Parameters& parameters);
 batch::Work VerifyCost(const Parameters& parameters);
 
-// The signer's field arithmetic.
+// These return the cost of one round of each step in curve_steps.h.
 batch::Work FindCurveCost(const Parameters& parameters);
 batch::Work MakePublicKeyCost(const Parameters& parameters);
 batch::Work MakeResponseCost(const Parameters& parameters);
 
-// The signer's integer work, on average.
+// These return the mean cost of one round of each step in integer_steps.h.
 batch::Work ChooseKeyCost(const Parameters& parameters);
 batch::Work CommitCost(const Parameters& parameters);
 batch::Work RespondCost(const Parameters& parameters);

@@ -30,7 +30,8 @@ Image LoadImage(const batch::Batch<Round>& batch,
           }))};
 }
 
-// A chain's factor in its greatest model, with the three carried points.
+// Returns one factor of a chain's codomain in its greatest model, with the
+// three points that the chain carried.
 Image InGreatestModel(Inverter& inverter, const theta::Factor& factor,
                       Mask& sound) {
   const GreatestModel model(inverter, factor.null, sound);
@@ -39,15 +40,19 @@ Image InGreatestModel(Inverter& inverter, const theta::Factor& factor,
            model.Map(factor.images[2])}};
 }
 
-// A curve that is about to be sent, with its hinted basis in terms of an image.
+// For each round, a curve's hint, and the scaled matrix of its hinted basis in
+// terms of the images of (P0, Q0).
 struct Published {
   std::vector<Hint> hints;
   SecretVector<Matrix> scaled_bases;
 };
 
+// Finds the hint and the matrix for a curve that is about to become public.
+// Clears `sound` in the rounds whose curve has no hint or has A = 0.
 Published Publish(Inverter& inverter, const Image& image, int torsion,
                   Mask& sound) {
-  // The curve is a public key's or a signature's, or the verifier computes it.
+  // The curve is safe to reveal: it is in the public key or the signature, or
+  // the verifier computes it.
   const Fp2 a = Declassified(image.a);
   std::vector<Hint> hints = FindHintsVartime(a);
   for (size_t i = 0; i < hints.size(); ++i) {
@@ -97,7 +102,8 @@ void MakePublicKey(const Parameters& parameters,
   }
 }
 
-// Kani's square for the response. It carries the commitment's basis.
+// Runs the chain of Kani's square for the response, and carries the
+// commitment's basis through it.
 theta::Chain WalkResponse(const Parameters& parameters,
                           const batch::Batch<ResponseRound>& batch,
                           Mask& sound) {

@@ -24,7 +24,8 @@ absl::Status CheckSize(ByteView bytes, size_t size) {
       absl::StrCat("it has ", bytes.size(), " bytes, not ", size));
 }
 
-// The reader has enough bytes left.
+// Reads and checks a curve's coefficient. The reader must have enough bytes
+// left.
 absl::StatusOr<Element> ReadCoefficient(const Prime& prime,
                                         ByteReader& reader) {
   const std::optional<Element> a = ReadElement(prime, reader);

@@ -1,4 +1,5 @@
-// SQIsign's public keys and signatures as bytes, and the hash of its challenge.
+// Encodes and decodes SQIsign's public keys and signatures, and computes its
+// challenge hash. See "Encodings" in docs/specifications/sqisign.md.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_ENCODING_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_ENCODING_H_
@@ -13,7 +14,8 @@
 
 namespace isosign::sqisign {
 
-// What makes a curve's torsion basis quick to find. See hinted_basis.h.
+// A hint: one byte that lets a verifier find a curve's torsion basis without a
+// search. See hinted_basis.h.
 struct Hint {
   static Hint FromByte(uint8_t byte) { return {byte >> 1, (byte & 1) != 0}; }
   uint8_t ToByte() const { return 2 * h + (a_is_square ? 1 : 0); }
@@ -22,45 +24,52 @@ struct Hint {
   bool a_is_square = false;
 };
 
-// A curve by its Montgomery coefficient, with its hint. A public key is one.
+// A curve's Montgomery coefficient, with its hint. A public key has this form.
 struct HintedCurve {
   Element a;
   Hint hint;
 };
 
 struct Signature {
+  // The auxiliary curve E_aux.
   HintedCurve auxiliary;
-  // Takes the hinted basis of the challenge's curve to the kernel's points.
+  // The matrix M, which takes the hinted basis of the challenge's curve E_chl
+  // to the points that give the response's kernel.
   Matrix matrix;
   Integer challenge;
-  // The hint of the challenge's curve.
+  // The hint of E_chl.
   Hint challenge_hint;
 };
 
-// These two give INVALID_ARGUMENT, whose message is a clause such as "its hint
-// is zero".
+// These decode the reference's encodings. Malformed bytes are INVALID_ARGUMENT,
+// whose message is a clause such as "its curve is singular".
 absl::StatusOr<HintedCurve> DecodePublicKey(const Parameters& parameters,
                                             ByteView bytes);
 absl::StatusOr<Signature> DecodeSignature(const Parameters& parameters,
                                           ByteView bytes);
 
 Bytes EncodePublicKey(const Parameters& parameters, const HintedCurve& key);
-// A signature is secret until it has been verified.
+// Encodes a signature. The result is a Secret because a signature must not be
+// released until it has been verified.
 Secret EncodeSignature(const Parameters& parameters,
                        const Signature& signature);
 
-// A matrix is stored by rows, with `entry_size` bytes for each entry.
+// These encode and decode a matrix. It is stored by rows, with `entry_size`
+// bytes for each entry.
 Secret EncodeMatrix(const Matrix& matrix, size_t entry_size);
 Matrix DecodeMatrix(ByteView bytes);
 
-// 1 if the matrix is normal modulo 2^bits, and 0 if not. Of a matrix and its
-// negative, at least one is. These two take constant time.
+// Returns 1 if the matrix is normal modulo 2^bits, and 0 if not. It is *normal*
+// if its first entry other than 0 and 2^(bits-1), by rows, is below 2^(bits-1),
+// or if it has no such entry. So of a matrix and its negative, at least one is
+// normal. This and Normalize take constant time.
 uint64_t IsNormal(const Matrix& matrix, int bits);
-// The matrix or its negative, reduced modulo 2^bits and normal.
+// Returns the matrix if it is normal, and otherwise its negative, reduced
+// modulo 2^bits.
 Matrix Normalize(const Matrix& matrix, int bits);
 
-// The challenge for a commitment to the curve with coefficient `commitment`.
-// `public_key` is in the reference's encoding.
+// Returns the challenge for a commitment to the curve with coefficient
+// `commitment`. `public_key` is in the reference's encoding.
 Integer HashToChallenge(const Parameters& parameters, ByteView public_key,
                         const Element& commitment, ByteView message);
 

@@ -38,7 +38,8 @@ Endomorphisms::Endomorphisms(const Prime& prime)
   k_ = Multiply(i_, j_);
 }
 
-// Integers wrap around at a multiple of 2^f, so only the sum is reduced.
+// The type Integer wraps around at a multiple of 2^f, so only the final sum
+// needs to be reduced.
 Matrix Endomorphisms::MatrixOf(const quaternion::Quaternion& element) const {
   const Integer one = element.u.re.ToInteger();
   const Integer i = element.u.im.ToInteger();
@@ -57,7 +58,8 @@ Matrix Endomorphisms::MatrixOf(const quaternion::Quaternion& element) const {
 }
 
 // P0 and i(P0) are a basis, since Q0's multiple (0, 0) is the only point of
-// order 2 that i fixes. These are the coordinates in it, times an odd number.
+// order 2 that i fixes. The result is the point's coordinates in that basis,
+// times an odd number.
 quaternion::Gaussian Endomorphisms::AsGaussian(const Coordinates& point) const {
   const Integer real = scalars_.Determinant({point, i_.p});
   return {quaternion::Int::FromInteger(real, bits_),

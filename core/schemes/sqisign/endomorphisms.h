@@ -1,5 +1,6 @@
-// How quaternions act on the 2^f-torsion of the start curve. See "From an ideal
-// to its curve" in docs/specifications/sqisign-signing.md.
+// Computes how quaternions, as endomorphisms of the start curve E0, act on its
+// 2^f-torsion. See "From an ideal to its curve" in
+// docs/specifications/sqisign-signing.md.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_ENDOMORPHISMS_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_ENDOMORPHISMS_H_
@@ -10,28 +11,35 @@
 
 namespace isosign::sqisign {
 
+// The matrices of the endomorphisms i, j and k in the basis (P0, Q0), from
+// which that of any other follows.
 class Endomorphisms {
  public:
-  // They are derived from the published basis at first use, by pairings.
+  // Returns the shared instance for `prime`. The matrices are derived from the
+  // published basis at first use, by pairings.
   static const Endomorphisms& Of(const Prime& prime);
 
-  // (P0, Q0).
+  // Returns (P0, Q0).
   const StoredBasis& basis() const { return basis_; }
-  // The logarithm of their pairing, to the base that torsion/logarithm.h uses.
+  // Returns the logarithm of the pairing of P0 and Q0, to the base that
+  // torsion/logarithm.h uses.
   const Integer& pairing_logarithm() const { return pairing_logarithm_; }
-  // The arithmetic modulo 2^f.
+  // Returns the arithmetic modulo 2^f.
   const Scalars& scalars() const { return scalars_; }
 
-  // The images of P0 and Q0 under an element of O0, in constant time. The top
-  // bit of each entry is 0, and may be wrong.
+  // Returns the matrix of an element of O0, in constant time. The columns are
+  // the images of P0 and Q0. The entries are right only modulo 2^(f-1), and the
+  // top bit of each is set to 0.
   Matrix MatrixOf(const quaternion::Quaternion& element) const;
 
-  // A point's coordinates as a Gaussian integer, such that the endomorphism i
-  // multiplies it by i. It is zero only for the identity.
+  // Maps a point's coordinates to a Gaussian integer, in such a way that the
+  // endomorphism i becomes multiplication by i. The result is zero only for the
+  // identity.
   quaternion::Gaussian AsGaussian(const Coordinates& point) const;
 
-  // The product of two matrices, and an integer, modulo 2^f.
+  // Returns the product of two matrices modulo 2^f.
   Matrix Multiply(const Matrix& left, const Matrix& right) const;
+  // Returns `value` modulo 2^f.
   Integer Reduce(const quaternion::Int& value) const;
 
  private:

@@ -5,14 +5,16 @@
 namespace isosign::sqisign {
 namespace {
 
-// The three forms of a pair, each of which gives two of the six models.
+// Returns the three *forms* of a pair (a : b), which are (a : b),
+// (a + b : a - b) and (a + ib : a - ib). Each form of the null point gives two
+// of the six models.
 std::array<theta::CurvePoint, 3> Forms(const theta::CurvePoint& point) {
   const auto& [a, b] = point;
   const Fp2 ib = Complex(-Imaginary(b), Real(b));
   return {{{a, b}, {a + b, a - b}, {a + ib, a - ib}}};
 }
 
-// 2(a⁴ + b⁴)/(b⁴ - a⁴).
+// Returns the Montgomery coefficient 2(a⁴ + b⁴)/(b⁴ - a⁴).
 Fraction CoefficientOf(const theta::CurvePoint& null) {
   const Fp2 a4 = Square(Square(null.a));
   const Fp2 b4 = Square(Square(null.b));
@@ -37,7 +39,8 @@ GreatestModel::GreatestModel(Inverter& inverter, const theta::CurvePoint& null,
   const std::array coefficients =
       inverter.Divide(defined, CoefficientOf(forms[0]), CoefficientOf(forms[1]),
                       CoefficientOf(forms[2]));
-  // The search starts from 0, which no other element comes before.
+  // Find the maximum of the six coefficients. It starts as 0, which is the
+  // least element.
   for (const bool negate : {false, true}) {
     for (size_t form = 0; form < 3; ++form) {
       const Fp2 next = negate ? -coefficients[form] : coefficients[form];

@@ -1,6 +1,6 @@
-// The one Montgomery model of a curve that SQIsign uses: the greatest of its
-// six. See "Conventions" in docs/specifications/sqisign.md. All in constant
-// time.
+// Finds the Montgomery model of a curve that SQIsign uses, which is the one of
+// the six with the greatest coefficient. See "Conventions" in
+// docs/specifications/sqisign.md. Everything here takes constant time.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_GREATEST_MODEL_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_GREATEST_MODEL_H_
@@ -10,9 +10,11 @@
 
 namespace isosign::sqisign {
 
-// SQIsign's order on Fp²: by the imaginary part, and then by the real one.
+// Returns whether `left` is less than `right` in SQIsign's order on Fp², which
+// compares the imaginary parts first and then the real parts.
 Mask ComesBefore(const Fp2& left, const Fp2& right);
 
+// The greatest model of each round's curve, and the map of points into it.
 class GreatestModel {
  public:
   // `null` is the curve's theta null point, or the (X : Z) of a point of order
@@ -21,15 +23,16 @@ class GreatestModel {
   GreatestModel(Inverter& inverter, const theta::CurvePoint& null,
                 Mask& defined);
 
-  // The model's coefficient.
+  // Returns the model's coefficient.
   const Fp2& a() const { return a_; }
 
-  // A point in this model, from its theta coordinates. Only for a model that
-  // was made from a theta null point.
+  // Converts a point from theta coordinates to this model. The model must have
+  // been made from a theta null point.
   Point Map(const theta::CurvePoint& point) const;
 
  private:
-  // The one of the three forms of `point` that belongs to the chosen model.
+  // Returns whichever of the three forms of `point` belongs to the chosen
+  // model.
   theta::CurvePoint Chosen(const theta::CurvePoint& point) const;
 
   theta::CurvePoint null_;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kLargestHint = 127;
 
-// The point at x = hA, or at x = -A/(1 + hi) if A is a square.
+// Returns the point at x = hA, or at x = -A/(1 + hi) if A is a square.
 Point HintedPoint(const Fp2& a, std::span<const Hint> hints) {
   const Field& field = a.field();
   std::vector<Element> numerators;
@@ -25,7 +25,7 @@ Point HintedPoint(const Fp2& a, std::span<const Hint> hints) {
   return {Fp2(field, numerators) * a, Fp2(field, denominators)};
 }
 
-// Bit h is set if 1 + h² is a square in Fp.
+// Returns a table in which bit h is set if 1 + h² is a square in Fp.
 const Mask& SquareNorms(const Field& field) {
   static constexpr TableId<const Prime*, Mask> kSquareNorms;
   return field.context().Table(kSquareNorms, &field.prime(), [&] {
@@ -35,7 +35,7 @@ const Mask& SquareNorms(const Field& field) {
   });
 }
 
-// Moves on to the next h that may serve, or to 0 if there is none.
+// Advances `hint` to the next candidate h, or to 0 if there is none.
 void Advance(const Field& field, Hint& hint) {
   do {
     hint.h = hint.h < kLargestHint ? hint.h + 1 : 0;
@@ -81,7 +81,8 @@ std::vector<Hint> FindHintsVartime(const Fp2& a) {
     Advance(field, hints[i]);
   }
   for (bool searching = true; searching;) {
-    // y² is X·Z·(X² + AXZ + Z²) over Z⁴.
+    // y² = X·Z·(X² + AXZ + Z²)/Z⁴, so the point is on the curve if that
+    // numerator is a square.
     const auto [x, z] = HintedPoint(a, hints);
     const Fp2 xz = x * z;
     const Mask on_curve = IsSquare(xz * (Square(x) + a * xz + Square(z)));

@@ -16,14 +16,17 @@ using integer::Int;
 using integer::Rejects;
 using quaternion::Ideal;
 
-// Half of all candidates pass each of the two searches modulo D.
+// The maximum number of trials in each of the two searches modulo D. Half of
+// all candidates pass.
 constexpr int kMostSquares = 128;
 constexpr int kMostEquivalents = 1 << 16;
 
-// Square roots modulo the public prime D, where D - 1 = 2^s·u with u odd.
+// Computes square roots modulo the public prime D, where D - 1 = 2^s·u with u
+// odd.
 class RootsModuloD {
  public:
-  // A square t on its way to a root r. Throughout, r² = t·error.
+  // The state of the computation of a square root of t. Its invariant is
+  // root² = t·error.
   struct Partial {
     Int root;
     Int error;
@@ -35,7 +38,7 @@ class RootsModuloD {
         twos_(std::countr_zero(d.value().Word(0) - 1)),
         odd_part_(d.value() >> twos_) {}
 
-  // Gives nothing unless t is a square.
+  // Starts a square root of t. Returns nullopt unless t is a square.
   std::optional<Partial> Start(const Int& t) const {
     const Int power = modulus_.Power(t, odd_part_ >> 1);
     const Int root = modulus_.Multiply(power, t);
@@ -44,7 +47,8 @@ class RootsModuloD {
     return Partial{root, error};
   }
 
-  // Tonelli and Shanks's algorithm, with every correction made through a mask.
+  // Finishes the root with the Tonelli-Shanks algorithm. Every correction is
+  // selected by a mask and not by a branch.
   std::optional<Int> Finish(Partial partial, Stream& stream) const {
     if (twos_ == 1) return partial.root;
     std::optional<Int> c = DrawRootOfUnity(stream);
@@ -60,13 +64,13 @@ class RootsModuloD {
   }
 
  private:
-  // 1 if the order of x divides 2^twos, and 0 if not.
+  // Returns 1 if the order of x divides 2^twos, and 0 if not.
   uint64_t HasOrderDividing(Int x, int twos) const {
     for (int i = 0; i < twos; ++i) x = modulus_.Multiply(x, x);
     return IsEqual(x, 1);
   }
 
-  // z^u for a random z that is no square.
+  // Returns z^u for a random z that is not a square. That has order 2^s.
   std::optional<Int> DrawRootOfUnity(Stream& stream) const {
     const Int& d = modulus_.value();
     const Interval units(1, d - 1, d.bits() + 2);
@@ -86,7 +90,7 @@ class RootsModuloD {
   Int odd_part_;
 };
 
-// The four coefficients of one trial, without their common factor.
+// Draws the four coefficients of one trial, and divides them by their gcd.
 quaternion::Coefficients DrawCoefficients(const Interval& box, int offset,
                                           Stream& stream) {
   const int bits = std::bit_width(static_cast<unsigned>(offset));
@@ -106,8 +110,8 @@ Setting::Setting(const Parameters& parameters, integer::Limits limits)
       algebra(parameters.prime),
       limits(std::move(limits)) {}
 
-// With coefficients of at most 22, a reduced form's value is below 2^12 times
-// that of its longer vector.
+// The term 12 is there because, with coefficients of at most 22, a reduced
+// form's value is below 2^12 times its value on the longer basis vector.
 int PrimeNormBits(const Setting& setting) {
   return setting.algebra.root_bits() + quaternion::kSkewBits + 12;
 }

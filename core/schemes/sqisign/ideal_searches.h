@@ -1,6 +1,7 @@
-// The searches for a random ideal and for an equivalent one of prime norm. See
+// Searches for a random ideal and for an equivalent one of prime norm. See
 // "Quaternions and ideals" in docs/specifications/sqisign-signing.md. Timing
-// shows how many candidates they rejected, and by which test.
+// reveals how many candidates the searches rejected, and by which test. A
+// search returns nullopt if it exceeds one of its limits.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_IDEAL_SEARCHES_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_IDEAL_SEARCHES_H_
@@ -13,7 +14,8 @@
 
 namespace isosign::sqisign {
 
-// What all the integer work of one level shares.
+// The parameters, quaternion algebra and limits that all the integer work of
+// one level shares.
 struct Setting {
   Setting(const Parameters& parameters, integer::Limits limits);
 
@@ -22,17 +24,19 @@ struct Setting {
   integer::Limits limits;
 };
 
-// The width of the norm of an ideal that FindPrimeIdeal gives.
+// Returns the maximum number of bits in the norm of an ideal from
+// FindPrimeIdeal.
 int PrimeNormBits(const Setting& setting);
 
-// A uniform inert ideal of norm D, in its reduced basis. At level V, the square
-// root modulo D draws from `fallback`, which is the stream "def".
+// Draws a uniformly random inert ideal of norm D, in its reduced basis. At
+// level V, the square root modulo D draws from `fallback`, which is the stream
+// "def".
 std::optional<quaternion::Ideal> DrawRandomIdeal(const Setting& setting,
                                                  Stream& stream,
                                                  Stream& fallback);
 
-// An ideal of prime norm that is equivalent to a reduced one. Its basis is the
-// given basis times one quaternion.
+// Finds an ideal of prime norm that is equivalent to `reduced`, which must be
+// in its reduced basis. Its basis is the given basis times one quaternion.
 std::optional<quaternion::Ideal> FindPrimeIdeal(
     const Setting& setting, const quaternion::Ideal& reduced, Stream& stream);
 

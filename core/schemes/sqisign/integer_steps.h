@@ -1,5 +1,6 @@
-// The integer work of KeyGen and Sign, as scalar steps for the engine. A round
-// that passes one of its counts or widths fails, and its job then starts again.
+// Defines the scalar steps that do the integer work of KeyGen and Sign. A round
+// that exceeds one of its limits on counts or widths fails, and its job then
+// starts again.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_INTEGER_STEPS_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_INTEGER_STEPS_H_
@@ -9,7 +10,8 @@
 
 namespace isosign::sqisign {
 
-// Chooses a secret ideal, and plans its curve.
+// A round of `choose_key`, which derives a secret ideal from `seed` and plans
+// its curve.
 struct KeyIdealRound {
   Secret seed;
 
@@ -17,8 +19,8 @@ struct KeyIdealRound {
   CurvePlan plan;
 };
 
-// All that one attempt at a signature knows of its ideals. The step `commit`
-// fills in `commitment`. Once there is a challenge, `respond` fills in
+// The random streams and the plans of one attempt at a signature. The step
+// `commit` fills in `commitment`. Once there is a challenge, `respond` fills in
 // `response`.
 struct SignRound {
   SignRound(const SecretKey& key, const Secret& seed)

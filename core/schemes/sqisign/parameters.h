@@ -1,4 +1,5 @@
-// The numbers that define each level of SQIsign.
+// Defines the parameters of each level of SQIsign. The letters are those of
+// docs/specifications/sqisign.md and sqisign-signing.md.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_PARAMETERS_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_PARAMETERS_H_
@@ -11,12 +12,13 @@
 namespace isosign::sqisign {
 
 struct Parameters {
-  // The orders of the hinted bases, as powers of 2. Each is two more than the
-  // length of the isogeny that it describes.
+  // These return the n of the hinted bases of the 2^n-torsion. Each is two more
+  // than the length of the isogeny that it describes.
   constexpr int key_torsion() const { return challenge_bits + 2; }
   constexpr int response_torsion() const { return response_length + 2; }
 
-  // Sizes in bytes.
+  // These return sizes in bytes. entry_size is that of one entry of a
+  // signature's matrix.
   constexpr size_t challenge_size() const { return challenge_bits / 8; }
   constexpr size_t entry_size() const {
     return BytesForBits(response_torsion());
@@ -32,9 +34,9 @@ struct Parameters {
   const Prime& prime;
   // The algorithm's id in the header of a public key.
   uint8_t id;
-  // λ, the length of the challenge.
+  // λ, the length of the challenge in bits.
   int challenge_bits;
-  // e, the length of the response's chain.
+  // e, the number of (2,2)-isogenies in the response's chain.
   int response_length;
   // D, the norm of a random ideal, is p·2^(2λ) plus this.
   int random_norm_offset;

@@ -1,12 +1,13 @@
-// Why a well-formed signature is invalid. See "Refusals" in
-// docs/specifications/sqisign.md.
+// Lists the reasons why a well-formed signature can be invalid. See "Refusals"
+// in docs/specifications/sqisign.md.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_REFUSAL_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_REFUSAL_H_
 
 namespace isosign::sqisign {
 
-// In the order in which the verifier checks them.
+// The check that a signature failed. The values are in the order in which the
+// verifier checks them.
 enum class Refusal {
   kNone,
   kChallengeKernel,
@@ -25,7 +26,7 @@ enum class Refusal {
   kHash,
 };
 
-// The reason in a verdict. It is empty for kNone.
+// Returns the text for Verdict::reason. It is empty for kNone.
 const char* Explain(Refusal refusal);
 
 }  // namespace isosign::sqisign

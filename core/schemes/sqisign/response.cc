@@ -14,10 +14,11 @@ using integer::Int;
 using quaternion::Ideal;
 using quaternion::Quaternion;
 
-// About one trial in ten passes.
+// The maximum number of trials for a response. About one trial in ten passes.
 constexpr int kMostResponses = 1024;
 
-// The ideal of the secret isogeny followed by the challenge's, reduced.
+// Returns the ideal, in its reduced basis, of the secret isogeny followed by
+// the challenge's isogeny.
 std::optional<Ideal> ChallengeIdeal(const Setting& setting,
                                     const SecretKey& key,
                                     const Integer& challenge) {
@@ -37,8 +38,8 @@ std::optional<Ideal> ChallengeIdeal(const Setting& setting,
       "steps of the challenge's gcd", setting.limits);
   if (!ideal) return std::nullopt;
 
-  // A kernel above (0, 0) starts with the endomorphism 1 - i, which is left
-  // out.
+  // If the kernel lies above (0, 0), the isogeny starts with the endomorphism
+  // 1 - i. Remove that by multiplying by its inverse, (1 + i)/2.
   const uint64_t keep = kernel.p.Bits(0, 1);
   const Quaternion inverse = {{1, 1}, {0, 0}};
   ideal->norm = Select(keep, ideal->norm, ideal->norm >> 1);
@@ -54,7 +55,8 @@ struct Response {
   Int degree;
 };
 
-// A uniform element of the lattice among those of odd degree below 2^(e - 1).
+// Draws a uniformly random element of the lattice among those of odd degree
+// below 2^(e - 1).
 std::optional<Response> DrawResponse(const Setting& setting,
                                      const quaternion::ProductLattice& lattice,
                                      Stream& stream) {
@@ -84,9 +86,9 @@ std::optional<Response> DrawResponse(const Setting& setting,
       });
 }
 
-// α stands for the response between the isogenies of the commitment's shortest
-// ideal and of J. The two plans have other isogenies to their curves, and this
-// corrects for both.
+// Returns ResponsePlan::link. α represents the response relative to the
+// isogenies of the commitment's shortest ideal and of J. The two plans use
+// other isogenies to reach their curves, so the matrix corrects for both.
 Matrix Link(const Setting& setting, const CurvePlan& commitment,
             const Response& response, const Int& j_norm, const CurvePlan& far) {
   const Endomorphisms& action = Endomorphisms::Of(setting.parameters.prime);

@@ -1,4 +1,5 @@
-// One level of SQIsign as a whole algorithm, which signs as well as verifies.
+// Declares one level of SQIsign as a complete algorithm, which signs as well as
+// verifies.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_SCHEME_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_SCHEME_H_
@@ -13,7 +14,7 @@ namespace isosign::sqisign {
 
 class Scheme final : public VerifyingScheme {
  public:
-  // `parameters` must outlive the scheme. Only tests have other limits.
+  // `parameters` must outlive the scheme. Only tests give `limits`.
   explicit Scheme(const Parameters& parameters,
                   integer::Limits limits = integer::Limits());
 

@@ -43,10 +43,11 @@ std::optional<SecretKey> DecodeSecretKey(const Setting& setting,
            IsBelow(least_bits - 1, BitLength(norm));
   sound &= IsLess(x, norm) & IsLess(y, norm);
   const integer::Gaussian rho = {x << 1, (y << 1) + 1};
-  // A norm that is even or 1 is refused anyway, and cannot be a modulus.
+  // A norm that is even or 1 cannot be a modulus, so use 3 in its place. Such a
+  // key is refused anyway.
   const integer::Divisor modulus(
       Select(IsOdd(norm) & IsLess(1, norm), norm, 3));
-  // The widths in Sign rest on a prime norm. One test of Fermat's takes a fixed
+  // The widths in Sign assume a prime norm. A single Fermat test takes a fixed
   // time, unlike a search.
   sound &=
       IsEqual(integer::OddModulus(modulus).Power(2, modulus.value() - 1), 1);
@@ -56,7 +57,7 @@ std::optional<SecretKey> DecodeSecretKey(const Setting& setting,
   const Integer determinant = matrix.p.p * matrix.q.q - matrix.p.q * matrix.q.p;
   sound &= IsNormal(matrix, parameters.challenge_bits) & determinant.Bits(0, 1);
 
-  // Every key that KeyGen made is sound, so this says nothing about one.
+  // The result is safe to reveal, because every key that KeyGen makes passes.
   if (Declassified(sound) == 0) return std::nullopt;
   return SecretKey{{norm.Narrow(bits), rho.Narrow(bits + 1)}, matrix};
 }

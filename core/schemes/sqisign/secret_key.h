@@ -1,4 +1,4 @@
-// SQIsign's secret key, and its bytes.
+// Defines SQIsign's secret key and its encoding.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_SECRET_KEY_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_SECRET_KEY_H_
@@ -15,17 +15,20 @@ namespace isosign::sqisign {
 struct SecretKey {
   // The ideal that leads to the public key's curve. Its norm is a prime.
   quaternion::InertIdeal ideal;
-  // M_sk: the key's hinted basis, in the image of (P0, Q0), modulo 2^λ.
+  // M_sk: the matrix of the public key's hinted basis in terms of the image of
+  // (P0, Q0), modulo 2^λ.
   Matrix matrix;
 };
 
-// The reference's bytes, which start with its encoding of the public key.
+// Encodes the key as the reference does. The bytes start with the reference's
+// encoding of the public key.
 Secret EncodeSecretKey(const Parameters& parameters, ByteView public_key,
                        const SecretKey& key);
 
-// Checks the length, the public key, the ranges, the congruence and that the
-// norm is a probable prime, in constant time. It does not check that the ideal
-// leads to the public key's curve.
+// Decodes a secret key in constant time, or returns nullopt if it is malformed.
+// It checks the length, the public key, the ranges, that 4N divides |ρ|² + p,
+// that the norm N is a probable prime, and that the matrix is normal and
+// invertible. It does not check that the ideal leads to the public key's curve.
 std::optional<SecretKey> DecodeSecretKey(const Setting& setting,
                                          ByteView public_key,
                                          const Secret& bytes);

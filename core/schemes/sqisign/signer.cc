@@ -19,9 +19,10 @@ absl::Status TooManyAttempts(const Scheme& scheme) {
                                           kMostAttempts, " attempts in a row"));
 }
 
-// M_sk. The scaled basis is in terms of the plan's images, and is too large by
-// the logarithm of their pairing. That is the start basis's logarithm times the
-// plan's degree, and the degree cancels against the plan's correction.
+// Returns the secret matrix M_sk. `scaled_basis` is in terms of the plan's
+// images, and has the logarithm of their pairing as an extra factor. That
+// factor is the start basis's logarithm times the plan's degree, and the degree
+// cancels against the plan's correction.
 Matrix KeyMatrix(const Parameters& parameters, const CurvePlan& plan,
                  const Matrix& scaled_basis) {
   const Endomorphisms& action = Endomorphisms::Of(parameters.prime);
@@ -136,7 +137,9 @@ Task<std::optional<Bytes>> KeySigner::SignFromSeed(const Statement& statement,
 
   response.signature.challenge = ideals.challenge;
   const Secret signature = EncodeSignature(parameters, response.signature);
-  // The verifier sees only what the caller is about to, if all is well.
+  // Verify the signature before releasing it. This copy is safe to declassify
+  // because, unless there is a fault, the caller is about to get the same
+  // bytes.
   const Secret shown(signature.Expose());
   Declassify(shown.Expose().data(), shown.size());
   const Verdict verdict =

@@ -14,32 +14,33 @@ namespace isosign::sqisign {
 
 class Scheme;
 
-// The reference's KeyGen for a seed of kSeedSize bytes. Gives nothing if it
-// must start again from another seed.
+// Runs the reference's KeyGen on a seed of kSeedSize bytes. Returns nullopt if
+// the caller must start again with another seed.
 Task<std::optional<KeyPair>> GenerateFromSeed(const Scheme& scheme,
                                               Secret seed);
 
-// Tries seeds that are derived from the entropy, until one gives a key.
+// Generates a key, by trying seeds derived from the entropy until one works.
 Task<KeyPair> GenerateKey(const Scheme& scheme, Secret entropy);
 
 class KeySigner final : public Signer {
  public:
-  // A malformed key is INVALID_ARGUMENT.
+  // Decodes and checks a key pair. A malformed key is INVALID_ARGUMENT.
   static Task<std::shared_ptr<const KeySigner>> Load(const Scheme& scheme,
                                                      KeyPair pair);
 
-  // For Load alone.
+  // Only Load should call this.
   KeySigner(const Scheme& scheme, Secret encoded, const SecretKey& key,
             std::shared_ptr<const KeyVerifier> verifier);
   ~KeySigner() override;
 
-  // Tries seeds that are derived from the entropy, the key and the message,
-  // until one gives a signature.
+  // Signs, by trying seeds derived from the entropy, the key and the message
+  // until one works.
   Task<Bytes> Sign(Statement statement, Secret entropy) const override;
 
-  // The reference's Sign for a seed of kSeedSize bytes, which must never serve
-  // twice. Gives nothing if it must start again from another seed. A signature
-  // that does not verify is not given out, and is an INTERNAL error.
+  // Runs the reference's Sign on a seed of kSeedSize bytes, which must never be
+  // used twice. Returns nullopt if the caller must start again with another
+  // seed. A signature that does not verify is withheld, and the task fails with
+  // INTERNAL.
   Task<std::optional<Bytes>> SignFromSeed(const Statement& statement,
                                           Secret seed) const;
 

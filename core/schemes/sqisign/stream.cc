@@ -13,8 +13,9 @@ using integer::Int;
 Interval::Interval(const Int& low, const Int& high, uint64_t width)
     : low_(low),
       size_(high - low + 1),
-      // A secret bound comes from the fresh commitment or from earlier draws,
-      // and never from the key alone. This shows its length to within 8 bits.
+      // This reveals the length of the bound to within 8 bits. That is safe
+      // because a secret bound comes from the fresh commitment or from earlier
+      // draws, and never from the key alone.
       bytes_(Declassified(BytesForBits(width + 64))),
       last_bits_((width + 63) % 8 + 1) {}
 
@@ -22,8 +23,8 @@ Stream::Stream(const Secret& seed, std::string_view domain) : input_(seed) {
   input_.Append(AsBytes(domain));
 }
 
-// OpenSSL 3.0 squeezes a hash only once, so a stream that runs out is computed
-// again at a greater length.
+// OpenSSL 3.0 can read an XOF's output only once, so a stream that runs out is
+// computed again at a greater length.
 std::span<uint8_t> Stream::Take(size_t size) {
   if (taken_ + size > output_.size()) {
     constexpr size_t kLeastSize = 2048;

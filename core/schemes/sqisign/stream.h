@@ -1,4 +1,5 @@
-// SQIsign's streams of randomness. See "Randomness" in
+// Implements SQIsign's streams of randomness, from which the signer draws
+// integers exactly as the reference does. See "Randomness" in
 // docs/specifications/sqisign-signing.md.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_STREAM_H_
@@ -14,16 +15,17 @@
 
 namespace isosign::sqisign {
 
-// The bytes of the seed of one KeyGen or Sign.
+// The size in bytes of the seed of one KeyGen or Sign.
 inline constexpr size_t kSeedSize = 48;
 
-// The integers from `low` to `high`, and how the reference draws one of them.
-// The ends may be secret, but the number of bytes in a draw becomes public.
+// The integers from `low` to `high` inclusive, and the number of bits that the
+// reference reads to draw one of them. The bounds may be secret, but the number
+// of bytes in a draw becomes public.
 class Interval {
  public:
-  // `width` is the one that the reference declares for `high`.
+  // `width` is the number of bits that the reference declares for `high`.
   Interval(const integer::Int& low, const integer::Int& high, uint64_t width);
-  // With the usual width, which is one more than the length of `high`.
+  // Uses the usual width, which is one more than the bit length of `high`.
   Interval(const integer::Int& low, const integer::Int& high)
       : Interval(low, high, BitLength(high) + 1) {}
 
@@ -31,22 +33,23 @@ class Interval {
   friend class Stream;
 
   integer::Int low_;
+  // The number of integers in the interval, and the number of bytes in a draw.
   integer::Divisor size_;
   size_t bytes_;
-  // How many bits of the last byte are kept, from 1 to 8.
+  // The number of bits of the last byte that are kept, from 1 to 8.
   uint64_t last_bits_;
 };
 
-// SHAKE256(seed ‖ domain).
+// A stream of random integers, read from the output of SHAKE256(seed ‖ domain).
 class Stream {
  public:
   Stream(const Secret& seed, std::string_view domain);
 
-  // A uniform integer of the interval.
+  // Returns a uniformly random integer from the interval.
   integer::Int Draw(const Interval& interval);
 
  private:
-  // The next bytes. The caller may change them.
+  // Returns the next `size` bytes. The caller may change them.
   std::span<uint8_t> Take(size_t size);
 
   Secret input_;

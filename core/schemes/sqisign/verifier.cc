@@ -32,8 +32,9 @@ Task<Verdict> KeyVerifier::Verify(Statement statement, Bytes signature) const {
 
 Task<Integer> KeyVerifier::Challenge(Element commitment,
                                      ByteView message) const {
-  // A worker goes on with all the jobs of its batch in turn, so a long hash
-  // here would hold up every other caller. That waits in a queue instead.
+  // A worker resumes the jobs of its batch one after another, so a long hash
+  // here would delay every other caller. A long message is hashed in a scalar
+  // step instead, which waits in a queue.
   constexpr size_t kShortMessageSize = 16 << 10;
   if (message.size() <= kShortMessageSize) {
     co_return HashToChallenge(scheme_.parameters, public_key_, commitment,

@@ -14,22 +14,23 @@ class VerifyingScheme;
 
 class KeyVerifier final : public Verifier {
  public:
-  // `public_key` is in the reference's encoding. A malformed one is
-  // INVALID_ARGUMENT.
+  // Decodes a public key in the reference's encoding, and finds its basis. A
+  // malformed key is INVALID_ARGUMENT.
   static Task<std::shared_ptr<const KeyVerifier>> Load(
       const VerifyingScheme& scheme, Bytes public_key);
 
-  // For Load alone.
+  // Only Load should call this.
   KeyVerifier(const VerifyingScheme& scheme, Bytes public_key,
               const KeyRound& key);
 
   Task<Verdict> Verify(Statement statement, Bytes signature) const override;
 
-  // The same without copies. The caller keeps both alive while it waits.
+  // Like Verify, but without copying its arguments. The caller must keep both
+  // alive while it waits.
   Task<Verdict> Check(ByteView message, ByteView signature) const;
 
-  // The challenge for a commitment under this key. The caller keeps the message
-  // alive while it waits.
+  // Computes the challenge for a commitment and a message under this key. The
+  // caller must keep the message alive while it waits.
   Task<Integer> Challenge(Element commitment, ByteView message) const;
 
  private:

@@ -31,7 +31,8 @@ void ExpandKey(const Parameters& parameters,
               AffineBasis{std::move(p), std::move(q), std::move(difference)});
 }
 
-// Refuses the rounds in which `passed` is clear, unless an earlier check has.
+// Records `refusal` in the rounds in which `passed` is clear, unless an earlier
+// check has refused them.
 void Check(const VerifyBatch& batch, const Mask& passed, Refusal refusal) {
   for (size_t i = 0; i < batch.size(); ++i) {
     if (!passed[i] && batch[i].refusal == Refusal::kNone) {
@@ -40,7 +41,7 @@ void Check(const VerifyBatch& batch, const Mask& passed, Refusal refusal) {
   }
 }
 
-// The coefficient of E_chl.
+// Returns the coefficient of E_chl.
 Fp2 FindChallengeCurve(const Parameters& parameters, const VerifyBatch& batch) {
   const Fp2 a = batch.Load([](const VerifyRound& r) { return r.key->key.a; });
   const Basis basis = Basis::Load(
@@ -53,13 +54,14 @@ Fp2 FindChallengeCurve(const Parameters& parameters, const VerifyBatch& batch) {
   ChallengeCurve curve =
       WalkChallenge(batch.inverter(), a, kernel, parameters.challenge_bits);
   Check(batch, curve.has_kernel, Refusal::kChallengeKernel);
-  // No input fails this check alone. After a sound walk the point has order 4
-  // on a smooth curve, and is not above (0, 0), so all six models exist.
+  // No input can pass the previous check and fail this one. After a valid walk
+  // the point has order 4 on a smooth curve, and is not above (0, 0), so all
+  // six models exist.
   Check(batch, curve.has_model, Refusal::kChallengeModel);
   return std::move(curve.a);
 }
 
-// E_chl, with the signature's matrix applied to its hinted basis.
+// Returns E_chl, with the signature's matrix applied to its hinted basis.
 theta::Side ChallengeSide(const Parameters& parameters,
                           const VerifyBatch& batch) {
   const int bits = parameters.response_torsion();
@@ -87,7 +89,7 @@ theta::Side ChallengeSide(const Parameters& parameters,
   return {std::move(a), std::move(p), std::move(q)};
 }
 
-// E_aux, with its hinted basis.
+// Returns E_aux, with its hinted basis.
 theta::Side AuxiliarySide(const Parameters& parameters,
                           const VerifyBatch& batch) {
   Fp2 a =
@@ -105,17 +107,18 @@ void RecoverCommitment(const Parameters& parameters, const VerifyBatch& batch) {
       parameters.response_length);
   Check(batch, chain.gluing.exact_orders, Refusal::kGluingOrder);
   Check(batch, chain.gluing.independent, Refusal::kGluingDependent);
-  // No input fails this check alone. Independent points of order 4 pair to ±i
-  // on each curve, and x-coordinates leave a sign free to make those cancel.
+  // No input can pass the previous checks and fail this one. Independent points
+  // of order 4 pair to ±i on each curve, and x-coordinates leave a sign free to
+  // make those cancel.
   Check(batch, chain.gluing.isotropic, Refusal::kGluingNotIsotropic);
   Check(batch, chain.gluing.generic, Refusal::kGluingDegenerate);
   Check(batch, chain.steps.generic, Refusal::kStepDegenerate);
   Check(batch, chain.steps.isotropic, Refusal::kStepNotIsotropic);
   Check(batch, chain.splitting.is_product, Refusal::kSplittingNotProduct);
 
-  // Only a last step that degenerates fails this, and it does so with zeros. No
-  // input gives a singular factor otherwise, since a sound step ends on a
-  // smooth surface.
+  // This check fails only if the last isogeny is degenerate, which gives zero
+  // coordinates. No input gives a singular factor otherwise, since a valid
+  // isogeny ends on a smooth surface.
   Mask smooth = chain.splitting.smooth;
   const GreatestModel model(batch.inverter(), chain.factors[1].null, smooth);
   Check(batch, smooth, Refusal::kSplittingSingular);

@@ -1,6 +1,6 @@
-// The verifier's arithmetic. A round is one key or one signature, and every
-// round runs the same instructions, whatever its bytes. See "Verifying" in
-// docs/specifications/sqisign.md.
+// Defines the steps that do the verifier's arithmetic. A round is one key or
+// one signature, and every round runs the same instructions, whatever its
+// bytes. See "Verifying" in docs/specifications/sqisign.md.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_VERIFIER_STEPS_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_VERIFIER_STEPS_H_
@@ -13,14 +13,15 @@
 
 namespace isosign::sqisign {
 
-// Finds the hinted basis of a public key. The round fails if that is
-// degenerate.
+// A round of `expand_key`, which finds the hinted basis of a public key. The
+// round fails if that basis is degenerate.
 struct KeyRound {
   HintedCurve key;
   StoredBasis basis;
 };
 
-// Finds the curve that a signature commits to.
+// A round of `recover_commitment`, which finds the curve that a signature
+// commits to. The round never fails: a bad signature sets `refusal` instead.
 struct VerifyRound {
   const KeyRound* key;
   Signature signature;
@@ -30,7 +31,8 @@ struct VerifyRound {
   Element commitment;
 };
 
-// Hashes a commitment with a long message.
+// A round of `hash_long_message`, which computes the challenge from a
+// commitment and a long message.
 struct HashRound {
   ByteView public_key;
   Element commitment;
@@ -47,16 +49,17 @@ struct VerifierSteps {
   batch::ScalarStep<HashRound> hash_long_message;
 };
 
-// The curve at the end of the challenge's isogeny.
+// The curve E_chl at the end of the challenge's isogeny.
 struct ChallengeCurve {
   Fp2 a;
-  // The rounds whose kernel was sound, and those that have a model.
+  // The rounds whose kernel was valid, and those whose curve has a greatest
+  // model.
   Mask has_kernel;
   Mask has_model;
 };
 
-// Divides the curve with coefficient `a` by [4]point. `point` should have the
-// order 2^(bits + 2), and `bits` is even.
+// Returns the greatest model of the quotient of the curve with coefficient `a`
+// by [4]point. `point` should have order 2^(bits + 2), and `bits` must be even.
 ChallengeCurve WalkChallenge(Inverter& inverter, const Fp2& a,
                              const Point& point, int bits);
 

@@ -1,4 +1,4 @@
-// One level of SQIsign as an algorithm that only verifies.
+// Declares one level of SQIsign as an algorithm that only verifies.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SQISIGN_VERIFYING_SCHEME_H_
 #define ISOSIGN_CORE_SCHEMES_SQISIGN_VERIFYING_SCHEME_H_
@@ -11,8 +11,8 @@
 
 namespace isosign::sqisign {
 
-// Generate and LoadSigner return UNIMPLEMENTED. Scheme, in scheme.h, derives
-// from this class and adds the signer.
+// SQIsign without its signer: Generate and LoadSigner return UNIMPLEMENTED.
+// Scheme, in scheme.h, derives from this class and adds the signer.
 class VerifyingScheme : public EnvelopedAlgorithm {
  public:
   // `parameters` must outlive the scheme.
