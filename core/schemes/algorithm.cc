@@ -10,7 +10,7 @@
 namespace isosign {
 namespace {
 
-// The layout that `key` has, with or without its header.
+// Returns the layout that `key` matches, with or without its header.
 absl::StatusOr<const KeyLayout*> FindLayout(const Algorithm& algorithm,
                                             ByteView key) {
   const auto refuse = [&](const auto&... why) {

@@ -1,8 +1,8 @@
-// The interface between the schemes and everything that uses them.
+// Defines the interface between the schemes and everything that uses them.
 //
 // Every operation is a task for the engine. A Signer or Verifier is immutable,
-// serves any number of tasks at once, and must outlive them. `entropy` is
-// FreshEntropy() everywhere but in tests.
+// serves any number of tasks at once, and must outlive them. Every `entropy`
+// argument comes from FreshEntropy(), except in tests.
 
 #ifndef ISOSIGN_CORE_SCHEMES_ALGORITHM_H_
 #define ISOSIGN_CORE_SCHEMES_ALGORITHM_H_
@@ -29,7 +29,8 @@ using batch::Task;
 class ProofChecker;  // These two are in undeniable.h.
 class Prover;
 
-// The answer to a check that ran to its end. Not reaching one is an error.
+// The result of a check that ran to completion. A check that cannot finish
+// gives an error status instead.
 class [[nodiscard]] Verdict {
  public:
   static Verdict Valid() { return {true, ""}; }
@@ -38,7 +39,8 @@ class [[nodiscard]] Verdict {
   }
 
   bool valid() const { return valid_; }
-  // Why it is invalid. Never holds a caller's bytes.
+  // Returns why the verdict is invalid. The text never includes a caller's
+  // bytes.
   const std::string& reason() const { return reason_; }
 
  private:
@@ -51,12 +53,13 @@ class [[nodiscard]] Verdict {
 
 struct KeyPair {
   Secret private_key;
-  // Names its algorithm: DER SubjectPublicKeyInfo for a standard one, and the
-  // format of envelope.h for ours.
+  // The encoded public key, which names its algorithm. It is a DER
+  // SubjectPublicKeyInfo for a standard algorithm, and has the format of
+  // envelope.h for the others.
   Bytes public_key;
 };
 
-// SHA-256 of an encoded public key.
+// Returns the SHA-256 digest of an encoded public key.
 Bytes Fingerprint(ByteView public_key);
 
 // One form of an algorithm's encoded public keys: a fixed header, and then the
@@ -69,72 +72,83 @@ struct KeyLayout {
   size_t bare_size = 0;
 };
 
+// A private key that has been loaded and is ready to sign.
 class Signer {
  public:
   virtual ~Signer() = default;
   virtual Task<Bytes> Sign(Statement statement, Secret entropy) const = 0;
-  // Null unless the algorithm is undeniable.
+  // Returns the key's Prover, or null unless the algorithm is undeniable.
   virtual const Prover* prover() const { return nullptr; }
 };
 
+// A public key that has been checked and is ready to verify.
 class Verifier {
  public:
   virtual ~Verifier() = default;
-  // Any bytes at all get a verdict in bounded time. An undeniable algorithm
-  // gives FAILED_PRECONDITION, which points to Confirm and Disavow.
+  // Checks `signature`. Any bytes at all get a verdict in bounded time. An
+  // undeniable algorithm fails with FAILED_PRECONDITION, whose message points
+  // to Confirm and Disavow.
   virtual Task<Verdict> Verify(Statement statement, Bytes signature) const = 0;
-  // Null unless the algorithm is undeniable.
+  // Returns the key's ProofChecker, or null unless the algorithm is undeniable.
   virtual const ProofChecker* proof_checker() const { return nullptr; }
 };
 
 enum class Operation { kGenerate, kSign, kVerify, kProve, kCheckProof };
 
+// A signature scheme with one set of parameters, such as "isopok-p434". It
+// generates and loads keys.
 class Algorithm {
  public:
   virtual ~Algorithm() = default;
 
   virtual const AlgorithmInfo& info() const = 0;
-  // For batch::JobOptions. It leaves out the hashing of a long message.
+  // Returns the estimated cost of `operation`, for batch::JobOptions. It leaves
+  // out the hashing of a long message.
   virtual batch::Work Cost(Operation operation) const = 0;
-  // The same for LoadSigner and LoadVerifier.
+  // Returns the estimated cost of LoadSigner or LoadVerifier.
   virtual batch::Work LoadCost() const { return Cost(Operation::kGenerate); }
 
   virtual Task<KeyPair> Generate(Secret entropy) const = 0;
 
-  // These do the checks and the precomputation that a key needs once, so keep
-  // the result. A malformed key is INVALID_ARGUMENT.
+  // These load a key. They do the checks and the precomputation that a key
+  // needs only once, so keep the result. A malformed key is INVALID_ARGUMENT.
   virtual Task<std::shared_ptr<const Signer>> LoadSigner(KeyPair key) const = 0;
   virtual Task<std::shared_ptr<const Verifier>> LoadVerifier(
       Bytes public_key) const = 0;
 
-  // Whether the encoding names this algorithm; not whether the key is sound.
+  // Returns whether the key's header names this algorithm. It does not check
+  // that the key is valid.
   virtual bool Recognizes(ByteView public_key) const = 0;
 
-  // The forms of its public keys, the one that Generate gives first. No two
-  // have the same size, bare or encoded.
+  // Returns the forms of the algorithm's public keys. The first is the one that
+  // Generate produces. No two have the same size, bare or encoded.
   virtual std::span<const KeyLayout> KeyLayouts() const { return {}; }
 
-  // The first bytes of the fingerprint of the key that `signature` claims.
-  // None for a bare signature, or for bytes without this algorithm's header.
+  // Returns the key hint in the header of `signature`: the first bytes of the
+  // fingerprint of the key that it claims to be from. Returns nullopt for a
+  // bare signature, or for bytes without this algorithm's header.
   virtual std::optional<ByteView> KeyHint(ByteView /*signature*/) const {
     return std::nullopt;
   }
 
-  // Whether every signature carries such a hint. If not, a verifier that holds
-  // several versions of a key must try each of them.
+  // Returns whether every signature carries a key hint. If not, a verifier that
+  // holds several versions of a key must try each of them.
   virtual bool SignaturesNameKey() const { return false; }
 
-  // Whether LoadSigner refuses every private key that does not belong to its
-  // public key. If not, only Sign finds that out, and then fails.
+  // Returns whether LoadSigner refuses every private key that does not belong
+  // to its public key. If not, some mismatches are found only by Sign, which
+  // then fails.
   virtual bool LoadChecksKeyPair() const { return true; }
 };
 
-// Adds the header to a bare key, and gives an encoded one as it is. Only the
-// length tells them apart, since a bare key may start with any bytes. Any other
-// length or header is INVALID_ARGUMENT. LoadVerifier checks the key itself.
+// Returns the encoded form of a public key: it adds the header to a bare key,
+// and leaves an encoded key unchanged. Only the length tells them apart, since
+// a bare key may start with any bytes. Any other length or header is
+// INVALID_ARGUMENT. LoadVerifier checks the key itself.
 absl::StatusOr<Bytes> ToEncodedKey(const Algorithm& algorithm, ByteView key);
 
-// The reverse: it takes the same inputs, and gives the key without its header.
+// Returns a public key without its header. It accepts the same inputs as
+// ToEncodedKey.
 absl::StatusOr<Bytes> ToBareKey(const Algorithm& algorithm, ByteView key);
 
 }  // namespace isosign

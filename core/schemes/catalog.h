@@ -1,5 +1,6 @@
-// The one place that names every algorithm, in the order in which they are
-// shown. verifiers.cc and registry.cc each make their list from it.
+// The catalog is the one place that names every algorithm, in the order in
+// which they are shown. verifiers.cc and registry.cc each make their list from
+// it.
 
 #ifndef ISOSIGN_CORE_SCHEMES_CATALOG_H_
 #define ISOSIGN_CORE_SCHEMES_CATALOG_H_
@@ -10,7 +11,8 @@
 
 namespace isosign {
 
-// SQIsign at NIST's levels I, III and V, either whole or for verifying only.
+// The SQIsign algorithms for NIST's levels I, III and V. They are either
+// complete or able only to verify.
 struct SqisignLevels {
   const Algorithm& p324;
   const Algorithm& p500;

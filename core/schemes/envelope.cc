@@ -31,7 +31,8 @@ bool EnvelopedAlgorithm::Recognizes(ByteView public_key) const {
 }
 
 std::optional<ByteView> EnvelopedAlgorithm::KeyHint(ByteView signature) const {
-  // A signature's header starts as a key's does.
+  // Recognizes also works here, since a signature's header starts with the same
+  // two bytes as a key's.
   if (!SignaturesNameKey() || signature.size() < kSignatureHeaderSize ||
       !Recognizes(signature)) {
     return std::nullopt;
@@ -60,7 +61,8 @@ absl::StatusOr<ByteView> EnvelopedAlgorithm::UnwrapKey(
 
 absl::Status EnvelopedAlgorithm::CheckPair(const KeyPair& pair,
                                            const Secret& body) const {
-  // It is the true public key of this private key.
+  // This is safe to reveal, because it is the true public key of this private
+  // key.
   if (Declassified(WrapKey(body.Expose())) == pair.public_key)
     return absl::OkStatus();
   return BadPublicKey("it does not belong to the private key");

@@ -1,12 +1,13 @@
-// The framing of our own public keys and signatures.
+// Defines the headers of the public keys and signatures of every algorithm
+// except the standard ones. The numbers are sizes in bytes.
 //
 //   public key:  format (1) || algorithm id (1) || the scheme's bytes
 //   signature:   format (1) || algorithm id (1) || key hint (16) || the rest
 //
 // The key hint is the start of the key's fingerprint. An undeniable signature
 // has no header, since it must not name a key. Nor has a SQIsign signature,
-// which other implementations must be able to read. DER starts with 0x30, so no
-// format number may be that.
+// which other implementations must be able to read. DER starts with 0x30, so
+// that is never a format number.
 
 #ifndef ISOSIGN_CORE_SCHEMES_ENVELOPE_H_
 #define ISOSIGN_CORE_SCHEMES_ENVELOPE_H_
@@ -26,7 +27,7 @@ inline constexpr size_t kKeyHeaderSize = 2;
 inline constexpr size_t kKeyHintSize = 16;
 inline constexpr size_t kSignatureHeaderSize = kKeyHeaderSize + kKeyHintSize;
 
-// The base of every algorithm whose formats are ours.
+// The base class of every algorithm that uses these headers.
 class EnvelopedAlgorithm : public Algorithm {
  public:
   const AlgorithmInfo& info() const final { return info_; }
@@ -35,18 +36,24 @@ class EnvelopedAlgorithm : public Algorithm {
   std::optional<ByteView> KeyHint(ByteView signature) const final;
   bool SignaturesNameKey() const final;
 
+  // Returns the encoded public key: the header, followed by `body`.
   Bytes WrapKey(ByteView body) const;
-  // Checks the header, and that the key has info().max_public_key_size bytes.
+  // Returns the body of a public key, after checking its header and that the
+  // key has info().max_public_key_size bytes.
   absl::StatusOr<ByteView> UnwrapKey(ByteView public_key) const;
-  // Checks that a pair's public key has the body that its private key gives.
-  // Under two public keys, repeated entropy would meet two challenges.
+  // Checks that the pair's public key has the body `body`, which the caller
+  // derived from the private key. If one private key could sign under two
+  // public keys, repeated entropy would make it answer two challenges for the
+  // same commitments.
   absl::Status CheckPair(const KeyPair& pair, const Secret& body) const;
 
+  // Returns the header of the signatures that `public_key` verifies.
   Bytes SignatureHeader(ByteView public_key) const;
-  // Invalid unless `signature` starts with SignatureHeader(public_key).
+  // Returns an invalid verdict unless `signature` starts with
+  // SignatureHeader(public_key).
   Verdict CheckHeader(ByteView public_key, ByteView signature) const;
 
-  // Both are INVALID_ARGUMENT.
+  // These return the INVALID_ARGUMENT error for a malformed key.
   absl::Status BadPublicKey(std::string_view why) const;
   absl::Status BadPrivateKey() const;
 

@@ -1,4 +1,4 @@
-// What an algorithm is, and how far it can be trusted.
+// Describes an algorithm: its name, its limits, and how far it can be trusted.
 
 #ifndef ISOSIGN_CORE_SCHEMES_INFO_H_
 #define ISOSIGN_CORE_SCHEMES_INFO_H_
@@ -12,32 +12,35 @@
 
 namespace isosign {
 
+// Whether anyone can verify a signature, or only the signer can prove it valid.
 enum class Kind { kSignature, kUndeniable };
 
 enum class Security { kStandard, kExperimental, kBroken };
 
-// "standard", "experimental" or "broken".
+// Returns "standard", "experimental" or "broken".
 const char* SecurityName(Security security);
 
 struct AlgorithmInfo {
   std::string name;
   Kind kind = Kind::kSignature;
   Security security = Security::kBroken;
-  // What is known of its security, in a phrase.
+  // A phrase that says what is known of the algorithm's security.
   std::string security_note;
-  // The digest that it signs; none if it signs the message itself.
+  // The digest that the algorithm signs, or nullopt if it signs the message
+  // itself.
   std::optional<DigestKind> digest;
+  // Whether a signature can be bound to a context string.
   bool binds_context = false;
   size_t max_public_key_size = 0;
   size_t max_signature_size = 0;
 };
 
-// The note of every scheme that publishes images of torsion points.
+// The security note of every scheme that publishes images of torsion points.
 inline constexpr char kSidhAttackNote[] =
     "the 2022 attacks on SIDH recover the private key from the public key";
 
-// FAILED_PRECONDITION for a broken algorithm unless `allow_broken`. The error
-// says why, and names the flag.
+// Returns FAILED_PRECONDITION for a broken algorithm unless `allow_broken` is
+// set. The message says why it is broken, and names --allow-broken.
 absl::Status CheckAllowed(const AlgorithmInfo& algorithm, bool allow_broken);
 
 }  // namespace isosign

@@ -1,4 +1,5 @@
-// The algorithms with their signers. Code that only verifies uses verifiers.h.
+// Provides the list of all algorithms, including their signers. Code that only
+// verifies uses verifiers.h.
 
 #ifndef ISOSIGN_CORE_SCHEMES_REGISTRY_H_
 #define ISOSIGN_CORE_SCHEMES_REGISTRY_H_
@@ -19,7 +20,7 @@ const AlgorithmList& AllAlgorithms();
 // Returns the algorithm that `isosign key create` uses when it is given none.
 const Algorithm& DefaultAlgorithm();
 
-// These are short for the methods of AllAlgorithms(), which document them.
+// These are shorthand for the methods of AllAlgorithms(), which document them.
 std::span<const Algorithm* const> Algorithms();
 absl::StatusOr<const Algorithm*> FindAlgorithm(const std::string& name);
 absl::StatusOr<const Algorithm*> AlgorithmOfKey(ByteView public_key);

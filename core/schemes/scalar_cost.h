@@ -1,4 +1,4 @@
-// The costs of work that has no field arithmetic, for admission.
+// Estimates the cost of work that has no field arithmetic, for admission.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SCALAR_COST_H_
 #define ISOSIGN_CORE_SCHEMES_SCALAR_COST_H_
@@ -9,14 +9,15 @@
 
 namespace isosign {
 
-// Work that takes this long on the CPU of docs/reference/performance.md, where
-// a product of words takes about a nanosecond. The engine scales it to the CPU
-// at hand.
+// Returns the cost of work that takes `microseconds` on the CPU of
+// docs/reference/performance.md, where a product of words takes about a
+// nanosecond. The engine scales it to the CPU that it runs on.
 constexpr batch::Work ScalarCost(double microseconds) {
   return {.word_products = 1000 * microseconds};
 }
 
-// One pass of SHAKE256, our slowest hash, over this many bytes.
+// Returns the cost of hashing `bytes` bytes once with SHAKE256, our slowest
+// hash.
 constexpr batch::Work HashCost(size_t bytes) {
   constexpr double kBytesInMicrosecond = 600;
   return ScalarCost(static_cast<double>(bytes) / kBytesInMicrosecond);

@@ -1,4 +1,5 @@
-// What a signature is about: a message or its digest, and a context.
+// Defines Statement, which is what a signature is about: a message or its
+// digest, and a context string.
 
 #ifndef ISOSIGN_CORE_SCHEMES_STATEMENT_H_
 #define ISOSIGN_CORE_SCHEMES_STATEMENT_H_
@@ -13,12 +14,15 @@
 
 namespace isosign {
 
+// The maximum size of a context string, in bytes.
 inline constexpr size_t kMaxContextSize = 255;
-// For an algorithm that signs the message itself.
+// The maximum size of a message, for an algorithm that signs the message itself
+// and not a digest.
 inline constexpr size_t kMaxMessageSize = 4 << 20;
 
-// A statement has been checked against one algorithm's rules. The errors are
-// INVALID_ARGUMENT, and name the rule.
+// A message or digest and a context string, which have been checked against one
+// algorithm's rules. The factories return INVALID_ARGUMENT with a message that
+// names the broken rule.
 class Statement {
  public:
   static absl::StatusOr<Statement> FromMessage(const AlgorithmInfo& algorithm,
@@ -28,7 +32,7 @@ class Statement {
                                               DigestKind kind, ByteView digest,
                                               ByteView context);
 
-  // The digest, or the message where the algorithm takes no digest.
+  // Returns the digest, or the message if the algorithm takes no digest.
   ByteView data() const { return data_; }
   ByteView context() const { return context_; }
 

@@ -8,6 +8,8 @@
 namespace isosign {
 namespace {
 
+// Returns the verifier's commitment: a hash that binds the key, the claim and
+// the challenge, and hides the challenge behind the nonce.
 Bytes CommitToChallenge(const std::string& algorithm, ByteView public_key,
                         const Claim& claim, const Opening& opening) {
   return Xof(algorithm, "verifier commitment")
@@ -63,7 +65,8 @@ Task<std::unique_ptr<ProofSigner>> ProofSigner::Commit(
 }
 
 absl::StatusOr<Bytes> ProofSigner::Respond(const Opening& opening) {
-  // Answers to two challenges for one commitment give the private key away.
+  // Use the responder at most once, since answers to two challenges for one
+  // commitment reveal the private key.
   const std::unique_ptr<Responder> responder = std::move(commitment_.responder);
   if (responder == nullptr) {
     return absl::FailedPreconditionError(

@@ -1,4 +1,4 @@
-// The list of algorithms for code that only verifies.
+// Provides the list of algorithms for code that only verifies.
 
 #ifndef ISOSIGN_CORE_SCHEMES_VERIFIERS_H_
 #define ISOSIGN_CORE_SCHEMES_VERIFIERS_H_
@@ -7,7 +7,7 @@
 
 namespace isosign {
 
-// Returns every algorithm, but with SQIsign's verifier alone. So a program that
+// Returns every algorithm, but SQIsign's can only verify. So a program that
 // uses only this list links none of SQIsign's signer, with its integers and
 // quaternions. The signers of the other schemes are small, and share their
 // steps with the verifiers.

@@ -29,7 +29,8 @@ constexpr char kCurveTag[] = "isosign-v1-chaum-p256-P256_XMD:SHA-256_SSWU_RO_";
 
 const Point& G() { return Point::Generator(); }
 
-// Exactly `count` values of `size` bytes each, all of them canonical.
+// Decodes exactly `count` values of `size` bytes each. Returns nullopt if the
+// length is wrong or any value is not canonical.
 template <class T>
 std::optional<std::vector<T>> DecodeAll(ByteView bytes, size_t count,
                                         size_t size) {
@@ -43,6 +44,7 @@ std::optional<std::vector<T>> DecodeAll(ByteView bytes, size_t count,
   return values;
 }
 
+// The ProofKey that the signer and the verifier both derive from.
 class ChaumKey : public virtual ProofKey {
  public:
   explicit ChaumKey(Bytes public_key) : public_key_(std::move(public_key)) {}
@@ -56,7 +58,8 @@ class ChaumKey : public virtual ProofKey {
   Bytes public_key_;
 };
 
-// Both proofs answer the challenge c with z = k + cw for each witness w.
+// Answers the challenge c with z = k + cw for each witness w and its nonce k.
+// Both proofs use it.
 class ChaumResponder final : public Responder {
  public:
   void Add(Scalar nonce, Scalar witness) {
@@ -94,8 +97,9 @@ class ChaumSigner final : public Signer, public Prover, public ChaumKey {
   Task<std::optional<Commitment>> Commit(Claim claim, Bytes verifier_commitment,
                                          Secret entropy) const override {
     const Point m = ChaumMessagePoint(public_key(), claim.statement);
-    // xM is the true signature, which a holder of a false one must not learn.
-    // Whether it is this one, the caller learns from a proof or a refusal.
+    // xM is the true signature, which the holder of a false one must not learn.
+    // It is safe to reveal whether the claimed signature equals it, since the
+    // caller learns that from the proof or the refusal.
     const bool genuine = Declassified((x_ * m).HasEncoding(claim.signature));
     if (genuine != (claim.kind == ProofKind::kConfirm)) {
       co_return std::optional<Commitment>();
@@ -112,8 +116,9 @@ class ChaumSigner final : public Signer, public Prover, public ChaumKey {
   }
 
  private:
-  // One nonce under two challenges gives x away. The verifier's commitment
-  // fixes the challenge, so even a repeated random state cannot cause that.
+  // Derives the seed of a proof's nonces. Using one nonce under two challenges
+  // would reveal x. The seed covers the verifier's commitment, which fixes the
+  // challenge, so even a repeated random state cannot cause that.
   Secret NonceSeed(const Claim& claim, ByteView verifier_commitment,
                    const Secret& entropy) const {
     return Xof(kName, "nonce seed")
@@ -132,7 +137,7 @@ class ChaumSigner final : public Signer, public Prover, public ChaumKey {
         Xof(kName, "proof nonce").Add(seed).Add(AsBytes(name)));
   }
 
-  // A = kG, B = kM.
+  // Makes the commitment of Confirm: A = kG and B = kM. The witness is x.
   Commitment CommitToConfirm(const Point& m, const Secret& seed) const {
     Scalar k = Nonce(seed, "k");
     Bytes points = (k * G()).Encode();
@@ -142,8 +147,12 @@ class ChaumSigner final : public Signer, public Prover, public ChaumKey {
     return {std::move(points), std::move(responder)};
   }
 
-  // C = r(xM - S), A = k1·G - k2·Y, B = k1·M - k2·S. Only multiples by fresh
-  // nonces are ever added, so xM itself meets no variable-time code.
+  // Makes the commitment of Disavow, whose witnesses are xr and r:
+  //
+  //   C = r(xM - S),  A = k1·G - k2·Y,  B = k1·M - k2·S.
+  //
+  // Point addition takes variable time, but only multiples by fresh nonces are
+  // ever added, so xM itself never reaches that code.
   Commitment CommitToDisavow(const Point& m, const Point& s,
                              const Secret& seed) const {
     Scalar r = Nonce(seed, "r");
@@ -183,8 +192,8 @@ class ChaumVerifier final : public UndeniableVerifier, public ChaumKey {
     if (!c) co_return absl::InvalidArgumentError("the challenge is no scalar");
 
     const bool confirm = claim.kind == ProofKind::kConfirm;
-    // Decoding is also the check that C is not the identity. With that C, the
-    // honest steps would disavow a true signature.
+    // Decoding is also the check that C is not the identity. If it could be,
+    // the honest procedure would disavow a true signature.
     const auto points =
         DecodeAll<Point>(transcript.commitment, confirm ? 2 : 3, kPointSize);
     if (!points) {
@@ -204,6 +213,7 @@ class ChaumVerifier final : public UndeniableVerifier, public ChaumKey {
     return Verdict::Invalid("the signature is not a point of P-256");
   }
 
+  // Returns the verdict for the results of a proof's two equations.
   static Verdict Judge(bool fits_key, bool fits_signature) {
     if (!fits_key) {
       return Verdict::Invalid("the proof does not match the public key");
@@ -214,7 +224,7 @@ class ChaumVerifier final : public UndeniableVerifier, public ChaumKey {
     return Verdict::Valid();
   }
 
-  // zG = A + cY and zM = B + cS.
+  // Checks that zG = A + cY and zM = B + cS.
   Verdict CheckConfirm(const Point& m, const Point& s,
                        const std::vector<Point>& points, const Scalar& c,
                        const Scalar& z) const {
@@ -223,7 +233,7 @@ class ChaumVerifier final : public UndeniableVerifier, public ChaumKey {
     return Judge(z * G() == a + c * y_, z * m == b + c * s);
   }
 
-  // z1·G - z2·Y = A and z1·M - z2·S = B + cC.
+  // Checks that z1·G - z2·Y = A and z1·M - z2·S = B + cC.
   Verdict CheckDisavow(const Point& m, const Point& s,
                        const std::vector<Point>& points, const Scalar& c,
                        const std::vector<Scalar>& z) const {
@@ -283,7 +293,8 @@ class ChaumAlgorithm final : public EnvelopedAlgorithm {
 
  private:
   Bytes PublicKeyOf(const Scalar& x) const {
-    return Declassified(WrapKey((x * G()).Encode()));  // It is published.
+    // This is safe to reveal, because it is the public key.
+    return Declassified(WrapKey((x * G()).Encode()));
   }
 };
 
@@ -298,7 +309,8 @@ Point ChaumMessagePoint(ByteView public_key, const Statement& statement) {
   Bytes fields;
   for (const ByteView field :
        {public_key, statement.context(), statement.data()}) {
-    // One byte holds each length: 35, at most 255, and 64.
+    // Each length fits in one byte: the key has 35 bytes, the context string at
+    // most 255, and the digest 64.
     static_assert(kMaxContextSize <= UINT8_MAX);
     fields.push_back(field.size());
     Append(fields, field);

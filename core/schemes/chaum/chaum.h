@@ -1,9 +1,10 @@
-// chaum-p256: Chaum's undeniable signature on NIST P-256.
+// Implements chaum-p256, which is Chaum's undeniable signature on NIST P-256.
 //
-// The key is x, with Y = xG. A statement hashes to a point M, and its signature
-// is S = xM. Confirm is the Chaum-Pedersen proof that log_G Y = log_M S, and
-// Disavow is the Camenisch-Shoup proof that the two differ.
-// docs/specifications/undeniable.md gives every byte.
+// The private key is a scalar x, and the public key is Y = xG. A statement
+// hashes to a point M, and its signature is S = xM. Confirm is the
+// Chaum-Pedersen proof that log_G Y = log_M S, and Disavow is the
+// Camenisch-Shoup proof that the two differ. docs/specifications/undeniable.md
+// gives every byte.
 
 #ifndef ISOSIGN_CORE_SCHEMES_CHAUM_CHAUM_H_
 #define ISOSIGN_CORE_SCHEMES_CHAUM_CHAUM_H_
@@ -13,10 +14,10 @@
 
 namespace isosign {
 
-// The private key is x, in 32 big-endian bytes.
+// Returns the algorithm. Its private key is x, in 32 big-endian bytes.
 const Algorithm& ChaumP256();
 
-// M, for an encoded public key.
+// Returns the point M to which `statement` hashes under an encoded public key.
 p256::Point ChaumMessagePoint(ByteView public_key, const Statement& statement);
 
 }  // namespace isosign

@@ -10,10 +10,11 @@
 namespace isosign::p256 {
 namespace {
 
-// The suite's L: the bytes hashed to one field element.
+// The suite's L: the number of bytes of hash that make one field element.
 constexpr size_t kElementBytes = 48;
 
-// An element of P-256's base field. For public values only.
+// An element of P-256's base field. Its arithmetic takes variable time, so it
+// is only for public values.
 class Element {
  public:
   explicit Element(ByteView big_endian = {}) : value_(NewNumber(big_endian)) {
@@ -39,10 +40,11 @@ class Element {
   }
 
   bool IsZero() const { return BN_is_zero(get()) == 1; }
-  // The RFC's sgn0.
+  // Returns the RFC's sgn0.
   bool IsOdd() const { return BN_is_odd(get()) == 1; }
 
-  // The point with this x whose y has the given parity, if g(x) is a square.
+  // Returns the point with this x whose y has the given parity, or nullopt if
+  // the curve has no point with this x.
   std::optional<Point> Lift(bool odd) const {
     Bytes compressed(kPointSize);
     compressed[0] = odd ? 3 : 2;
@@ -64,7 +66,7 @@ class Element {
   Number value_;
 };
 
-// The simplified Shallue-van de Woestijne-Ulas map (section 6.6.2) to
+// Computes the simplified Shallue-van de Woestijne-Ulas map (section 6.6.2) to
 // y² = g(x) = x³ + Ax + B, with A = -3 and Z = -10.
 Point MapToCurve(const Element& u) {
   const Element three = Element::Small(3);
@@ -76,13 +78,14 @@ Point MapToCurve(const Element& u) {
   const Element x1 = t.IsZero() ? b / (three * ten)
                                 : b * (t + Element::Small(1)) / (three * t);
   std::optional<Point> point = x1.Lift(u.IsOdd());
-  // g(Zu²·x1) = (Zu²)³·g(x1) and Z is no square, so one of the two lifts.
+  // g(Zu²·x1) = (Zu²)³·g(x1) and Z is not a square, so either x1 or Zu²·x1 is
+  // the x of a point.
   if (!point) point = (zu2 * x1).Lift(u.IsOdd());
   ISOSIGN_CHECK(point.has_value());
   return *std::move(point);
 }
 
-// SHA-256(`prefix` || `counter` || DST_prime).
+// Returns SHA-256(`prefix` || `counter` || DST_prime).
 Bytes HashBlock(Bytes prefix, uint8_t counter, ByteView tag) {
   prefix.push_back(counter);
   Append(prefix, tag);

@@ -12,7 +12,7 @@
 namespace isosign {
 namespace {
 
-// Of the Ed25519 half, which comes first.
+// The sizes of the Ed25519 half, which comes first.
 constexpr size_t kPrivateKeySize = 32;
 constexpr size_t kPublicKeySize = 44;
 constexpr size_t kSignatureSize = 64;
@@ -135,6 +135,7 @@ class Hybrid final : public EnvelopedAlgorithm {
     return info;
   }
 
+  // Derives independent entropy for one half.
   Secret Split(const Secret& entropy, const char* purpose, size_t half) const {
     return Xof(info().name, purpose)
         .Add(entropy)
@@ -142,7 +143,8 @@ class Hybrid final : public EnvelopedAlgorithm {
         .FinishSecret(kEntropySize);
   }
 
-  // What both halves sign, as a statement of one of them.
+  // Returns the string that both halves sign, as a Statement for the algorithm
+  // of `half`.
   Statement Bind(ByteView public_key, const Statement& statement,
                  size_t half) const {
     Bytes message = ToBytes(info().name);

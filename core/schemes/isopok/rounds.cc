@@ -25,7 +25,7 @@ void ExpandKey(const Batch<SigningKey>& batch) {
   const Model e1 = Models(batch.inverter(), a).Canonical();
   for (Point& image : phi.images) image = e1.Map(image);
 
-  // The canonical E1 is the public key.
+  // The canonical E1 is safe to reveal, because it is the public key.
   const FoundBasis found =
       FindBasisVartime(batch.inverter(), Declassified(e1.a), 3);
   batch.Require(phi.valid & found.valid);
@@ -61,7 +61,8 @@ void OpenBottom(const Batch<OpeningRound>& batch) {
   const Point kernel = Point::Affine(batch.Load(
       [](const OpeningRound& round) { return round.square->bottom_kernel; }));
   const Model e2 = Models(batch.inverter(), walked).Canonical();
-  // These rounds' responses send the canonical E2.
+  // The canonical E2 is safe to reveal, because these rounds' responses send
+  // it.
   const FoundBasis found =
       FindBasisVartime(batch.inverter(), Declassified(e2.a), 2);
   batch.Require(found.valid);
@@ -76,11 +77,11 @@ void OpenBottom(const Batch<OpeningRound>& batch) {
 
 void CheckKey(const Batch<VerifyingKey>& batch) {
   const Fp2 a = batch.Load([](const VerifyingKey& key) { return key.e1.a; });
-  // On p434 and p751 no input needs this check beside that for a basis: 3^b is
-  // so large that only a curve with (p + 1)² points has the whole torsion.
+  // On p434 and p751, the check for a basis below makes this one redundant: 3^b
+  // is so large that only a curve with (p + 1)² points has the whole torsion.
   batch.Require(IsSupersingular(a));
   batch.Require(IsEqual(Models(batch.inverter(), a).Canonical().a, a));
-  // Beside the first check, only a toy prime needs this one.
+  // For a supersingular curve, this search can fail only on a toy prime.
   const FoundBasis found = FindBasisVartime(batch.inverter(), a, 3);
   batch.Require(found.valid);
   const auto& [p, q, difference] = found.basis;
@@ -91,8 +92,8 @@ void CheckKey(const Batch<VerifyingKey>& batch) {
   }
 }
 
-// No input fails the check of order here or below: a subgroup in a true basis
-// always has the right one.
+// No input can fail the check of the kernel's order, here or in WalkBottom,
+// since a subgroup in a true basis always has the right order.
 void WalkVertical(const Batch<VerticalRound>& batch) {
   const Fp2 a =
       batch.Load([](const VerticalRound& round) { return round.domain->a; });
@@ -118,8 +119,9 @@ void WalkBottom(const Batch<BottomRound>& batch) {
   batch.Require(IsEqual(models.Canonical().a, a));
   batch.Require(found.valid);
 
-  // The formulas fail for a kernel above (0, 0), as a third of these are. Only
-  // j(E3) is wanted, so those rounds walk from another model.
+  // The formulas fail for a kernel above (0, 0), and a third of these kernels
+  // lie there. Only j(E3) is needed, so those rounds walk from another model of
+  // E2.
   const Mask above_origin = LieAlongQ(batch.field(), 2, kernels);
   const Model model = Select(above_origin, models.moved(), models.given());
   const Curve e2 = Curve::WithCoefficient(model.a);
@@ -133,7 +135,8 @@ void WalkBottom(const Batch<BottomRound>& batch) {
   batch.Store(&BottomRound::j3, j3);
 }
 
-// Two square roots, each of two powers in Fp.
+// Returns the cost of finding a curve's models: two square roots, each of which
+// takes two exponentiations in Fp.
 batch::Work ModelsCost(const Prime& prime) {
   return {&prime, 2.0 * prime.bits};
 }

@@ -11,13 +11,16 @@ namespace isosign {
 namespace isopok {
 namespace {
 
-// A cheater can answer two challenges of three.
+// Returns the number of rounds for λ bits of soundness. A cheater can answer
+// two of a round's three challenges, so each round gives log2(3/2) bits.
 size_t RoundsFor(int security_bits) {
   return static_cast<size_t>(std::ceil(security_bits / std::log2(1.5)));
 }
 
+// Returns the size in bytes of a response that opens `side`.
 size_t SizeOf(Side side, const Prime& prime, size_t seed_size) {
-  // Beside a seed's worth, a vertical side has the other one's commitment.
+  // A left response has the seed and C3, and a right one has a subgroup, r3 and
+  // C2. A commitment is twice as long as a seed.
   if (side == Side::kLeft) return 3 * seed_size;
   if (side == Side::kRight) return SubgroupSize(prime, 3) + 3 * seed_size;
   return prime.fp2_size() + SubgroupSize(prime, 2) + 2 * seed_size;
@@ -128,7 +131,7 @@ Bytes Scheme::Challenge(ByteView public_key, const Statement& statement,
 }
 
 std::vector<Side> Scheme::SidesOf(ByteView challenge) const {
-  // 255 would favour one side, and is passed over. Nobody can find an h that
+  // Skip the byte 255, which would favour one side. Nobody can find an h that
   // needs a third block.
   std::vector<Side> sides;
   for (uint64_t block = 0; sides.size() < rounds; ++block) {

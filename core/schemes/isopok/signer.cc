@@ -1,4 +1,4 @@
-// isopok: keys and signing.
+// Implements isopok's key generation and signing.
 
 #include <utility>
 #include <vector>
@@ -39,7 +39,7 @@ class IsopokSigner final : public Signer {
       commitments[i].c3 =
           scheme_.CommitToE3(salt, i, secrets[i].r3.Expose(), squares[i].j3);
     }
-    // It is sent in the signature.
+    // The challenge is safe to reveal, because it is sent in the signature.
     const Bytes h = Declassified(
         scheme_.Challenge(pair_.public_key, statement, salt, commitments));
     const std::vector<Side> sides = scheme_.SidesOf(h);
@@ -81,8 +81,8 @@ class IsopokSigner final : public Signer {
   }
 
  private:
-  // ker ψ' = φ(ker ψ). Its coordinates would leak the matrix; its name as a
-  // subgroup looks as random as ker ψ does.
+  // Returns ker ψ' = φ(ker ψ). The coordinates of its generator would leak the
+  // matrix of φ, but its index as a subgroup looks as random as ker ψ does.
   Subgroup ImageOf(const Subgroup& psi) const {
     const Prime& prime = scheme_.prime;
     return SubgroupOf(

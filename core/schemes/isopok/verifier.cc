@@ -1,4 +1,4 @@
-// isopok: verification.
+// Implements isopok's verification.
 
 #include <algorithm>
 #include <optional>
@@ -10,17 +10,21 @@
 namespace isosign::isopok {
 namespace {
 
-// A response gives r2 or r3 where the verifier can find the curve, and the
-// commitment itself where it cannot.
+// What a response gives for one commitment, C2 or C3. If the verifier can
+// compute the curve, this holds r2 or r3, and `j` points to where a step will
+// put the curve's j-invariant. Otherwise it holds the commitment itself, and
+// `j` is null.
 struct Opening {
   Bytes r_or_commitment;
   const Element* j = nullptr;
 };
 
+// The parsed responses of a signature.
 struct Responses {
   std::vector<VerticalRound> verticals;
   std::vector<BottomRound> bottoms;
-  // For each round. They point into the two above.
+  // The openings of C2 and C3 for each round. They point into the two vectors
+  // above, which must therefore not be reallocated.
   std::vector<Opening> e2;
   std::vector<Opening> e3;
 };
@@ -78,7 +82,8 @@ class IsopokVerifier final : public Verifier {
   }
 
  private:
-  // The reader holds the whole response. False for a number out of range.
+  // Parses one round's response into `out`. The reader must hold the whole
+  // response. Returns false if a number is out of range.
   bool ReadResponse(ByteReader& reader, ByteView salt, size_t round, Side side,
                     Responses& out) const {
     const auto take_r = [&] {

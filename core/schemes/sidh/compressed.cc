@@ -19,20 +19,24 @@ namespace {
 
 constexpr int OtherEll(int ell) { return ell == 2 ? 3 : 2; }
 
-// A curve, and φ(P) and φ(Q) in its deterministic basis. Only the subgroups
-// <φ(P) + [k]φ(Q)> matter, so the matrix matters only up to a unit.
+// A parsed key: a curve, and the coordinates of φ(P) and φ(Q) in its
+// deterministic basis. Only the subgroups <φ(P) + [k]φ(Q)> matter, so the
+// matrix matters only up to a unit.
 struct Key {
   Element a;
   Matrix image;
 };
 
-// In these three, the key's points have order ℓ^e.
+// Returns the size of an encoded key. Here and in EncodeKey and ReadKey, the
+// key's points have order ℓ^e.
 size_t KeySize(const Prime& prime, int ell) {
   return prime.fp2_size() + SubgroupSize(prime, ell) +
          2 * ScalarSize(prime, ell);
 }
 
-// The unit is the one that gives φ(P) the coordinates of its subgroup.
+// Encodes a key. The matrix is scaled by the unit that turns φ(P) into the
+// standard generator of its subgroup, so that the subgroup's index is enough
+// for φ(P).
 Bytes EncodeKey(const Prime& prime, int ell, const Key& key) {
   const Scalars& scalars = Scalars::Of(prime, ell);
   const Coordinates& p = key.image.p;
@@ -85,7 +89,7 @@ void RunCompress(int ell, const batch::Batch<CompressRound>& batch) {
   const Basis image =
       Basis::Load(batch.field(), batch.Gather(&CompressRound::plain));
   const auto [a] = batch.Divide(CoefficientThrough(image));
-  // The curve is part of the public key.
+  // The curve is safe to reveal, because it is part of the public key.
   const auto [basis, valid, last_candidate] =
       FindBasisVartime(batch.inverter(), Declassified(a), ell);
   batch.Require(valid);
@@ -218,7 +222,8 @@ Task<Secret> CompressedSidh::Agree(Secret secret, Bytes peer_public_key,
     co_return absl::InvalidArgumentError(
         absl::StrCat("the peer's public key is invalid: ", verdict.reason()));
   }
-  // φ(P) + [k]φ(Q) is found among the coordinates, so one ladder is enough.
+  // Compute φ(P) + [k]φ(Q) on the coordinates and not on the curve, so that one
+  // ladder is enough.
   const Prime& prime = plain_.prime();
   const Coordinates kernel =
       Scalars::Of(prime, plain_.ell()).Apply(peer.key.image, {1, k});

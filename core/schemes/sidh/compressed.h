@@ -1,5 +1,6 @@
-// SIDH with compressed public keys (Zanon et al., 2018): a curve, three scalars
-// and a bit. Secrets and shared secrets are those of Sidh, and it is as broken.
+// Implements SIDH with compressed public keys (Zanon et al., 2018). A key is a
+// curve, the index of a subgroup, and two scalars. Secrets and shared secrets
+// are the same as in Sidh, and the scheme is just as broken.
 // docs/specifications/compression.md has the bytes.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SIDH_COMPRESSED_H_
@@ -13,10 +14,11 @@
 
 namespace isosign {
 
-// One party's operations. Its tasks need it alive.
+// One party's operations in the key exchange. It must outlive its tasks.
 class CompressedSidh {
  public:
-  // `prime` is p434, p503, p610 or p751.
+  // Returns the shared instance for a prime and side. `prime` is p434, p503,
+  // p610 or p751.
   static absl::StatusOr<const CompressedSidh*> Find(const std::string& prime,
                                                     Side side);
 
@@ -33,15 +35,17 @@ class CompressedSidh {
     return plain_.MakeSecret(entropy);
   }
 
-  // INVALID_ARGUMENT for a secret of the wrong size or with spare bits set.
+  // Computes our compressed public key. Fails with INVALID_ARGUMENT for a
+  // secret of the wrong size or with spare bits set.
   batch::Task<Bytes> PublicKey(Secret secret) const;
 
   // Checks a key that the other party made, as Sidh does. Any bytes get a
   // verdict, whose reason names the check that failed.
   batch::Task<Verdict> Validate(Bytes peer_public_key) const;
 
-  // The shared j-invariant, unhashed. INVALID_ARGUMENT also for a key that is
-  // malformed, names no basis or fails validation.
+  // Computes the shared j-invariant, unhashed. Fails with INVALID_ARGUMENT for
+  // a bad secret, and for a key that is malformed, has a curve with no basis,
+  // or fails validation.
   batch::Task<Secret> Agree(
       Secret secret, Bytes peer_public_key,
       Validation validation = Validation::kValidate) const;
@@ -50,7 +54,8 @@ class CompressedSidh {
   struct Steps;
   struct Peer;
 
-  // Fills in `peer` if the key is valid.
+  // Parses and checks the other party's key, and finds its curve's basis.
+  // `peer` holds the result if the verdict is valid.
   batch::Task<Verdict> Load(ByteView key, Validation validation,
                             Peer& peer) const;
 

@@ -1,4 +1,4 @@
-// Checks on public values that say which of them failed.
+// Lets a step record which of its checks on public values failed.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SIDH_FAULT_H_
 #define ISOSIGN_CORE_SCHEMES_SIDH_FAULT_H_
@@ -10,7 +10,8 @@
 
 namespace isosign {
 
-// As Batch::Require. A round's string `fault` keeps the first that it meets.
+// Like Batch::Require, but also sets the string member `fault` of each failing
+// round, unless an earlier check has set it. `condition` must be public.
 template <class Round>
 void RequireVartime(const batch::Batch<Round>& batch, const Mask& condition,
                     std::string_view fault) {

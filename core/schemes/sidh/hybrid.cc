@@ -11,23 +11,26 @@
 namespace isosign {
 namespace {
 
+// BigMont's coefficient A.
 constexpr int kCoefficient = 624450;
-// The least x of a point of prime order on the curve itself.
+// The x of the generator G. It is the least x of a point of prime order on the
+// curve itself.
 constexpr int kGenerator = 3;
-// The curve and its twist each have 4 times a prime of 749 bits of points. A
+// The orders of the curve and of its twist are each 4 times a 749-bit prime. A
 // scalar is below both primes, and is multiplied by the cofactor.
 constexpr int kScalarBits = 748;
 constexpr int kCofactorBits = 2;
-// Of a scalar, and of an x.
+// The size of an encoded scalar or x-coordinate.
 constexpr size_t kPartSize = kP751.fp_size();
 
 struct Round {
   Integer scalar;
-  Element x;  // Replaced by that of the multiple.
+  Element x;  // The input x(P), which the step replaces with the result.
 };
 
-// Montgomery's ladder (1987) over Fp: 6M + 4S a bit. Before each bit,
-// (x0 : z0) is [k]P and (x1 : z1) is [k + 1]P, for the bits k above it.
+// Computes x([4·scalar]P) with Montgomery's ladder (1987) over Fp, in 6M + 4S
+// for each bit. Before each bit, (x0 : z0) is [k]P and (x1 : z1) is [k + 1]P,
+// where k is the number that the higher bits form.
 void RunLadder(const batch::Batch<Round>& batch) {
   const Field& field = batch.field();
   const Fp zero = Fp::Constant(field, 0);
@@ -56,7 +59,8 @@ void RunLadder(const batch::Batch<Round>& batch) {
   batch.Store(&Round::x, multiple);
 }
 
-// x([4·scalar]P). The checks on both leave no way to reach the identity.
+// Returns x([4·scalar]P), encoded. The checks in ReadScalar and ReadX ensure
+// that the result is not the identity.
 Task<Secret> Multiply(Integer scalar, Integer x) {
   static const auto& step =
       *new batch::Step<Round>({&kP751, 4.0 * kScalarBits}, RunLadder);
@@ -107,7 +111,8 @@ absl::StatusOr<Integer> HybridSidh::ReadScalar(const Secret& secret) const {
                      " bytes, not ", secret.size()));
   }
   const Integer scalar = Integer::FromBytes(secret.Expose().last(kPartSize));
-  // Zero wraps around. Every sound secret passes.
+  // One comparison checks both bounds, since 0 - 1 wraps around. Its result is
+  // safe to reveal, because every valid secret passes.
   if (!Declassified(IsLess(scalar - 1, (Integer(1) << kScalarBits) - 1))) {
     return absl::InvalidArgumentError(absl::StrCat(
         "the secret's ECDH scalar must be above 0 and below 2^", kScalarBits));
@@ -126,7 +131,8 @@ absl::StatusOr<Integer> HybridSidh::ReadX(ByteView public_key) const {
     return absl::InvalidArgumentError(
         "the ECDH coordinate is unreduced: it is not below p");
   }
-  // A² - 4 is no square in Fp, so these are all the points of order 2 or 4.
+  // A² - 4 is not a square in Fp, so x = 0, 1 and -1 give all the points of
+  // order 2 or 4.
   if (IsLess(x, 2) || IsEqual(x + 1, kP751.p)) {
     return absl::InvalidArgumentError("the ECDH point has low order");
   }

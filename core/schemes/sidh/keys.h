@@ -1,5 +1,7 @@
-// SIDH key pairs, which every scheme of the papers builds on: a secret kernel
-// P + [k]Q on E0, and the image under its isogeny of a basis of other torsion.
+// Computes and checks SIDH key pairs, on which the key exchange, Yoo's
+// signature, SIDH-sign and SIUS are built. The private key is the scalar k of a
+// kernel P + [k]Q on E0. The public key is the image, under the isogeny with
+// that kernel, of a torsion basis for another prime ℓ.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SIDH_KEYS_H_
 #define ISOSIGN_CORE_SCHEMES_SIDH_KEYS_H_
@@ -12,25 +14,30 @@
 
 namespace isosign {
 
-// Its tasks need it alive.
+// The operations on keys for one prime and one choice of torsion. It must
+// outlive its tasks.
 class SidhKeys {
  public:
-  // For `secret_ell` 2 or 3, with the basis of the other. Made at first use.
+  // Returns the shared instance whose kernel is for `secret_ell`, 2 or 3, and
+  // whose basis is for the other of the two. It is made at first use.
   static const SidhKeys& Of(const Prime& prime, int secret_ell);
 
-  // The kernel has order ℓ^e for ℓ = `secret_ell`, and the basis is that of
-  // `image_ell`.
+  // The kernel has order ℓ^e for ℓ = `secret_ell`, and the public key is the
+  // image of the basis for ℓ = `image_ell`.
   SidhKeys(const Prime& prime, int secret_ell, int image_ell);
 
   batch::Work image_cost() const { return image_.work(); }
 
-  // x(P + [k]Q).
+  // Computes x(P + [k]Q), where k is `secret`.
   Task<Element> Kernel(Integer secret) const;
+  // Computes the public key: the image of E0's basis under the secret isogeny.
   Task<StoredBasis> Image(Integer secret) const;
-  // Nothing unless the points are a basis as IsTorsionBasis wants it.
+  // Returns the points with the curve that they determine, or nullopt unless
+  // they pass IsTorsionBasis.
   Task<std::optional<CurveWithBasis>> Check(StoredBasis image) const;
 
-  // For a signature scheme whose public key is the image.
+  // These three generate and parse the keys of a signature scheme whose public
+  // key is the image.
   Task<KeyPair> Generate(const EnvelopedAlgorithm& algorithm,
                          Secret entropy) const;
   absl::StatusOr<Integer> ReadPrivateKey(const EnvelopedAlgorithm& algorithm,
@@ -60,7 +67,8 @@ class SidhKeys {
   batch::Step<CurveWithBasis> check_;
 };
 
-// Makes the three points affine, and fails a round where one is the identity.
+// Makes the three points affine, and fails any round in which one of them is
+// the identity.
 template <class Round>
 AffineBasis Normalize(const batch::Batch<Round>& batch, const Basis& basis) {
   auto [p, q, difference] =

@@ -115,7 +115,7 @@ absl::StatusOr<Integer> Sidh::ReadSecret(const Secret& secret) const {
         absl::StrCat(whose, secret_size(), " bytes, not ", secret.size()));
   }
   const Integer scalar = Integer::FromBytes(secret.Expose());
-  // Every sound secret passes.
+  // The result is safe to reveal, because every valid secret passes.
   if (!Declassified(IsLess(scalar, Integer(1) << secret_bits()))) {
     return absl::InvalidArgumentError(absl::StrCat(
         whose, secret_bits(), " bits, but this one has a higher bit set"));

@@ -1,4 +1,5 @@
-// What the signatures that prove knowledge of an SIDH key have in common.
+// Defines the base class of the signatures that prove knowledge of an SIDH key:
+// Yoo's signature and SIDH-sign.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SIDH_SIGNATURE_H_
 #define ISOSIGN_CORE_SCHEMES_SIDH_SIGNATURE_H_
@@ -12,7 +13,8 @@
 
 namespace isosign {
 
-// Makes and loads the keys, and leaves the proof to the scheme.
+// Generates and loads keys, and handles a signature's header. A subclass
+// supplies the *proof*, which is the rest of the signature.
 class SidhSignature : public EnvelopedAlgorithm {
  public:
   Task<KeyPair> Generate(Secret entropy) const final;
@@ -22,20 +24,21 @@ class SidhSignature : public EnvelopedAlgorithm {
 
  protected:
   // The secret kernel has order ℓ^e for ℓ = `secret_ell`, which is 2 or 3.
-  // `max_proof_size` leaves the header out.
+  // `max_proof_size` does not include the header.
   SidhSignature(uint8_t id, std::string name, const Prime& prime,
                 int secret_ell, size_t max_proof_size);
 
   const Prime& prime() const { return prime_; }
   const SidhKeys& keys() const { return SidhKeys::Of(prime_, secret_ell_); }
 
-  // A proof is a signature after its header. `kernel` is the x of the secret
-  // kernel. `seed` depends on the entropy, the private key and the statement,
-  // so that repeated entropy cannot open two sides of one round. The arguments
-  // outlive the tasks.
+  // Makes a proof. `kernel` is the x of the secret kernel's generator. `seed`
+  // depends on the entropy, the private key and the statement, so that repeated
+  // entropy cannot open two sides of one round. Here and in CheckProof, the
+  // arguments outlive the task.
   virtual Task<Bytes> Prove(ByteView public_key, const Element& kernel,
                             const Statement& statement,
                             const Secret& seed) const = 0;
+  // Checks a proof. `image` is the parsed and checked form of `public_key`.
   virtual Task<Verdict> CheckProof(ByteView public_key,
                                    const CurveWithBasis& image,
                                    const Statement& statement,

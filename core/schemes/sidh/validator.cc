@@ -11,7 +11,8 @@
 namespace isosign {
 namespace {
 
-// n/d lies in Fp exactly when n·conj(d) does.
+// Returns whether the fraction n/d lies in Fp, which is so exactly when
+// n·conj(d) does.
 Mask IsInBaseField(const Fraction& value) {
   return Imaginary(value.numerator * Conjugate(value.denominator)).IsZero();
 }

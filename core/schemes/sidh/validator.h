@@ -1,8 +1,8 @@
-// Validation of an SIDH public key (Costello, Longa and Naehrig, section 9).
+// Validates an SIDH public key (Costello, Longa and Naehrig, section 9).
 //
-// It shows that the key has the right shape. It does not show that the points
-// are images under an isogeny, so it does not stop the adaptive attack on a
-// secret that is used twice (Galbraith, Petit, Shani and Ti, 2016).
+// Validation shows that the key has the right shape. It does not show that the
+// points are images under an isogeny, so it does not stop the adaptive attack
+// on a secret that is used twice (Galbraith, Petit, Shani and Ti, 2016).
 
 #ifndef ISOSIGN_CORE_SCHEMES_SIDH_VALIDATOR_H_
 #define ISOSIGN_CORE_SCHEMES_SIDH_VALIDATOR_H_
@@ -15,13 +15,14 @@
 
 namespace isosign {
 
-// Its tasks need it alive.
+// Runs the checks for one prime and side. It must outlive its tasks.
 class SidhValidator {
  public:
-  // For keys whose points have order ℓ^e, with ℓ = 2 or 3.
+  // Makes a validator for keys whose points have order ℓ^e, with ℓ = 2 or 3.
   SidhValidator(const Prime& prime, int ell);
 
-  // The reason names the first check that failed.
+  // Checks `key`. An invalid verdict's reason names the first check that
+  // failed.
   Task<Verdict> Validate(StoredBasis key) const;
 
  private:

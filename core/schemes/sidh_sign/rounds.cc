@@ -17,7 +17,7 @@ namespace {
 using Signing = batch::Batch<SignerRound>;
 using Verifying = batch::Batch<VerifierRound>;
 
-// The first loop of Figure 2.
+// Computes a round's commitment, as in the first loop of Figure 2.
 void Commit(const Signing& batch) {
   const Field& field = batch.field();
   const SecretVector<Subgroup> subgroups = batch.Gather(&SignerRound::psi);
@@ -29,7 +29,8 @@ void Commit(const Signing& batch) {
   const auto [a, dual_kernel, bottom_kernel] = batch.Divide(
       Coefficient(psi.codomain), X(psi.images[0]), X(psi.images[1]));
 
-  // E2 is sent whatever the challenge, so it may steer a search.
+  // E2 is sent whatever the challenge is, so a variable-time search may depend
+  // on it.
   const Fp2 e2 = Declassified(a);
   const FoundBasis found = FindBasisVartime(batch.inverter(), e2, 3);
   const Isogeny bottom =
@@ -45,8 +46,9 @@ void Commit(const Signing& batch) {
   batch.Store(&SignerRound::bottom_kernel, bottom_kernel);
 }
 
-// Names the subgroup that the point with this x generates on E2. Pairings and
-// logarithms take the place of Algorithm 5.
+// Sets each round's response to the index, in `basis`, of the subgroup of E2
+// that the point `kernel` generates. Pairings and logarithms take the place of
+// Algorithm 5.
 void Respond(const Signing& batch, const Fp2& e2, const Basis& basis, int ell,
              Element SignerRound::* kernel) {
   const SecretVector<Subgroup> subgroups = DecomposeKernel(
@@ -67,6 +69,8 @@ void OpenBottom(const Signing& batch) {
   Respond(batch, e2, found.basis, 2, &SignerRound::bottom_kernel);
 }
 
+// Returns the deterministic basis of E2[ℓ^e], and charges the search to the
+// signature's budget. Fails the rounds that have no basis.
 Basis RequireBasis(const Verifying& batch, const Fp2& e2, int ell) {
   FoundBasis found = FindBasisVartime(batch.inverter(), e2, ell);
   ChargeSearch(batch, found, ell);
@@ -76,7 +80,7 @@ Basis RequireBasis(const Verifying& batch, const Fp2& e2, int ell) {
   return std::move(found.basis);
 }
 
-// The isogeny whose kernel the response names in `basis`.
+// Returns the isogeny whose kernel is the response's subgroup in `basis`.
 Isogeny WalkResponse(const Verifying& batch, const Fp2& a, const Basis& basis,
                      int ell, std::vector<Point> carried = {}) {
   return Walk(Curve::WithCoefficient(a),
@@ -84,7 +88,7 @@ Isogeny WalkResponse(const Verifying& batch, const Fp2& a, const Basis& basis,
               ell, std::move(carried));
 }
 
-// Figure 3 for a challenge of 0.
+// Checks a round whose challenge bit is 0, as in Figure 3.
 void CheckVerticals(const Verifying& batch) {
   const Field& field = batch.field();
   const Fp2 e2 = batch.Load(&VerifierRound::e2);
@@ -107,14 +111,15 @@ void CheckVerticals(const Verifying& batch) {
                  "a response does not lead back to the public key's curve");
 }
 
-// Figure 3 for a challenge of 1.
+// Checks a round whose challenge bit is 1, as in Figure 3.
 void CheckBottom(const Verifying& batch) {
   const Fp2 e2 = batch.Load(&VerifierRound::e2);
   const Basis two = RequireBasis(batch, e2, 2);
   const Isogeny bottom =
       WalkResponse(batch, e2, two, 2, RequireBasis(batch, e2, 3).Points());
-  // The order is right here too. An honest kernel is not above (0, 0), since
-  // the secret one is not and ψ fixes that point.
+  // The kernel's order is right, as in CheckVerticals, so the walk fails only
+  // for a kernel above (0, 0). An honest kernel is not there, since the secret
+  // one is not and ψ fixes that point.
   RequireVartime(batch, bottom.valid, "a response lies above (0, 0)");
   batch.Store(&VerifierRound::image,
               Normalize(batch, Basis::FromPoints(bottom.images)));

@@ -55,7 +55,7 @@ Task<Bytes> Scheme::Prove(ByteView public_key, const Element& kernel,
   }
   co_await steps().commit.Surely(rounds);
 
-  // It is sent in the signature.
+  // The challenge is safe to reveal, because it is sent in the signature.
   const Bytes challenge =
       Declassified(Challenge(info(), prime(), public_key, statement, rounds));
   batch::SureStages responses{steps().respond.On(rounds, challenge)};
@@ -95,7 +95,8 @@ Task<Verdict> Scheme::CheckProof(ByteView public_key,
   const bool passed = co_await steps().check.On(rounds, *challenge);
   if (budget.overspent()) co_return Verdict::Invalid(SearchBudget::kFault);
   if (!passed) {
-    // Any fault sorts after the empty one of a round that passed.
+    // Report a failed round's message. Any message sorts after the empty string
+    // of a round that passed.
     co_return Verdict::Invalid(
         std::ranges::max_element(rounds, {}, &VerifierRound::fault)->fault);
   }

@@ -1,4 +1,5 @@
-// The bytes of an SIDH-sign signature after its header, and its challenge.
+// Computes the challenge of an SIDH-sign signature, and encodes and parses the
+// rounds that follow it.
 
 #ifndef ISOSIGN_CORE_SCHEMES_SIDH_SIGN_TRANSCRIPT_H_
 #define ISOSIGN_CORE_SCHEMES_SIDH_SIGN_TRANSCRIPT_H_
@@ -12,11 +13,13 @@
 
 namespace isosign::sidh_sign {
 
+// Returns the side that `challenge` makes a round open.
 inline Side SideOf(ByteView challenge, size_t round) {
   return static_cast<Side>(BitAt(challenge, round));
 }
 
-// One bit for each round. Figures 2 and 3 leave the statement out of the hash.
+// Returns the Fiat-Shamir challenge, which has one bit for each round. Unlike
+// in the paper's Figures 2 and 3, the hash covers the statement.
 template <class Rounds>
 Bytes Challenge(const AlgorithmInfo& algorithm, const Prime& prime,
                 ByteView public_key, const Statement& statement,
@@ -29,12 +32,14 @@ Bytes Challenge(const AlgorithmInfo& algorithm, const Prime& prime,
   return hash.Finish(rounds.size() / 8);
 }
 
-// E2 and the response, and for the verticals the image too: the verifier of a
-// bottom computes it.
+// Returns the encoded size of a round, which holds E2 and the response. A round
+// that opens the verticals also holds `image`, which the verifier of a bottom
+// side computes itself.
 size_t OpeningSize(const Prime& prime, Side side);
 void AppendOpening(const Prime& prime, Side side, const Opening& opening,
                    Bytes& out);
-// False if the reader runs out or a number is out of range.
+// Parses one round. Returns false if the reader runs out or a number is out of
+// range.
 bool ReadOpening(const Prime& prime, Side side, ByteReader& reader,
                  Opening& opening);
 

@@ -13,12 +13,13 @@ namespace {
 
 using batch::Batch;
 
-// A part of a round's face, for Load and Store.
+// Returns a function that selects one part of a round's face, for Load and
+// Store.
 auto OfFace(Element Face::* part) {
   return [part](ProofRound& round) -> Element& { return round.face.*part; };
 }
 
-// The point that a member of each round points to.
+// Loads the point whose x the member `kernel` of each round points to.
 Point LoadKernel(const Batch<ProofRound>& batch,
                  const Element* ProofRound::* kernel) {
   return Point::Affine(batch.Load(
@@ -43,8 +44,8 @@ void ExpandKey(const Batch<SigningKey>& batch) {
               Normalize(batch, Basis::FromPoints(phi_a.images, 3)));
 }
 
-// The paper goes by E_M. Going by E_A, which is the same for every message,
-// saves one of its two walks.
+// Walks from E_A to E_AM. The paper goes by way of E_M instead, but E_A is the
+// same for every message, which saves one of the paper's two walks.
 void Sign(const Batch<SignRound>& batch) {
   const auto basis = [&](StoredBasis SigningKey::* which) {
     return Basis::Load(batch.field(),
@@ -72,7 +73,8 @@ void RequireSameCurve(const Batch<ComparisonRound>& batch) {
                           curve_of(&ComparisonRound::second)));
 }
 
-// Every c gives a kernel of order 5^c, so the walk needs no check.
+// Computes φ_C, and maps the points `carried` through it. Every c gives a
+// kernel of order 5^c, so the walk needs no check.
 Isogeny PhiC(const Batch<ProofRound>& batch, std::vector<Point> carried) {
   const Field& field = batch.field();
   return Walk(StartCurve(field),
@@ -99,7 +101,8 @@ void CompleteFace(const Batch<ProofRound>& batch) {
   const Isogeny to_mc = Walk(e_c, k_m, 3, {k_a});
   batch.Require(to_ac.valid);
   batch.Require(to_mc.valid);
-  // An isogeny of odd degree keeps k_a's order, and keeps it off (0, 0).
+  // An isogeny of odd degree keeps k_a's order, and keeps it from lying above
+  // (0, 0). So this walk needs no check.
   const Isogeny to_amc = Walk(to_mc.codomain, to_mc.images[0], 2);
 
   const auto [j_ac, j_mc, j_amc] =
@@ -122,7 +125,8 @@ void Reblind(const Batch<ProofRound>& batch) {
   batch.Store(OfFace(&Face::j_mc), j_mc);
 }
 
-// The basis has been checked, so no input fails the check of order.
+// The basis has been checked, so no input fails the check of the kernel's
+// order.
 void FindQuotient(const Batch<QuotientRound>& batch) {
   const Fp2 a =
       batch.Load([](const QuotientRound& round) { return round.domain->a; });

@@ -1,4 +1,4 @@
-// SIUS: signing, and the signer's side of a proof.
+// Implements SIUS's signing, and the signer's side of a proof.
 
 #include <openssl/crypto.h>
 
@@ -15,8 +15,8 @@
 namespace isosign::sius {
 namespace {
 
-// Both answers of every round, of which the challenge picks one. The two
-// together would give K_A away.
+// Holds both answers for every round, of which the challenge picks one. The two
+// together would reveal K_A.
 class SiusResponder final : public Responder {
  public:
   void AddRound(Secret seed, Secret key_kernel) {
@@ -62,8 +62,8 @@ class SiusSigner final : public Signer, public Prover {
     const bool provable = co_await CanProve(claim);
     if (!provable) co_return std::optional<Commitment>();
 
-    // The verifier's commitment fixes the challenge, so even repeated entropy
-    // cannot open both sides of one round.
+    // The seed covers the verifier's commitment, which fixes the challenge, so
+    // even repeated entropy cannot open both sides of one round.
     const Secret master = Xof(algorithm_name(), "proof seed")
                               .Add(entropy)
                               .Add(pair_.private_key)
@@ -97,8 +97,9 @@ class SiusSigner final : public Signer, public Prover {
   }
 
  private:
-  // Whether the claim is true. The true signature stays secret: only that
-  // answer, which the caller learns anyway, steers a branch.
+  // Returns whether the claim is true, or fails with FAILED_PRECONDITION if it
+  // has no sound proof. The true signature stays secret: branches depend only
+  // on this result, which the caller learns anyway.
   Task<bool> CanProve(const Claim& claim) const {
     const bool confirming = claim.kind == ProofKind::kConfirm;
     const std::optional<CurveWithBasis> offered =
@@ -120,8 +121,8 @@ class SiusSigner final : public Signer, public Prover {
       co_return confirming;
     }
 
-    // With other points on the true curve, some rounds lead to E_AMC and some
-    // do not, so a signer could pass as proving either answer.
+    // If the signature has the true curve but other points, some rounds lead to
+    // E_AMC and some do not, so a signer could appear to prove either answer.
     ComparisonRound curves{truth.signature, offered->basis};
     const bool same_curve = co_await scheme_.steps.same_curve.On(curves);
     if (same_curve) {

@@ -1,6 +1,6 @@
-// The undeniable signature of Jao and Soukharev (2014), on the primes of
-// Jalali, Azarderakhsh and Mozaffari Kermani (2017). It is broken: the public
-// key is an SIDH key, and gives the private key away.
+// Declares SIUS, the undeniable signature of Jao and Soukharev (2014), on the
+// primes of Jalali, Azarderakhsh and Mozaffari Kermani (2017). It is broken:
+// the public key is an SIDH key, from which the private key can be recovered.
 //
 // The key's kernel K_A has order 2^a, and the message's K_M has order 3^b. The
 // signature is E_AM = E0/<K_A, K_M>, with the image there of E0's basis of the
@@ -20,7 +20,8 @@
 
 namespace isosign {
 
-// "sius-" and the prime's name. `rounds`, in a proof, is a multiple of 8.
+// Returns the algorithm whose name is "sius-" followed by the prime's name.
+// `rounds` is the number of rounds in a proof, and must be a multiple of 8.
 std::unique_ptr<Algorithm> MakeSius(uint8_t id, const Prime& prime,
                                     size_t rounds = 128);
 

@@ -1,4 +1,4 @@
-// SIUS: the verifier's side of a proof.
+// Implements the verifier's side of a SIUS proof.
 
 #include <utility>
 #include <vector>
@@ -15,11 +15,11 @@ namespace {
 constexpr char kNoBasis[] =
     "the signature is no basis of a curve's 5-power torsion";
 
-// The rounds of a proof, by their challenge bit, each beside the face that the
-// signer committed to.
+// The rounds of a proof, sorted by their challenge bit, each with the face that
+// the signer committed to.
 struct Opened {
-  // Bit 0 opens K_C. `quotients` has two for each: of the key's curve, and of
-  // the signature's.
+  // Bit 0 opens K_C. `quotients` has two entries for each such round: one for
+  // the key's curve, and one for the signature's.
   std::vector<Face> blinded_faces;
   std::vector<ProofRound> blindings;
   std::vector<QuotientRound> quotients;
@@ -32,6 +32,7 @@ Verdict Mismatch(const char* what) {
   return Verdict::Invalid(absl::StrCat("a response does not lead to ", what));
 }
 
+// Checks the rounds with bit 0 against the signer's commitments.
 Verdict CompareBlindings(const Opened& opened, ProofKind kind) {
   for (size_t i = 0; i < opened.blindings.size(); ++i) {
     const Face& committed = opened.blinded_faces[i];
@@ -44,7 +45,7 @@ Verdict CompareBlindings(const Opened& opened, ProofKind kind) {
     if (!IsEqual(opened.quotients[2 * i].j, committed.j_ac)) {
       return Mismatch("E_AC from the public key");
     }
-    // The one check in which Confirm and Disavow differ.
+    // This is the only check in which Confirm and Disavow differ.
     const bool leads = IsEqual(opened.quotients[2 * i + 1].j, committed.j_amc);
     if (leads != (kind == ProofKind::kConfirm)) {
       return Verdict::Invalid(leads ? "the signature leads to E_AMC"
@@ -54,6 +55,7 @@ Verdict CompareBlindings(const Opened& opened, ProofKind kind) {
   return Verdict::Valid();
 }
 
+// Checks the rounds with bit 1 against the signer's commitments.
 Verdict CompareCompletions(const Opened& opened) {
   for (size_t i = 0; i < opened.completions.size(); ++i) {
     const Face& committed = opened.completed_faces[i];
@@ -112,6 +114,8 @@ class SiusVerifier final : public UndeniableVerifier {
   }
 
  private:
+  // Parses the signer's commitment and response into rounds. Returns nullopt if
+  // a length is wrong or a number is out of range.
   std::optional<Opened> Open(const Claim& claim, const Transcript& transcript,
                              const Element& k_m,
                              const CurveWithBasis& e_am) const {

@@ -1,3 +1,5 @@
+// Implements ecdsa-p256 with OpenSSL. standard.h declares it.
+
 #include <openssl/core_names.h>
 #include <openssl/evp.h>
 #include <openssl/params.h>

@@ -1,3 +1,5 @@
+// Implements ed25519 with OpenSSL. standard.h declares it.
+
 #include <openssl/evp.h>
 
 #include "core/schemes/standard/evp_algorithm.h"

@@ -1,4 +1,4 @@
-// Keeps OpenSSL's error queue as it was found.
+// Defines a guard that restores OpenSSL's error queue at the end of a scope.
 
 #ifndef ISOSIGN_CORE_SCHEMES_STANDARD_ERROR_SCOPE_H_
 #define ISOSIGN_CORE_SCHEMES_STANDARD_ERROR_SCOPE_H_
@@ -7,9 +7,10 @@
 
 namespace isosign {
 
-// Drops the errors that OpenSSL queues while it lives. The queue belongs to the
-// thread, and TLS would take an entry left by a bad signature for its own. Do
-// not hold one across a co_await, which may change the thread.
+// Discards the errors that OpenSSL queues during this object's lifetime. The
+// queue belongs to the thread, so TLS code would otherwise mistake an entry
+// that a bad signature left for its own error. Do not hold one across a
+// co_await, which may change the thread.
 class OpenSslErrorScope {
  public:
   OpenSslErrorScope() { ERR_set_mark(); }

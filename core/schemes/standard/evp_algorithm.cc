@@ -19,14 +19,15 @@ namespace {
 
 using MessageContext = Owned<EVP_MD_CTX, EVP_MD_CTX_free>;
 
-// Empty if the key has no encoding.
+// Returns the key's DER SubjectPublicKeyInfo, or no bytes if it has none.
 Bytes EncodePublicKey(const EvpKey& key) {
   const OpenSslErrorScope errors;
   uint8_t* der = nullptr;
   const int size = i2d_PUBKEY(key.get(), &der);
   Bytes encoded(der, der + std::max(size, 0));
   OPENSSL_free(der);
-  return Declassified(std::move(encoded));  // It is the public key.
+  // This is safe to reveal, because it is the public key.
+  return Declassified(std::move(encoded));
 }
 
 EvpKeyContext ContextOf(const EvpKey& key) {
@@ -36,10 +37,12 @@ EvpKeyContext ContextOf(const EvpKey& key) {
   return context;
 }
 
-// `init` is EVP_DigestSignInit_ex or EVP_DigestVerifyInit_ex.
+// Starts signing or verifying a whole message under the context string
+// `context`. `init` is EVP_DigestSignInit_ex or EVP_DigestVerifyInit_ex.
 MessageContext StartOnMessage(decltype(EVP_DigestSignInit_ex) init,
                               const EvpKey& key, ByteView context) {
-  // The name is spelt out because headers before OpenSSL 3.2 lack it.
+  // The parameter's name is a literal because headers before OpenSSL 3.2 have
+  // no macro for it.
   const std::array<OSSL_PARAM, 2> parameters = {
       OSSL_PARAM_construct_octet_string("context-string",
                                         const_cast<uint8_t*>(context.data()),
@@ -52,7 +55,8 @@ MessageContext StartOnMessage(decltype(EVP_DigestSignInit_ex) init,
   return state;
 }
 
-// `init` is EVP_PKEY_sign_init or EVP_PKEY_verify_init.
+// Starts signing or verifying a digest. `init` is EVP_PKEY_sign_init or
+// EVP_PKEY_verify_init.
 EvpKeyContext StartOnDigest(decltype(EVP_PKEY_sign_init) init,
                             const EvpKey& key) {
   EvpKeyContext state = ContextOf(key);
@@ -85,7 +89,8 @@ class EvpSigner final : public Signer {
       return absl::InternalError(
           absl::StrCat("OpenSSL could not sign with ", info_.name));
     }
-    signature.resize(Declassified(size));  // The caller sees the length.
+    // The length is safe to reveal, because the caller sees it.
+    signature.resize(Declassified(size));
     return signature;
   }
 
@@ -113,7 +118,7 @@ class EvpVerifier final : public Verifier {
  private:
   bool Accepts(ByteView data, ByteView context, ByteView signature) const {
     const OpenSslErrorScope errors;
-    // Malformed DER gives a negative result, so only 1 will do.
+    // Malformed DER gives a negative result, so only 1 means valid.
     if (info_.digest) {
       return EVP_PKEY_verify(StartOnDigest(EVP_PKEY_verify_init, key_).get(),
                              signature.data(), signature.size(), data.data(),
@@ -134,7 +139,8 @@ absl::Status BadKey(const AlgorithmInfo& info, const char* part) {
       absl::StrCat("not a valid ", info.name, " ", part));
 }
 
-// The tag and the length of a DER value whose contents have `size` bytes.
+// Returns the tag and the length of a DER value whose contents have `size`
+// bytes.
 Bytes DerHeader(int tag, size_t size) {
   const int constructed = tag == V_ASN1_SEQUENCE ? 1 : 0;
   Bytes header(ASN1_object_size(constructed, size, tag) - size);
@@ -143,9 +149,9 @@ Bytes DerHeader(int tag, size_t size) {
   return header;
 }
 
-// A SubjectPublicKeyInfo is SEQUENCE { AlgorithmIdentifier, BIT STRING }. The
-// string holds the number of its unused bits, which is 0, and then the bare
-// key.
+// Returns the layout of a SubjectPublicKeyInfo, which is SEQUENCE
+// { AlgorithmIdentifier, BIT STRING }. The bit string holds the number of its
+// unused bits, which is 0, and then the bare key.
 KeyLayout DerLayout(ByteView identifier, size_t bare_size) {
   Bytes fields = ToBytes(identifier);
   Append(fields, DerHeader(V_ASN1_BIT_STRING, 1 + bare_size));
@@ -192,8 +198,9 @@ Task<std::shared_ptr<const Verifier>> EvpAlgorithm::LoadVerifier(
 }
 
 bool EvpAlgorithm::Recognizes(ByteView public_key) const {
-  // SEQUENCE { AlgorithmIdentifier, BIT STRING }. A length of 128 or more says
-  // in its first byte how many bytes follow (X.690, 8.1.3.5).
+  // Skip the header of SEQUENCE { AlgorithmIdentifier, BIT STRING }. A length
+  // of 128 or more says in its first byte how many bytes follow
+  // (X.690, 8.1.3.5).
   ByteReader reader(public_key);
   const auto header = reader.Take(2);
   if (!header || (*header)[0] != 0x30) return false;
@@ -218,7 +225,8 @@ absl::StatusOr<EvpKey> EvpAlgorithm::ParsePublicKey(ByteView der) const {
   const OpenSslErrorScope errors;
   const uint8_t* cursor = der.data();
   EvpKey key(d2i_PUBKEY(nullptr, &cursor, der.size()));
-  // OpenSSL also reads BER, and stops before any trailing bytes.
+  // Encode the key again and compare, since OpenSSL also accepts BER and
+  // ignores trailing bytes.
   if (key == nullptr || EVP_PKEY_public_check(ContextOf(key).get()) != 1 ||
       !std::ranges::equal(EncodePublicKey(key), der)) {
     return BadKey(info_,

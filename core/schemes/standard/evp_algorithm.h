@@ -1,5 +1,5 @@
-// An Algorithm on OpenSSL's EVP interface. A subclass only says how its
-// private key becomes an EVP_PKEY.
+// Implements Algorithm with OpenSSL's EVP interface. A subclass mainly says how
+// its private key becomes an EVP_PKEY.
 
 #ifndef ISOSIGN_CORE_SCHEMES_STANDARD_EVP_ALGORITHM_H_
 #define ISOSIGN_CORE_SCHEMES_STANDARD_EVP_ALGORITHM_H_
@@ -22,6 +22,7 @@ namespace isosign {
 using EvpKey = Owned<EVP_PKEY, EVP_PKEY_free>;
 using EvpKeyContext = Owned<EVP_PKEY_CTX, EVP_PKEY_CTX_free>;
 
+// The base class of the standard algorithms.
 class EvpAlgorithm : public Algorithm {
  public:
   const AlgorithmInfo& info() const final { return info_; }
@@ -37,18 +38,21 @@ class EvpAlgorithm : public Algorithm {
   static constexpr size_t kPrivateKeySize = 32;
 
   // `identifier` is the DER AlgorithmIdentifier of its public keys, and
-  // `bare_sizes` are the sizes that the key inside one may have.
+  // `bare_sizes` are the sizes that the bare key inside a public key may have.
   EvpAlgorithm(AlgorithmInfo info, Bytes identifier,
                std::initializer_list<size_t> bare_sizes = {});
 
  private:
-  // How long the operation takes on the CPU of docs/reference/performance.md.
+  // Returns how long the operation takes on the CPU of
+  // docs/reference/performance.md.
   virtual double Microseconds(Operation /*operation*/) const { return 100; }
 
+  // Derives a new private key from the output of `source`.
   virtual Secret DerivePrivateKey(Xof& source) const {
     return source.FinishSecret(kPrivateKeySize);
   }
-  // Null if the kPrivateKeySize bytes are no private key.
+  // Builds OpenSSL's key pair from a private key of kPrivateKeySize bytes.
+  // Returns null if the bytes are not a valid key.
   virtual EvpKey Expand(const Secret& private_key) const = 0;
 
   absl::StatusOr<EvpKey> ParsePrivateKey(const Secret& private_key) const;

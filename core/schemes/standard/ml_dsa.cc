@@ -1,5 +1,6 @@
-// Everything here goes by name, so one binary gains ML-DSA when OpenSSL is
-// upgraded under it.
+// Implements ml-dsa-65 with OpenSSL. standard.h declares it. The algorithm and
+// its parameters are looked up by name at run time, so the same binary gains
+// ML-DSA when the system's OpenSSL is upgraded.
 
 #include <openssl/crypto.h>
 #include <openssl/evp.h>

@@ -70,7 +70,7 @@ Scalar operator+(const Scalar& a, const Scalar& b) {
 }
 
 Scalar operator*(const Scalar& a, const Scalar& b) {
-  // (aR)·b·R^-1 = ab.
+  // Only a is put in Montgomery form, since (aR)·b·R^-1 = ab.
   BN_MONT_CTX* const montgomery = EC_GROUP_get_mont_data(Group());
   const Scratch scratch = NewScratch();
   Scalar product;
@@ -97,7 +97,8 @@ const Point& Point::Generator() {
 }
 
 std::optional<Point> Point::Decode(ByteView bytes) {
-  // OpenSSL would also take the identity (1 byte) and two forms of 65 bytes.
+  // Check the size, since OpenSSL would also accept the identity (1 byte) and
+  // two forms of 65 bytes.
   if (bytes.size() != kPointSize) return std::nullopt;
   const OpenSslErrorScope errors;
   Point point;

@@ -1,9 +1,10 @@
-// The group of NIST P-256, on OpenSSL, with the notation of the papers.
+// Wraps OpenSSL's group of NIST P-256 in operators, so that formulas can be
+// written as in the papers.
 //
-// Secrets take the paths that OpenSSL's own ECDSA and ECDH take: Montgomery
-// products, the fixed-width modular sum, and a multiplication by one scalar at
-// a time (its sum of two multiples may run in variable time). Both types wipe
-// their memory.
+// Secrets go through the same functions as in OpenSSL's own ECDSA and ECDH:
+// Montgomery products, the fixed-width modular sum, and multiplication by one
+// scalar at a time (OpenSSL's sum of two multiples may run in variable time).
+// Scalar and Point both wipe their memory.
 
 #ifndef ISOSIGN_CORE_SCHEMES_STANDARD_P256_H_
 #define ISOSIGN_CORE_SCHEMES_STANDARD_P256_H_
@@ -36,9 +37,11 @@ class Point;
 // An integer modulo the group's order n.
 class Scalar {
  public:
-  // Exactly kScalarSize big-endian bytes, of a value below n.
+  // Decodes a scalar. Returns nullopt unless `bytes` are exactly kScalarSize
+  // big-endian bytes of a value below n.
   static std::optional<Scalar> Decode(ByteView bytes);
-  // 48 bytes of `source`, big-endian, modulo n: within 2^-128 of uniform.
+  // Reduces 48 big-endian bytes from `source` modulo n. The result is within
+  // 2^-128 of uniform.
   static Scalar Derive(Xof& source);
 
   Scalar Copy() const { return Scalar(Encode().Expose()); }
@@ -55,22 +58,26 @@ class Scalar {
   Number value_;
 };
 
+// A point of P-256, which may be the identity.
 class Point {
  public:
   static const Point& Generator();
-  // Exactly the kPointSize bytes of SEC 1's compressed form. The identity has
-  // no such form, so it is never the result.
+  // Decodes a point. Returns nullopt unless `bytes` are exactly the kPointSize
+  // bytes of SEC 1's compressed form. The identity has no such form, so it is
+  // never the result.
   static std::optional<Point> Decode(ByteView bytes);
 
-  // Neither is for the identity.
+  // These return SEC 1's compressed and uncompressed forms. The point must not
+  // be the identity.
   Bytes Encode() const;
   Bytes EncodeUncompressed() const;
-  // Whether `bytes` encode this point, which stays secret if they do not.
+  // Returns whether `bytes` encode this point. The comparison takes constant
+  // time, so the point stays secret if they do not.
   bool HasEncoding(ByteView bytes) const;
 
   friend Point operator*(const Scalar& k, const Point& point);
-  // These three branch on whether the points are equal, opposite or the
-  // identity.
+  // These three take variable time: they branch on whether the points are
+  // equal, opposite or the identity.
   friend Point operator+(const Point& p, const Point& q);
   friend Point operator-(const Point& p, const Point& q);
   friend bool operator==(const Point& p, const Point& q);

@@ -1,4 +1,4 @@
-// The standard algorithms, all of them OpenSSL's.
+// Declares the standard algorithms, all of which OpenSSL implements.
 //
 // Signatures are bare, and public keys are DER SubjectPublicKeyInfo, so the
 // `openssl` command reads both. A private key has 32 bytes. OpenSSL draws the
@@ -12,20 +12,21 @@
 
 namespace isosign {
 
-// RFC 8032, the pure variant. The private key is the RFC's seed.
+// Returns Ed25519, in the pure variant of RFC 8032. The private key is the
+// RFC's seed.
 const Algorithm& Ed25519();
 
-// FIPS 186-5 with SHA-256 and DER signatures. The private key is the scalar,
-// big-endian.
+// Returns ECDSA on P-256 (FIPS 186-5), with SHA-256 and DER signatures. The
+// private key is the scalar, big-endian.
 const Algorithm& EcdsaP256();
 
-// FIPS 204, the pure variant, with the caller's context as its context string.
-// The private key is the seed ξ. Where CheckMlDsaAvailable() fails, use only
-// info() and Recognizes().
+// Returns ML-DSA-65, in the pure variant of FIPS 204. The caller's context
+// string is the one that the standard defines. The private key is the seed ξ.
+// Where CheckMlDsaAvailable() fails, use only info() and Recognizes().
 const Algorithm& MlDsa65();
 
-// INVALID_ARGUMENT, naming the version needed, unless the OpenSSL that this
-// process runs with has ML-DSA.
+// Returns INVALID_ARGUMENT, which names the version needed, unless the OpenSSL
+// that this process runs with has ML-DSA.
 absl::Status CheckMlDsaAvailable();
 
 }  // namespace isosign

@@ -15,18 +15,20 @@ namespace {
 
 using Rounds = batch::Batch<Round>;
 
+// Finds the deterministic basis of E1[3^b], and fails the rounds without one.
 FoundBasis FindBasis(const Rounds& batch, const Fp2& e1) {
-  // Either response makes E1 public.
+  // E1 is safe to reveal, because either response makes it public.
   FoundBasis found = FindBasisVartime(batch.inverter(), Declassified(e1), 3);
-  // No input needs this check: without a basis the points are (0, 0), and the
-  // walk from there fails. It spares the reader that argument.
+  // This check is redundant: without a basis the points are (0, 0), and the
+  // walk from there fails. It is here so that nobody has to rely on that.
   batch.Require(found.valid);
   for (size_t i = 0; i < batch.size(); ++i) batch[i].has_basis = found.valid[i];
   return found;
 }
 
-// The thesis's Algorithm 16. G hashes every round's compressed response, opened
-// or not, so ψ(S) is still secret here.
+// Finds the index of <ψ(S)> in E1's basis (Algorithm 16 of the thesis). G
+// hashes every round's compressed response, opened or not, so ψ(S) is still
+// secret here.
 void Compress(const Rounds& batch, const Fp2& e1, const Point& kernel) {
   const SecretVector<Subgroup> subgroups = DecomposeKernel(
       batch.inverter(), e1, FindBasis(batch, e1).basis, 3, kernel);
@@ -35,7 +37,7 @@ void Compress(const Rounds& batch, const Fp2& e1, const Point& kernel) {
   }
 }
 
-// Algorithm 17.
+// Returns a generator of <ψ(S)> from its index (Algorithm 17 of the thesis).
 Point Decompress(const Rounds& batch, const Fp2& e1) {
   const FoundBasis found = FindBasis(batch, e1);
   ChargeSearch(batch, found, 3);
@@ -62,8 +64,9 @@ void Commit(YooForm form, const Rounds& batch) {
   }
 }
 
-// No input can fail a check of order here: both bases have been checked, and
-// then every r gives a kernel of the right order.
+// Computes E1 and j(E2) from r. No input can fail the check of a kernel's order
+// here: both bases have been checked, and then every r gives a kernel of the
+// right order.
 void WalkVerticals(const Rounds& batch) {
   const Field& field = batch.field();
   const SecretVector<Integer> r = batch.Gather(&Round::r);
@@ -95,7 +98,8 @@ void WalkBottom(YooForm form, const Rounds& batch) {
   batch.Store(&Round::j2, j2);
 }
 
-// What the compressed form adds to a step: the basis, and `more`.
+// Returns the cost that the compressed form adds to a step: finding the basis,
+// plus `more`. It is zero for the plain form.
 batch::Work WithBasis(YooForm form, const Prime& prime, batch::Work more) {
   return form == YooForm::kPlain ? batch::Work{}
                                  : FindBasisCost(prime, 3) + more;

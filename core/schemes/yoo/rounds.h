@@ -1,5 +1,5 @@
-// One round of Yoo et al.'s proof, as yoo.h draws it: its steps and its two
-// responses, in either form.
+// Defines one round of Yoo et al.'s proof: its steps, and the encodings of its
+// two responses in either form. The notation is that of the diagram in yoo.h.
 
 #ifndef ISOSIGN_CORE_SCHEMES_YOO_ROUNDS_H_
 #define ISOSIGN_CORE_SCHEMES_YOO_ROUNDS_H_
@@ -18,41 +18,45 @@ namespace isosign::yoo {
 
 inline constexpr size_t kHashSize = 32;
 
-// What a response opens.
+// The part of the square that a response opens.
 enum Side : unsigned { kVerticals = 0, kBottom = 1 };
 
-// The signer fills in all of this, and the verifier what its response gives.
+// The values of one round. The signer computes both responses. The verifier
+// fills in only what follows from the one response that it was sent.
 struct Round {
   const Element* secret_kernel = nullptr;  // x(S)
   const CurveWithBasis* public_key = nullptr;
-  SearchBudget* budget = nullptr;  // The verifier's.
-  Integer r;
-  Element bottom_kernel;     // In the plain form: x(ψ(S)).
-  Subgroup bottom_subgroup;  // In the compressed form: <ψ(S)>.
-  bool has_basis = true;     // Cleared when the search on E1 has failed.
-  Element e1;                // The coefficient A.
-  Element j2;
-  // G of each response, by side.
+  SearchBudget* budget = nullptr;  // Only the verifier has one.
+  Integer r;                       // R = P + [r]Q generates ker ψ.
+  Element bottom_kernel;           // In the plain form: x(ψ(S)).
+  Subgroup bottom_subgroup;        // In the compressed form: <ψ(S)>.
+  bool has_basis = true;           // Cleared if no basis of E1 was found.
+  Element e1;                      // The coefficient A of E1.
+  Element j2;                      // j(E2)
+  // Unruh's hash G of each response, indexed by Side.
   std::array<std::array<uint8_t, kHashSize>, 2> hashes;
 };
 
 struct RoundSteps {
   RoundSteps(const Prime& prime, YooForm form);
 
-  // The signer's: from S and r to E1, j(E2) and the bottom kernel.
+  // The signer's step, which computes E1, j(E2) and ψ(S) from S and r.
   batch::Step<Round> commit;
-  // The verifier's: from a response to E1 and j(E2).
+  // The verifier's steps, one for each side. Each gets E1 and j(E2) from a
+  // response.
   batch::Step<Round> verticals;
   batch::Step<Round> bottom;
 };
 
+// Encodes and parses the responses of one form.
 class Responses {
  public:
   Responses(const Prime& prime, YooForm form) : prime_(prime), form_(form) {}
 
   size_t Size(Side side) const;
   Secret Encode(const Round& round, Side side) const;
-  // False if the reader runs out or a number is out of range.
+  // Parses a response into `round`. Returns false if the reader runs out or a
+  // number is out of range.
   bool Read(ByteReader& reader, Side side, Round& round) const;
 
  private:

@@ -36,7 +36,7 @@ class Yoo final : public SidhSignature {
   }
 
  private:
-  // Unruh's G.
+  // Computes Unruh's hash G of one response, and stores it in the round.
   void HashResponse(size_t index, Side side, Round& round) const {
     Xof(info().name, "response")
         .AddNumber(index)
@@ -45,8 +45,9 @@ class Yoo final : public SidhSignature {
         .Fill(round.hashes[side]);
   }
 
-  // J. Bit i of `order`, the thesis's ch_{i,0}, is the side whose hash comes
-  // first in round i.
+  // Returns the challenge J, which has one bit for each round. Bit i of
+  // `order`, the thesis's ch_{i,0}, is the side whose hash comes first in round
+  // i.
   Bytes Challenge(ByteView public_key, const Statement& statement,
                   ByteView order, std::span<const Round* const> rounds) const {
     Xof hash(info().name, "challenge");
@@ -63,7 +64,8 @@ class Yoo final : public SidhSignature {
     return hash.Finish(rounds_ / 8);
   }
 
-  // J picks the first or the second response.
+  // Returns the side that round `index` opens. Its bit of J picks the first or
+  // the second response in the round's order.
   static Side Opened(ByteView challenge, ByteView order, size_t index) {
     return static_cast<Side>(BitAt(challenge, index) ^ BitAt(order, index));
   }
@@ -80,10 +82,10 @@ class Yoo final : public SidhSignature {
   RoundSteps steps_;
 };
 
-// The thesis's Algorithm 6.
+// This is Algorithm 6 of the thesis.
 Task<Bytes> Yoo::Prove(ByteView public_key, const Element& kernel,
                        const Statement& statement, const Secret& seed) const {
-  // It is sent in the signature, so it may steer an address.
+  // The order is sent in the signature, so it is safe to use as an index.
   const Bytes order =
       Declassified(Xof(info().name, "order").Add(seed).Finish(rounds_ / 8));
 
@@ -104,7 +106,7 @@ Task<Bytes> Yoo::Prove(ByteView public_key, const Element& kernel,
     HashResponse(i, kBottom, rounds[i]);
     in_order.push_back(&rounds[i]);
   }
-  // It is sent in the signature.
+  // The challenge is safe to reveal, because it is sent in the signature.
   const Bytes challenge =
       Declassified(Challenge(public_key, statement, order, in_order));
 
@@ -118,7 +120,7 @@ Task<Bytes> Yoo::Prove(ByteView public_key, const Element& kernel,
   co_return proof;
 }
 
-// Algorithm 8.
+// This is Algorithm 8 of the thesis.
 Task<Verdict> Yoo::CheckProof(ByteView public_key, const CurveWithBasis& image,
                               const Statement& statement,
                               ByteView proof) const {
