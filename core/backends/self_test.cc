@@ -24,8 +24,8 @@ Fp2 Scramble(Fp2 x) {
 
 // Runs the formulas of one small isogeny, whatever the order of the point
 // `kernel`. Replaces `curve` by the codomain, and returns the image of `point`.
-Point Step(const DegreeKernels& kernels, Curve& curve, const Point& kernel,
-           Point point) {
+Point ApplyIsogeny(const DegreeKernels& kernels, Curve& curve,
+                   const Point& kernel, Point point) {
   const Field& field = curve.field();
   const size_t element = point.x.group_limbs();
   LimbBuffer c(2 * element);
@@ -87,9 +87,10 @@ std::optional<SecretVector<Element>> Exercise(const Field& field) {
   Curve curve = Curve::WithCoefficient(x);
   for (int degree = 2; degree <= 5; ++degree) {
     if (!field.prime().HasDegree(degree)) continue;
-    point = Step(field.kernels().OfDegree(degree), curve, kernel, point);
+    point =
+        ApplyIsogeny(field.kernels().OfDegree(degree), curve, kernel, point);
   }
-  point = Step(field.kernels().affine_four, curve, kernel, point);
+  point = ApplyIsogeny(field.kernels().affine_four, curve, kernel, point);
   if (field.prime().family == Prime::Family::kTheta) {
     point = ExerciseChain(x, point, scalars);
   }

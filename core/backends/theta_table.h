@@ -54,7 +54,7 @@ class ThetaTable {
     Glue(As<Theta<L>>(out), As<GluingMatrix<L>>(matrix), As<Couple<L>>(u),
          As<Couple<L>>(v), As<Theta<L>>(scale));
   }
-  static StepFaults Codomain(Limb* surface, const Limb* kernel) {
+  static IsogenyFaults Codomain(Limb* surface, const Limb* kernel) {
     const Theta<L>* points = &As<Theta<L>>(kernel);
     return As<Surface<L>>(surface).SetCodomain(points[0], points[1]);
   }

@@ -17,7 +17,7 @@ inline constexpr size_t kLargestBatch = 64;
 
 // The message of the INTERNAL error that ends a job whose SureStages fail.
 inline constexpr char kSureRoundFailed[] =
-    "a round failed on values that we made";
+    "an internal consistency check failed";
 
 // Returns the backend that runs a batch of `rounds` rounds of `step`. That is
 // `backend`, or its counterpart without lanes if the step is scalar or the

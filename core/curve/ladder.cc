@@ -18,8 +18,9 @@ struct Tables {
 
 // Runs the ladder of formulas.h, with `tables` for as many bits as they cover.
 // basis.q is the multiple of Q that belongs to the first bit after those.
-Point Climb(const Fp2& a, const Basis& basis, std::span<const Integer> scalars,
-            int bits, const Tables& tables) {
+Point RunLadder(const Fp2& a, const Basis& basis,
+                std::span<const Integer> scalars, int bits,
+                const Tables& tables) {
   const Field& field = a.field();
   const Kernels& kernels = field.kernels();
   const Fp2 a24 = A24(a);
@@ -62,7 +63,7 @@ Point Climb(const Fp2& a, const Basis& basis, std::span<const Integer> scalars,
 
 Point Ladder(const Fp2& a, const Basis& basis, std::span<const Integer> scalars,
              int bits) {
-  return Climb(a, basis, scalars, bits, {});
+  return RunLadder(a, basis, scalars, bits, {});
 }
 
 FixedLadder::FixedLadder(const Field& field, const Element& a,
@@ -96,8 +97,8 @@ FixedLadder::FixedLadder(const Field& field, const Element& a,
 
 Point FixedLadder::Run(const Field& field,
                        std::span<const Integer> scalars) const {
-  return Climb(Fp2::Broadcast(field, a_), Basis::Broadcast(field, basis_),
-               scalars, bits_, {table_});
+  return RunLadder(Fp2::Broadcast(field, a_), Basis::Broadcast(field, basis_),
+                   scalars, bits_, {table_});
 }
 
 Point FixedLadder::RunEither(const Field& field,
@@ -109,8 +110,8 @@ Point FixedLadder::RunEither(const Field& field,
   const Basis basis = {Select(others, theirs.p, ours.p),
                        Select(others, theirs.q, ours.q),
                        Select(others, theirs.difference, ours.difference)};
-  return Climb(Fp2::Broadcast(field, a_), basis, scalars, bits_,
-               {table_, other.table_, &others});
+  return RunLadder(Fp2::Broadcast(field, a_), basis, scalars, bits_,
+                   {table_, other.table_, &others});
 }
 
 }  // namespace isosign

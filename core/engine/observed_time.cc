@@ -8,10 +8,10 @@ namespace {
 
 constexpr Seconds kWindowPerThread{0.5};
 
-// One observation counts for at most kLargestSurprise times what was expected,
+// One observation counts for at most kMaxSampleRatio times what was expected,
 // plus kLongestPause, which covers the periods of a CPU quota. The reason is
 // that a process that was frozen for a while is not slow afterwards.
-constexpr double kLargestSurprise = 8;
+constexpr double kMaxSampleRatio = 8;
 constexpr Seconds kLongestPause{0.25};
 // One observation counts for at least this fraction of its estimate. Work that
 // ends early, as on a malformed signature, does not mean that the machine is
@@ -34,7 +34,7 @@ Slowdown::Slowdown(int threads)
 
 void Slowdown::Observe(Seconds estimated, Seconds taken) {
   taken =
-      std::min(taken, kLargestSurprise * factor() * estimated + kLongestPause);
+      std::min(taken, kMaxSampleRatio * factor() * estimated + kLongestPause);
   taken = std::max(taken, kLeastFactor * estimated);
   const double kept = std::exp(-std::min(taken / window_, 1.0));
   estimated_ = kept * estimated_ + estimated;

@@ -86,7 +86,7 @@ Clock::time_point RoundQueue::oldest() const {
   return oldest;
 }
 
-Clock::time_point RoundQueue::HoldLimit(Seconds patience) const {
+Clock::time_point RoundQueue::HoldLimit(Seconds max_hold) const {
   // Hold a job for at most a sixteenth of its remaining time, since it may be
   // held at each of several steps.
   constexpr int kShareOfTimeLeft = 16;
@@ -97,7 +97,7 @@ Clock::time_point RoundQueue::HoldLimit(Seconds patience) const {
       if (!job.has_scalar_work) return Clock::time_point::min();
       limit = std::min(
           limit, request.arrived +
-                     std::min(std::chrono::ceil<Clock::duration>(patience),
+                     std::min(std::chrono::ceil<Clock::duration>(max_hold),
                               (job.options.deadline - request.arrived) /
                                   kShareOfTimeLeft));
     }

@@ -67,9 +67,9 @@ class RoundQueue {
   Clock::time_point oldest() const;
   // Returns the latest time until which all the queued rounds may be held, in
   // the hope that scalar work adds more. Only a job with scalar work of its own
-  // may be held: for at most `patience`, and for at most a small share of the
+  // may be held: for at most `max_hold`, and for at most a small share of the
   // time that it has left.
-  Clock::time_point HoldLimit(Seconds patience) const;
+  Clock::time_point HoldLimit(Seconds max_hold) const;
 
  private:
   struct Request {

@@ -20,7 +20,7 @@ constexpr Seconds kBatchTime{0.025};
 constexpr size_t kSmallestBatch = 4;
 // A group that is not full waits for scalar work at most this many times as
 // long as it takes to run, or kBatchTime if that is longer.
-constexpr double kPatience = 3;
+constexpr double kMaxHoldFactor = 3;
 
 // A job that fails this close to its deadline counts as expired. A caller that
 // gives up at its deadline does so a moment before the deadline passes here.
@@ -197,9 +197,9 @@ Clock::time_point Engine::Scheduler::DueTime(const Queue& queue) const {
   const size_t lanes = options_.backend->lanes;
   if (options_.batching == Batching::kShared && waiting < lanes &&
       std::ranges::any_of(queues_, &AnyStep::is_scalar, &Queue::step)) {
-    const Seconds patience =
-        std::max(kBatchTime, kPatience * lanes * queue.round_time);
-    due = std::max(due, queue.rounds.HoldLimit(patience));
+    const Seconds max_hold =
+        std::max(kBatchTime, kMaxHoldFactor * lanes * queue.round_time);
+    due = std::max(due, queue.rounds.HoldLimit(max_hold));
   }
   return due;
 }
@@ -307,7 +307,8 @@ void Engine::Scheduler::Serve(std::list<Queue>::iterator queue, Lock& lock) {
   } else {
     queues_.splice(queues_.end(), queues_, queue);
   }
-  for (const auto& [job, rounds] : dropped) Drop(job, rounds + Withdraw(*job));
+  for (const auto& [job, rounds] : dropped)
+    Drop(job, rounds + RemoveQueuedRounds(*job));
   if (taken.rounds.empty()) return;
   if (!queues_.empty()) has_rounds_.notify_one();
 
@@ -320,7 +321,7 @@ void Engine::Scheduler::Serve(std::list<Queue>::iterator queue, Lock& lock) {
   for (size_t i = 0; i < taken.rounds.size(); ++i) {
     Job& job = *taken.owners[i];
     if (!passed[i] && !std::exchange(job.round_failed, true)) {
-      job.rounds_left -= Withdraw(job);
+      job.rounds_left -= RemoveQueuedRounds(job);
     }
     if (job.options.work.prime != nullptr) {
       const Seconds done = std::min(round_time, job.work_left);
@@ -364,7 +365,7 @@ Mask Engine::Scheduler::RunAndReport(const AnyStep& step,
   return passed;
 }
 
-size_t Engine::Scheduler::Withdraw(const Job& job) {
+size_t Engine::Scheduler::RemoveQueuedRounds(const Job& job) {
   size_t rounds = 0;
   for (Queue& queue : queues_) rounds += queue.rounds.Remove(job);
   queues_.remove_if(
@@ -383,7 +384,7 @@ void Engine::Scheduler::Drop(const std::shared_ptr<Job>& job, size_t rounds) {
 
 void Engine::Scheduler::Stop(const std::shared_ptr<Job>& job, const char* why) {
   if (job->stop.ok()) job->stop = absl::CancelledError(why);
-  Drop(job, Withdraw(*job));
+  Drop(job, RemoveQueuedRounds(*job));
 }
 
 }  // namespace isosign::batch

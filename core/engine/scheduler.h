@@ -71,7 +71,7 @@ class Engine::Scheduler {
   // Returns the maximum number of rounds to take from `queue` now.
   size_t BatchLimit(const Queue& queue) const;
   // Removes the job's queued rounds, and returns how many there were.
-  size_t Withdraw(const Job& job);
+  size_t RemoveQueuedRounds(const Job& job);
   // Accounts for rounds that will not run. If they were the job's last, it
   // moves the job to `ready_`.
   void Drop(const std::shared_ptr<Job>& job, size_t rounds);

@@ -11,7 +11,7 @@ namespace {
 // The count allows for a run that gains only 2 and 2.5 bits in every iteration.
 // The spare iterations at the end confirm that nothing is left to do.
 template <class Ring>
-int StepsFor(int bits) {
+int IterationsFor(int bits) {
   constexpr int kSpareSteps = 8;
   return (std::is_same_v<Ring, Int> ? 2 * bits / 5 : bits / 2) + kSpareSteps;
 }
@@ -58,7 +58,7 @@ bool IsSame(const Form<Ring>& left, const Form<Ring>& right) {
 // multiple from the other. Returns 1 if that changed something or could not be
 // done, and 0 if not.
 template <class Ring>
-uint64_t Step(Form<Ring>& form, PairBasis<Ring>& basis) {
+uint64_t Iterate(Form<Ring>& form, PairBasis<Ring>& basis) {
   auto& [a, b, c] = form;
   auto& [v, w] = basis;
   uint64_t changed = IsLess(c, a);
@@ -99,9 +99,10 @@ std::optional<Reduction<Ring>> Reduce(const Form<Ring>& form, int least_bits,
       {{one, zero}, {zero, one}}};
 
   // The form is reduced once an iteration has changed nothing.
-  const int steps = StepsFor<Ring>(std::max(bits - least_bits, 0));
+  const int steps = IterationsFor<Ring>(std::max(bits - least_bits, 0));
   uint64_t needed = 1;
-  for (int step = 0; step < steps; ++step) needed += Step(out.form, out.basis);
+  for (int step = 0; step < steps; ++step)
+    needed += Iterate(out.form, out.basis);
   // This would fail if a number had outgrown its width.
   assert(IsSame(form.In(out.basis), out.form));
   if (!limits.Allow(name, needed, steps)) return std::nullopt;
@@ -111,10 +112,10 @@ std::optional<Reduction<Ring>> Reduce(const Form<Ring>& form, int least_bits,
 // Reducing |x·a + y·b|² is Euclid's algorithm. It ends with a vector v of the
 // value 0, and a vector w that gives the gcd.
 template <class Ring>
-std::optional<Kernel<Ring>> FindKernel(const Ring& a, const Ring& b,
-                                       const Divisor& modulus,
-                                       std::string_view name,
-                                       const Limits& limits) {
+std::optional<Kernel<Ring>> SolveCongruence(const Ring& a, const Ring& b,
+                                            const Divisor& modulus,
+                                            std::string_view name,
+                                            const Limits& limits) {
   const auto reduce = [&](const Int& part) { return modulus.Remainder(part); };
   const Ring x = EachPart(a, reduce);
   const Ring y = EachPart(b, reduce);
@@ -144,13 +145,14 @@ template std::optional<Reduction<Int>> Reduce(const Form<Int>&, int,
 template std::optional<Reduction<Gaussian>> Reduce(const Form<Gaussian>&, int,
                                                    std::string_view,
                                                    const Limits&);
-template std::optional<Kernel<Int>> FindKernel(const Int&, const Int&,
-                                               const Divisor&, std::string_view,
-                                               const Limits&);
-template std::optional<Kernel<Gaussian>> FindKernel(const Gaussian&,
-                                                    const Gaussian&,
+template std::optional<Kernel<Int>> SolveCongruence(const Int&, const Int&,
                                                     const Divisor&,
                                                     std::string_view,
                                                     const Limits&);
+template std::optional<Kernel<Gaussian>> SolveCongruence(const Gaussian&,
+                                                         const Gaussian&,
+                                                         const Divisor&,
+                                                         std::string_view,
+                                                         const Limits&);
 
 }  // namespace isosign::integer

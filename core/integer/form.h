@@ -83,10 +83,10 @@ struct Kernel {
 // are first reduced by the modulus, and must not both become 0. Returns nullopt
 // if Reduce does, to which it passes `name`.
 template <class Ring>
-std::optional<Kernel<Ring>> FindKernel(const Ring& a, const Ring& b,
-                                       const Divisor& modulus,
-                                       std::string_view name,
-                                       const Limits& limits);
+std::optional<Kernel<Ring>> SolveCongruence(const Ring& a, const Ring& b,
+                                            const Divisor& modulus,
+                                            std::string_view name,
+                                            const Limits& limits);
 
 }  // namespace isosign::integer
 

@@ -48,7 +48,7 @@ std::optional<Ideal> Reduce(const Algebra& algebra, const Ideal& ideal,
 std::optional<Ideal> Restrict(const Ideal& ideal, const Gaussian& a,
                               const Gaussian& b, const Divisor& n,
                               std::string_view name, const Limits& limits) {
-  const auto kernel = integer::FindKernel(a, b, n, name, limits);
+  const auto kernel = integer::SolveCongruence(a, b, n, name, limits);
   if (!kernel) return std::nullopt;
   const integer::Form<Gaussian> form = ideal.form.In(kernel->basis);
   const auto divide = [&](const Int& part) { return n.Quotient(part); };

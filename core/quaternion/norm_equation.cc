@@ -18,7 +18,7 @@ using integer::Rejects;
 // The caps of the search. More than half of all generators are suitable. In the
 // worst class of ideals, a suitable generator has a solution about two times in
 // five.
-constexpr int kMostGenerators = 256;
+constexpr int kMaxGenerators = 256;
 constexpr int kTrialsForGenerator = 4096;
 
 // Returns the values of κ, which are the first primes above 2^16. A trial fails
@@ -100,8 +100,8 @@ class Solver {
 
   std::optional<NormSolution> Solve() const {
     uint64_t index = 0;
-    const auto candidate = limits_.Search(
-        "generators for the norm equation", kMostGenerators, [&] {
+    const auto candidate =
+        limits_.Search("generators for the norm equation", kMaxGenerators, [&] {
           const auto generator = TryGenerator(Multiplier(++index));
           return generator ? SearchWith(*generator) : std::nullopt;
         });
@@ -133,7 +133,7 @@ class Solver {
     const Divisor twice_norm(norm_.value() << 1, norm_.least_bits() + 1);
     const Gaussian a = EachPart(
         mu * rho_, [&](const Int& part) { return twice_norm.Remainder(part); });
-    const auto kernel = integer::FindKernel(
+    const auto kernel = integer::SolveCongruence(
         a.re, a.im, modulus_, "steps of the norm equation's gcd", limits_);
     if (!kernel) return std::nullopt;
     const Gaussian bezout = {kernel->bezout.x, kernel->bezout.y};

@@ -67,9 +67,10 @@ class Workspace {
 // Computes all the isogenies after the gluing, for one group. heights[i] counts
 // the isogenies that remain, up to and including the one whose kernel the
 // stacked pair i lies above.
-StepFaults TakeSteps(const ThetaKernels& kernels, const Strategy& strategy,
-                     std::vector<int> heights, Workspace& w) {
-  StepFaults faults = {0, 0};
+IsogenyFaults ComputeIsogenies(const ThetaKernels& kernels,
+                               const Strategy& strategy,
+                               std::vector<int> heights, Workspace& w) {
+  IsogenyFaults faults = {0, 0};
   while (!heights.empty()) {
     // Without this check, a failed doubling could hide a degenerate isogeny.
     if (heights.back() > 1) faults.degenerate |= kernels.prepare(w.surface());
@@ -81,7 +82,7 @@ StepFaults TakeSteps(const ThetaKernels& kernels, const Strategy& strategy,
       }
       heights.push_back(heights.back() - times);
     }
-    const StepFaults step = kernels.codomain(w.surface(), w.point(top));
+    const IsogenyFaults step = kernels.codomain(w.surface(), w.point(top));
     for (size_t i = 0; i < top; ++i) kernels.evaluate(w.point(i), w.surface());
     heights.pop_back();
     for (int& height : heights) --height;
@@ -116,7 +117,7 @@ Chain WalkChain(Inverter& inverter, const std::array<Side, 2>& domain,
   for (int& height : heights) --height;
 
   ThetaPoint null = ThetaPoint::Undefined(field);
-  StepChecks checks = {Mask(field, true), Mask(field, true)};
+  IsogenyChecks checks = {Mask(field, true), Mask(field, true)};
   Workspace w(field, carried.size(), strategy.depth);
   for (size_t g = 0; g < field.groups(); ++g) {
     size_t next = 0;
@@ -124,8 +125,8 @@ Chain WalkChain(Inverter& inverter, const std::array<Side, 2>& domain,
     for (const auto& pair : gluing.multiples) {
       for (const ThetaPoint& p : pair) p.ReadGroup(g, w.point(next++));
     }
-    const StepFaults faults =
-        TakeSteps(*field.kernels().theta, strategy, heights, w);
+    const IsogenyFaults faults =
+        ComputeIsogenies(*field.kernels().theta, strategy, heights, w);
     checks.generic.SetGroup(g, ~faults.degenerate);
     checks.isotropic.SetGroup(g, ~faults.not_isotropic);
     null.WriteGroup(g, w.surface());

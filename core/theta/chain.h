@@ -16,7 +16,7 @@ namespace isosign::theta {
 
 // The rounds that passed each check of the chain's inner isogenies, which are
 // those between the first and the last.
-struct StepChecks {
+struct IsogenyChecks {
   // No coordinate that the formulas divide by is zero.
   Mask generic;
   // Every isogeny's kernel is isotropic.
@@ -31,7 +31,7 @@ struct Chain {
 
   std::array<Factor, 2> factors;
   GluingChecks gluing;
-  StepChecks steps;
+  IsogenyChecks steps;
   SplittingChecks splitting;
 };
 

@@ -108,7 +108,7 @@ class Surface {
  public:
   // Computes the codomain from `k1` and `k2`, which have order 8 and lie above
   // the isogeny's kernel. Returns the lanes that fail a check. 11M + 8S.
-  StepFaults SetCodomain(const Theta<L>& k1, const Theta<L>& k2) {
+  IsogenyFaults SetCodomain(const Theta<L>& k1, const Theta<L>& k2) {
     const auto p1 = Hadamard(Square(Hadamard(k1)));
     const auto p2 = Hadamard(Square(Hadamard(k2)));
     const auto y1t2 = p1.y * p2.t;

@@ -11,7 +11,7 @@ namespace isosign {
 
 // The lanes in which a (2,2)-isogeny failed a check. Bit j of each word is for
 // lane j.
-struct StepFaults {
+struct IsogenyFaults {
   // A coordinate that must not be zero is zero, as happens on a product of
   // curves.
   unsigned degenerate;
@@ -30,7 +30,7 @@ struct ThetaKernels {
                const Limb* scale);
   // Writes to `surface` the codomain of one isogeny. `kernel` holds two theta
   // points of order 8 that lie above the isogeny's kernel.
-  StepFaults (*codomain)(Limb* surface, const Limb* kernel);
+  IsogenyFaults (*codomain)(Limb* surface, const Limb* kernel);
   // Maps a point through the isogeny that led to `surface`.
   void (*evaluate)(Limb* point, const Limb* surface);
   // Completes the description of a surface, so that `multiply` can use it.

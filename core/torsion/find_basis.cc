@@ -57,7 +57,7 @@ const Candidates& CandidatesFor(const Field& field) {
 }
 
 // The state of one round's search.
-struct Seeker {
+struct SearchState {
   Element a;
   std::span<const uint64_t> untried;
   // The number of points still to find. It is 0 once the search is given up.
@@ -73,56 +73,56 @@ struct Seeker {
 // The candidates that are tested together, one in each lane. One round may have
 // several of the lanes.
 struct Attempts {
-  std::vector<Seeker*> seekers;
+  std::vector<SearchState*> searches;
   Fp2 a;
   Fp r;
   std::vector<uint64_t> numbers;  // The same r, as plain integers.
 };
 
-// Calls `judge` to test candidates, until every round has found its points,
+// Calls `test` to test candidates, until every round has found its points,
 // given up, or run out of candidates. Rounds that are done release their lanes,
 // and spare lanes test later candidates in advance. A round's candidates are
 // tested in order, so other rounds do not change its result.
-template <class Judge>
-void Search(const Field& field, std::span<Seeker> seekers, Judge judge) {
+template <class Test>
+void Search(const Field& field, std::span<SearchState> searches, Test test) {
   for (;;) {
-    std::vector<Seeker*> owners;
+    std::vector<SearchState*> owners;
     std::vector<Element> as;
     std::vector<uint64_t> numbers;
     for (size_t turn = 0, before = 1; before != owners.size(); ++turn) {
       before = owners.size();
-      for (Seeker& seeker : seekers) {
+      for (SearchState& search : searches) {
         const bool spare = owners.size() % field.lanes() != 0;
-        if (seeker.wanted == 0 || seeker.untried.empty()) continue;
-        if (turn >= seeker.wanted && !spare) continue;
-        owners.push_back(&seeker);
-        as.push_back(seeker.a);
-        numbers.push_back(seeker.untried.front());
-        seeker.untried = seeker.untried.subspan(1);
+        if (search.wanted == 0 || search.untried.empty()) continue;
+        if (turn >= search.wanted && !spare) continue;
+        owners.push_back(&search);
+        as.push_back(search.a);
+        numbers.push_back(search.untried.front());
+        search.untried = search.untried.subspan(1);
       }
     }
     if (owners.empty()) return;
     const Field lanes = field.WithSize(owners.size());
-    judge(Attempts{owners, Fp2(lanes, as), Numbers(lanes, numbers), numbers});
+    test(Attempts{owners, Fp2(lanes, as), Numbers(lanes, numbers), numbers});
   }
 }
 
 // Starts each round's search for `points` points, or for none if its curve is
 // singular.
-std::vector<Seeker> Seekers(const Fp2& a, size_t points) {
+std::vector<SearchState> Seekers(const Fp2& a, size_t points) {
   const Mask smooth = IsSmooth(Curve::WithCoefficient(a));
-  std::vector<Seeker> seekers;
+  std::vector<SearchState> searches;
   for (const Element& value : a.Values()) {
-    seekers.push_back({value, CandidatesFor(a.field()).all,
-                       smooth[seekers.size()] ? points : 0});
+    searches.push_back({value, CandidatesFor(a.field()).all,
+                        smooth[searches.size()] ? points : 0});
   }
-  return seekers;
+  return searches;
 }
 
-std::vector<uint64_t> LastCandidates(std::span<const Seeker> seekers) {
+std::vector<uint64_t> LastCandidates(std::span<const SearchState> searches) {
   std::vector<uint64_t> numbers;
-  numbers.reserve(seekers.size());
-  for (const Seeker& seeker : seekers) numbers.push_back(seeker.r);
+  numbers.reserve(searches.size());
+  for (const SearchState& search : searches) numbers.push_back(search.r);
   return numbers;
 }
 
@@ -150,23 +150,23 @@ Point Opposite(const Fp2& a, const Point& point) {
 // group modulo doubles, and S₁ - S₂, whose x is a square, lies above (0, 0).
 FoundBasis FindEntangled(Inverter& inverter, const Fp2& a) {
   const Field& field = a.field();
-  std::vector<Seeker> seekers = Seekers(a, 1);
+  std::vector<SearchState> searches = Seekers(a, 1);
   const Mask square = IsSquare(a);
-  for (size_t i = 0; i < seekers.size(); ++i) {
-    seekers[i].untried = CandidatesFor(field).by_character[1 - square[i]];
+  for (size_t i = 0; i < searches.size(); ++i) {
+    searches[i].untried = CandidatesFor(field).by_character[1 - square[i]];
   }
-  Search(field, seekers, [](const Attempts& tried) {
+  Search(field, searches, [](const Attempts& tried) {
     const Mask found = ~IsSquare(
         Quadratic(tried.a, Candidate(tried.a, EntangledDenominator(tried.r))));
-    for (size_t i = 0; i < tried.seekers.size(); ++i) {
-      Seeker& seeker = *tried.seekers[i];
-      if (seeker.wanted == 0 || !found[i]) continue;
-      seeker.r = tried.numbers[i];
-      seeker.wanted = 0;
+    for (size_t i = 0; i < tried.searches.size(); ++i) {
+      SearchState& search = *tried.searches[i];
+      if (search.wanted == 0 || !found[i]) continue;
+      search.r = tried.numbers[i];
+      search.wanted = 0;
     }
   });
 
-  std::vector<uint64_t> numbers = LastCandidates(seekers);
+  std::vector<uint64_t> numbers = LastCandidates(searches);
   const Fp r = Numbers(field, numbers);
   const Fp2 w = Complex(Select(a.IsZero(), Fp::Constant(field, 0), r),
                         Fp::Constant(field, 1));
@@ -188,7 +188,7 @@ FoundBasis FindEntangled(Inverter& inverter, const Fp2& a) {
 // Tests candidates for ℓ = 3, and records the points that they give. It uses
 // Elligator 2: with d = 1 + ur² and u not a square, either x or -x - A is on
 // the curve. Only for A = 0 may both be on the twist.
-void JudgeElligator(Inverter& inverter, const Attempts& tried) {
+void TestElligatorCandidates(Inverter& inverter, const Attempts& tried) {
   const Fp2& a = tried.a;
   const Fp2 u = Fp2::Broadcast(a.field(), CandidatesFor(a.field()).non_square);
   const Point x = Candidate(a, u * Square(tried.r) + 1);
@@ -206,40 +206,41 @@ void JudgeElligator(Inverter& inverter, const Attempts& tried) {
   const auto [point_x, base_x] = inverter.Divide(finite, X(point), X(base));
   const SecretVector<Element> points = point_x.Values();
   const SecretVector<Element> bases = base_x.Values();
-  for (size_t i = 0; i < tried.seekers.size(); ++i) {
-    Seeker& seeker = *tried.seekers[i];
-    if (seeker.wanted == 0 || !on_curve[i]) continue;
+  for (size_t i = 0; i < tried.searches.size(); ++i) {
+    SearchState& search = *tried.searches[i];
+    if (search.wanted == 0 || !on_curve[i]) continue;
     if (wrong_order[i]) {
-      seeker.wanted = 0;
+      search.wanted = 0;
     } else if (full[i] &&
-               (seeker.xs.empty() || !IsEqual(bases[i], seeker.base))) {
-      seeker.xs.push_back(points[i]);
-      seeker.base = bases[i];
-      seeker.r = tried.numbers[i];
-      --seeker.wanted;
+               (search.xs.empty() || !IsEqual(bases[i], search.base))) {
+      search.xs.push_back(points[i]);
+      search.base = bases[i];
+      search.r = tried.numbers[i];
+      --search.wanted;
     }
   }
 }
 
 FoundBasis FindByElligator(Inverter& inverter, const Fp2& a) {
   const Field& field = a.field();
-  std::vector<Seeker> seekers = Seekers(a, 2);
-  Search(field, seekers,
-         [&](const Attempts& tried) { JudgeElligator(inverter, tried); });
+  std::vector<SearchState> searches = Seekers(a, 2);
+  Search(field, searches, [&](const Attempts& tried) {
+    TestElligatorCandidates(inverter, tried);
+  });
 
   Mask valid(field, false);
   std::vector<Element> ps(field.size()), qs(field.size());
-  for (size_t i = 0; i < seekers.size(); ++i) {
-    if (seekers[i].xs.size() < 2) continue;
+  for (size_t i = 0; i < searches.size(); ++i) {
+    if (searches[i].xs.size() < 2) continue;
     valid.Set(i, 1);
-    ps[i] = seekers[i].xs[0];
-    qs[i] = seekers[i].xs[1];
+    ps[i] = searches[i].xs[0];
+    qs[i] = searches[i].xs[1];
   }
   const Fp2 p(field, ps), q(field, qs);
   return {{Point::Affine(p), Point::Affine(q),
            Point::Affine(GreaterOfSumAndDifference(inverter, a, p, q))},
           std::move(valid),
-          LastCandidates(seekers)};
+          LastCandidates(searches)};
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ class MillerLoop {
     for (Target& target : targets_) {
       target.f = Square(std::move(target.f)) * Tangent(psi2, target);
     }
-    MoveOn(psi2, psi2_squared, minus_psi3, m_ * minus_psi3);
+    ChangeCoordinates(psi2, psi2_squared, minus_psi3, m_ * minus_psi3);
   }
 
   // Triples the current multiple. The two lines and the vertical between them
@@ -52,7 +52,7 @@ class MillerLoop {
     const Fp2 m_psi3 = m_ * psi3;
     const Fp2 u = Square(psi2_squared) - m_psi3;
     const Fp2 v = u - m_psi3;
-    MoveOn(psi3, Square(psi3), v * psi2_squared, v * u * psi2);
+    ChangeCoordinates(psi3, Square(psi3), v * psi2_squared, v * u * psi2);
   }
 
   // Runs the last iteration, from a multiple of order ℓ, and returns the value
@@ -82,7 +82,8 @@ class MillerLoop {
 
   // Scales X by s² and Y by s³, after which the next multiple is at
   // (shift, -y - rise). Then moves it to X = 0, and divides by its vertical.
-  void MoveOn(const Fp2& s, const Fp2& s2, const Fp2& shift, const Fp2& rise) {
+  void ChangeCoordinates(const Fp2& s, const Fp2& s2, const Fp2& shift,
+                         const Fp2& rise) {
     const Fp2 s3 = s2 * s;
     const Fp2 scaled_b = b_ * s2;
     b_ = Twice(shift) + shift + scaled_b;

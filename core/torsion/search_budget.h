@@ -33,7 +33,7 @@ class SearchBudget {
   bool overspent() const { return left_[0] < 0 || left_[1] < 0; }
 
   static constexpr char kFault[] =
-      "the signature's curves take too long a search for their bases";
+      "the search for bases on the signature's curves exceeded its limit";
 
  private:
   // The remaining budgets for ℓ = 2 and ℓ = 3.

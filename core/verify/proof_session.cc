@@ -65,8 +65,8 @@ ProofSession::Next ProofSession::Receive(SignerMove move) {
       return Next::kExpectEnd;
     case State::kResponded:
     case State::kDeclined:
-      return Abort("the signer went on after its last move");
-    case State::kBroken:
+      return Abort("the signer sent a message after its last move");
+    case State::kAborted:
       break;
   }
   return Next::kAbort;
@@ -85,7 +85,7 @@ std::optional<ProofFinding> ProofSession::FindMissingProof() const {
       return WrongProof("the signer stopped after its commitment");
     case State::kDeclined:
       return ProofFinding{false, ProofOutcome::kDeclined, ""};
-    case State::kBroken:
+    case State::kAborted:
       return WrongProof(violation_);
     case State::kResponded:
       break;
@@ -103,7 +103,7 @@ Task<ProofFinding> ProofSession::Conclude() const {
 }
 
 ProofSession::Next ProofSession::Abort(const char* violation) {
-  state_ = State::kBroken;
+  state_ = State::kAborted;
   violation_ = violation;
   return Next::kAbort;
 }

@@ -112,7 +112,7 @@ class ProofSession {
     kAwaitingResponse,
     kResponded,
     kDeclined,
-    kBroken,
+    kAborted,
   };
 
   ProofSession(const AlgorithmInfo& algorithm, const Claim& claim,

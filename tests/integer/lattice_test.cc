@@ -18,14 +18,14 @@ using integer::Gaussian;
 using integer::Int;
 using integer::Limits;
 
-TEST(FindKernel, SpansTheKernelOverTheIntegers) {
+TEST(SolveCongruence, SpansTheKernelOverTheIntegers) {
   Numbers numbers;
   for (int round = 0; round < 40; ++round) {
     const mpz_class n = numbers.Uniform(130) + 2;
     const mpz_class a = numbers.Uniform(130) % n;
     const mpz_class b = round == 0 ? mpz_class(0) : numbers.Uniform(130) % n;
-    const auto kernel = FindKernel(ToInt(a), ToInt(b), Divisor(ToInt(n, 131)),
-                                   "steps", Limits());
+    const auto kernel = SolveCongruence(
+        ToInt(a), ToInt(b), Divisor(ToInt(n, 131)), "steps", Limits());
     ASSERT_TRUE(kernel);
     const auto value = [&](const integer::Pair<Int>& p) -> mpz_class {
       return ToGmp(p.x) * a + ToGmp(p.y) * b;

@@ -262,7 +262,7 @@ TEST(SidhSign, CurvesChosenForASlowSearchAreCutShort) {
     for (size_t i = 0; i < s.rounds; ++i) {
       AppendOpening(s.prime, kBottom, slow, signature);
     }
-    EXPECT_THAT(s.Fault(signature), HasSubstr("too long a search")) << ell;
+    EXPECT_THAT(s.Fault(signature), HasSubstr("exceeded its limit")) << ell;
   }
 }
 

@@ -344,7 +344,7 @@ TEST_F(SiusTest, BytesThatAreNoBasisArePlainlyFalse) {
         nullptr);
   }
   EXPECT_THAT(Fault(Prove({kDisavow, statement_, Scaled(5)}, key_), 0xff),
-              HasSubstr("no basis"));
+              HasSubstr("not a basis"));
 }
 
 TEST_F(SiusTest, AKeyThatIsNoBasisIsAnError) {

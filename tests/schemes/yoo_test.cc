@@ -316,7 +316,7 @@ TEST(CompressedYoo, CurvesChosenForASlowSearchAreCutShort) {
   Append(signature, Bytes(8, 0xff));
   Append(signature, Bytes(8));
   for (int i = 0; i < 64; ++i) Append(signature, bottom);
-  EXPECT_THAT(s.Fault(signature), HasSubstr("too long a search"));
+  EXPECT_THAT(s.Fault(signature), HasSubstr("exceeded its limit"));
 }
 
 // A batch inverts a few times, and once more for each pass of the search.

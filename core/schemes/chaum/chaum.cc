@@ -189,7 +189,8 @@ class ChaumVerifier final : public UndeniableVerifier, public ChaumKey {
     const std::optional<Point> s = Point::Decode(claim.signature);
     if (!s) co_return NotAPoint();
     const std::optional<Scalar> c = Scalar::Decode(transcript.challenge);
-    if (!c) co_return absl::InvalidArgumentError("the challenge is no scalar");
+    if (!c)
+      co_return absl::InvalidArgumentError("the challenge is not a scalar");
 
     const bool confirm = claim.kind == ProofKind::kConfirm;
     // Decoding is also the check that C is not the identity. If it could be,
@@ -214,7 +215,7 @@ class ChaumVerifier final : public UndeniableVerifier, public ChaumKey {
   }
 
   // Returns the verdict for the results of a proof's two equations.
-  static Verdict Judge(bool fits_key, bool fits_signature) {
+  static Verdict VerdictOf(bool fits_key, bool fits_signature) {
     if (!fits_key) {
       return Verdict::Invalid("the proof does not match the public key");
     }
@@ -230,7 +231,7 @@ class ChaumVerifier final : public UndeniableVerifier, public ChaumKey {
                        const Scalar& z) const {
     const Point& a = points[0];
     const Point& b = points[1];
-    return Judge(z * G() == a + c * y_, z * m == b + c * s);
+    return VerdictOf(z * G() == a + c * y_, z * m == b + c * s);
   }
 
   // Checks that z1·G - z2·Y = A and z1·M - z2·S = B + cC.
@@ -240,8 +241,8 @@ class ChaumVerifier final : public UndeniableVerifier, public ChaumKey {
     const Point& difference = points[0];  // C.
     const Point& a = points[1];
     const Point& b = points[2];
-    return Judge(z[0] * G() - z[1] * y_ == a,
-                 z[0] * m - z[1] * s == b + c * difference);
+    return VerdictOf(z[0] * G() - z[1] * y_ == a,
+                     z[0] * m - z[1] * s == b + c * difference);
   }
 
   Point y_;

@@ -104,7 +104,7 @@ void CheckVerticals(const Verifying& batch) {
   RequireVartime(batch, defined, "a round's points determine no curve");
   const Isogeny right = WalkResponse(batch, e3, image, 3);
   RequireVartime(batch, right.valid,
-                 "a response is no kernel of the right order");
+                 "a response is not a kernel of the right order");
   const Fp2 e1 =
       batch.Load([](const VerifierRound& round) { return *round.e1; });
   RequireVartime(batch, HaveSameJ(right.codomain, Curve::WithCoefficient(e1)),

@@ -107,7 +107,7 @@ class SiusSigner final : public Signer, public Prover {
     if (!offered) {
       if (confirming) co_return false;
       co_return absl::FailedPreconditionError(
-          "the signature is no basis of a curve's 5-power torsion, so it is "
+          "the signature is not a basis of a curve's 5-power torsion, so it is "
           "plainly false and has no proof");
     }
 

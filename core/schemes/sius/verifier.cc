@@ -13,7 +13,7 @@ namespace isosign::sius {
 namespace {
 
 constexpr char kNoBasis[] =
-    "the signature is no basis of a curve's 5-power torsion";
+    "the signature is not a basis of a curve's 5-power torsion";
 
 // The rounds of a proof, sorted by their challenge bit, each with the face that
 // the signer committed to.
@@ -107,7 +107,7 @@ class SiusVerifier final : public UndeniableVerifier {
                                   steps.quotient.On(opened->quotients) +
                                   steps.complete_face.On(opened->completions));
     if (!walked) {
-      co_return Verdict::Invalid("a point is no kernel of the right order");
+      co_return Verdict::Invalid("a point is not a kernel of the right order");
     }
     const Verdict blindings = CompareBlindings(*opened, claim.kind);
     co_return blindings.valid() ? CompareCompletions(*opened) : blindings;

@@ -12,8 +12,8 @@ using integer::Int;
 using quaternion::Ideal;
 using quaternion::Quaternion;
 
-constexpr int kMostNormTrials = 1 << 16;
-constexpr int kMostUnitTrials = 256;
+constexpr int kMaxNormTrials = 1 << 16;
+constexpr int kMaxUnitTrials = 256;
 
 // Draws γ = x + yi + zj + tk, whose norm is the degree times the cofactor m.
 // x² + y² is a prime, so the four coefficients have no common factor.
@@ -30,7 +30,7 @@ std::optional<Quaternion> DrawMultipleOfDegree(const Setting& setting,
   Gaussian zt;
   Int rest;
   const std::optional<Int> root = setting.limits.Search(
-      "trials for the auxiliary ideal's norm", kMostNormTrials, [&] {
+      "trials for the auxiliary ideal's norm", kMaxNormTrials, [&] {
         zt.re = stream.Draw(z_range);
         zt.im = stream.Draw({1, SquareRoot(room - zt.re * zt.re)});
         rest = (norm - p.value() * Norm(zt)).Narrow(norm.bits());
@@ -48,7 +48,7 @@ std::optional<Quaternion> DrawUnit(const Setting& setting,
                                    const Divisor& degree, Stream& stream) {
   const Interval range(1, degree.value());
   return setting.limits.Search(
-      "trials for the auxiliary ideal's unit", kMostUnitTrials,
+      "trials for the auxiliary ideal's unit", kMaxUnitTrials,
       [&]() -> std::optional<Quaternion> {
         // The order of the draws is fixed, since the elements of a braced list
         // are evaluated in order.

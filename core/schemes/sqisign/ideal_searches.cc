@@ -18,8 +18,8 @@ using quaternion::Ideal;
 
 // The maximum number of trials in each of the two searches modulo D. Half of
 // all candidates pass.
-constexpr int kMostSquares = 128;
-constexpr int kMostEquivalents = 1 << 16;
+constexpr int kMaxSquares = 128;
+constexpr int kMaxEquivalents = 1 << 16;
 
 // Computes square roots modulo the public prime D, where D - 1 = 2^s·u with u
 // odd.
@@ -74,7 +74,7 @@ class RootsModuloD {
   std::optional<Int> DrawRootOfUnity(Stream& stream) const {
     const Int& d = modulus_.value();
     const Interval units(1, d - 1, d.bits() + 2);
-    return limits_.Search("trials for a non-square modulo D", kMostSquares,
+    return limits_.Search("trials for a non-square modulo D", kMaxSquares,
                           [&]() -> std::optional<Int> {
                             const Int c =
                                 modulus_.Power(stream.Draw(units), odd_part_);
@@ -128,7 +128,7 @@ std::optional<Ideal> DrawRandomIdeal(const Setting& setting, Stream& stream,
   const Interval residues(0, d - 1, d.bits() + 2);
   Int twice_x;
   const auto partial =
-      setting.limits.Search("trials for a square modulo D", kMostSquares, [&] {
+      setting.limits.Search("trials for a square modulo D", kMaxSquares, [&] {
         twice_x = stream.Draw(residues).Narrow(d.bits()) << 1;
         return roots.Start(modulus.Remainder(-(integer::Norm(twice_x) + p)));
       });
@@ -151,7 +151,7 @@ std::optional<Ideal> FindPrimeIdeal(const Setting& setting,
   constexpr int kDeclaredWidth = 33;
   const Interval box(0, 2 * offset, kDeclaredWidth);
   return setting.limits.Search(
-      "trials for an equivalent ideal", kMostEquivalents,
+      "trials for an equivalent ideal", kMaxEquivalents,
       [&]() -> std::optional<Ideal> {
         const auto beta = DrawCoefficients(box, offset, stream);
         const Int norm = reduced.form.At(beta).Narrow(PrimeNormBits(setting));

@@ -15,7 +15,7 @@ using quaternion::Ideal;
 using quaternion::Quaternion;
 
 // The maximum number of trials for a response. About one trial in ten passes.
-constexpr int kMostResponses = 1024;
+constexpr int kMaxResponses = 1024;
 
 // Returns the ideal, in its reduced basis, of the secret isogeny followed by
 // the challenge's isogeny.
@@ -70,7 +70,7 @@ std::optional<Response> DrawResponse(const Setting& setting,
   }
   const Divisor norm(lattice.norm);
   return setting.limits.Search(
-      "trials for the response", kMostResponses,
+      "trials for the response", kMaxResponses,
       [&]() -> std::optional<Response> {
         Quaternion alpha;
         for (int n = 3; n >= 0; --n) {

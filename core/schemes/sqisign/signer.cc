@@ -12,11 +12,11 @@ namespace isosign::sqisign {
 namespace {
 
 // An attempt almost never fails, so this many failures mean a fault.
-constexpr int kMostAttempts = 8;
+constexpr int kMaxAttempts = 8;
 
 absl::Status TooManyAttempts(const Scheme& scheme) {
   return absl::InternalError(absl::StrCat(scheme.info().name, " failed ",
-                                          kMostAttempts, " attempts in a row"));
+                                          kMaxAttempts, " attempts in a row"));
 }
 
 // Returns the secret matrix M_sk. `scaled_basis` is in terms of the plan's
@@ -60,7 +60,7 @@ Task<std::optional<KeyPair>> GenerateFromSeed(const Scheme& scheme,
 }
 
 Task<KeyPair> GenerateKey(const Scheme& scheme, Secret entropy) {
-  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+  for (int attempt = 0; attempt < kMaxAttempts; ++attempt) {
     Secret seed = Xof(scheme.info().name, "key")
                       .Add(entropy)
                       .AddNumber(attempt)
@@ -93,7 +93,7 @@ KeySigner::KeySigner(const Scheme& scheme, Secret encoded, const SecretKey& key,
 KeySigner::~KeySigner() { Wipe(&key_, sizeof(key_)); }
 
 Task<Bytes> KeySigner::Sign(Statement statement, Secret entropy) const {
-  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+  for (int attempt = 0; attempt < kMaxAttempts; ++attempt) {
     Secret seed = Xof(scheme_.info().name, "seed")
                       .Add(entropy)
                       .Add(encoded_)

@@ -159,7 +159,7 @@ Task<Verdict> Yoo::CheckProof(ByteView public_key, const CurveWithBasis& image,
     const bool has_bases =
         std::ranges::all_of(by_side[kBottom], &Round::has_basis);
     co_return Verdict::Invalid(
-        has_bases ? "a response is no kernel of the right order"
+        has_bases ? "a response is not a kernel of the right order"
                   : "a response's curve is singular or not supersingular");
   }
   if (!std::ranges::equal(Challenge(public_key, statement, *order, in_order),
