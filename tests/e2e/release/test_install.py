@@ -29,28 +29,113 @@ def configure(prefix, *more, exits=0):
     return cmake("-G Ninja -S source -B out", *flags, exits=exits)
 
 
-def test_the_examples_build_against_the_cmake_package(prefix, site):
-    shutil.copytree(ROOT / "examples/cpp", "source")
-    configure(prefix)
-    assert str(ROOT) not in Path("out/build.ninja").read_text()
-    cmake("--build out")
-    assert Cli("out/local_key")("") == VERDICTS
+def build_project(prefix, folder, tmp_path_factory):
+    """Builds a copy of a folder against the installation, and gives its output."""
+    work = tmp_path_factory.mktemp("project")
+    shutil.copytree(ROOT / folder, work / "source")
+    paths = ["-S", work / "source", "-B", work / "out"]
+    cmake("-G Ninja", *paths, f"-DCMAKE_PREFIX_PATH={prefix}")
+    assert str(ROOT) not in (work / "out/build.ninja").read_text()
+    cmake("--build", work / "out")
+    return work / "out"
 
+
+@pytest.fixture(scope="module")
+def examples(prefix, tmp_path_factory):
+    return build_project(prefix, "examples/cpp", tmp_path_factory)
+
+
+def run_backend(program, prefix, site):
     site.program(prefix / "bin/isosign")("key create shop/orders")
     files = [site.certs / name for name in ["alice.crt", "alice.key", "ca.crt"]]
-    assert Cli("out/backend")(f"{site.server.address} shop/orders", *files) == VERDICTS
+    return Cli(program)(f"{site.server.address} shop/orders", *files)
 
 
-def test_exactly_the_released_headers_are_installed(prefix):
+def test_the_examples_build_against_the_cmake_package(examples, prefix, site):
+    assert Cli(examples / "local_key")("") == VERDICTS
+    assert run_backend(examples / "backend", prefix, site) == VERDICTS
+
+
+def test_a_verifier_needs_no_grpc_no_thread_and_no_sqisign_signer(examples, offline):
+    def has_signer(program):
+        return "isosign::quaternion::" in Cli("nm")("--demangle", examples / program)
+
+    assert has_signer("local_key") and not has_signer("verify_file")
+    assert "grpc" in Cli("ldd")("", examples / "backend")
+    assert "grpc" not in Cli("ldd")("", examples / "verify_file")
+
+    # This stands in for pthread_create, and ends any process that calls it.
+    Path("trap.c").write_text("void _exit(int); void pthread_create() { _exit(99); }")
+    Cli("cc")("-shared -o trap.so trap.c")
+    without_threads = Cli("env")
+    without_threads.command += [f"LD_PRELOAD={Path('trap.so').resolve()}"]
+    without_threads("", examples / "backend", "127.0.0.1:0", "k", exits=99)
+
+    release = ROOT / "tests/released/0.1-sqisign"
+    stem = release / "keys/sqisign-p324-ed25519"
+    for message, exits in [(release / "message", 0), ("other", 1)]:
+        files = [f"{stem}.pem", message, f"{stem}.sig"]
+        without_threads("", examples / "verify_file", *files, exits=exits)
+
+
+def test_the_researchers_example_runs(prefix, tmp_path_factory):
+    out = build_project(prefix, "examples/research", tmp_path_factory)
+    lines = Cli(out / "commuting_square")("").splitlines()
+    assert len({line.split(":")[1] for line in lines if "both ways" in line}) == 8
+
+
+def test_programs_for_earlier_releases_still_work(prefix, site, tmp_path_factory):
+    out = build_project(prefix, "tests/released", tmp_path_factory)
+    assert int(Cli(out / "names-0.1")("").split()[0]) > 300
+    assert Cli(out / "local_key-0.1")("") == VERDICTS
+    assert run_backend(out / "backend-0.1", prefix, site) == VERDICTS
+
+
+def compile_names(prefix, header, exits=0):
+    """Uses one released header's names, with no other header and one -I."""
+    release = ROOT / "tests/released/0.1"
+    number = (release / "headers.txt").read_text().splitlines().index(header) + 1
+    flags = f"-std=c++20 -fsyntax-only -DONLY={number} -I"
+    source = release / "programs/names.cc"
+    Cli("c++")(flags, prefix / "include/isosign", source, exits=exits)
+
+
+def test_a_header_that_moved_gives_its_names_by_itself(prefix):
+    forwarders = list((ROOT / "compat").rglob("*.h"))
+    assert forwarders
+    for path in forwarders:
+        compile_names(prefix, str(path.relative_to(ROOT / "compat")))
+
+
+@pytest.mark.deep
+def test_every_released_header_gives_its_names_by_itself(prefix):
+    for header in (ROOT / "tests/released/0.1/headers.txt").read_text().splitlines():
+        compile_names(prefix, header)
+
+
+def test_an_emptied_header_is_noticed(prefix, tmp_path):
+    shutil.copytree(prefix / "include", tmp_path / "include")
+    compile_names(tmp_path, "core/base/bytes.h")
+    (tmp_path / "include/isosign/core/base/bytes.h").write_text("")
+    compile_names(tmp_path, "core/base/bytes.h", exits=1)
+
+
+def test_no_header_is_installed_by_accident(prefix):
     lists = ROOT.glob("tests/released/*/headers.txt")
     released = {line for path in lists for line in path.read_text().splitlines()}
-    assert headers(prefix) == released
+    public = {path.name for path in (ROOT / "include/isosign").iterdir()}
+    assert headers(prefix) == released | public
 
 
-def test_the_installed_headers_need_no_internal_one(prefix, offline):
-    includes = [f'#include "{header}"\n' for header in sorted(headers(prefix))]
-    Path("all.cc").write_text("".join(includes))
-    Cli("c++")("-std=c++20 -fsyntax-only all.cc -I", prefix / "include/isosign")
+def test_the_public_headers_show_nothing_of_the_inside(prefix, offline):
+    public = (ROOT / "include/isosign").iterdir()
+    Path("all.cc").write_text("".join(f"#include <isosign/{h.name}>
+" for h in public))
+    folders = ["-I", prefix / "include", "-I", prefix / "include/isosign"]
+    included = Cli("c++")("-std=c++20 -M all.cc", *folders)
+    assert "isosign/verify.h" in included
+    for inside in ["/core/", "/internal/", "/client/", "openssl/", "coroutine", "grpc"]:
+        assert inside not in included
 
 
 @pytest.mark.deep

@@ -27,6 +27,7 @@ def headers(prefix):
     """The public headers under an installation's prefix, such as "core/formats/pem.h"."""
     folder = prefix / "include/isosign"
     paths = {str(path.relative_to(folder)) for path in folder.rglob("*.h")}
+    paths = {path for path in paths if not path.startswith("internal/")}
     # The API's generated headers follow the .proto files, and asm/opaque.h is
     # there only because others include it.
     return {path for path in paths if not path.endswith((".pb.h", "asm/opaque.h"))}
