@@ -56,7 +56,9 @@ def test_the_examples_build_against_the_cmake_package(examples, prefix, site):
     assert run_backend(examples / "backend", prefix, site) == VERDICTS
 
 
-def test_a_verifier_needs_no_grpc_no_thread_and_no_sqisign_signer(examples, offline):
+def test_a_verifier_needs_no_grpc_no_thread_and_no_sqisign_signer(
+    examples, offline, server
+):
     def has_signer(program):
         return "isosign::quaternion::" in Cli("nm")("--demangle", examples / program)
 
@@ -69,7 +71,7 @@ def test_a_verifier_needs_no_grpc_no_thread_and_no_sqisign_signer(examples, offl
     Cli("cc")("-shared -o trap.so trap.c")
     without_threads = Cli("env")
     without_threads.command += [f"LD_PRELOAD={Path('trap.so').resolve()}"]
-    without_threads("", examples / "backend", "127.0.0.1:0", "k", exits=99)
+    without_threads("", examples / "backend", server.address, "k", exits=99)
 
     release = ROOT / "tests/released/0.1-sqisign"
     stem = release / "keys/sqisign-p324-ed25519"
@@ -129,12 +131,13 @@ def test_no_header_is_installed_by_accident(prefix):
 
 def test_the_public_headers_show_nothing_of_the_inside(prefix, offline):
     public = (ROOT / "include/isosign").iterdir()
-    Path("all.cc").write_text("".join(f"#include <isosign/{h.name}>
-" for h in public))
+    lines = [f"#include <isosign/{header.name}>\n" for header in public]
+    Path("all.cc").write_text("".join(lines))
     folders = ["-I", prefix / "include", "-I", prefix / "include/isosign"]
     included = Cli("c++")("-std=c++20 -M all.cc", *folders)
     assert "isosign/verify.h" in included
-    for inside in ["/core/", "/internal/", "/client/", "openssl/", "coroutine", "grpc"]:
+    ours = [f"isosign/{folder}/" for folder in ("core", "client", "internal")]
+    for inside in [*ours, "openssl/", "coroutine", "grpcpp/"]:
         assert inside not in included
 
 

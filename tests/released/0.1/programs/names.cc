@@ -353,9 +353,9 @@ const bool kUsed18 = [] {
 namespace isosign {
 const bool kUsed19 = [] {
   Link(&PortableKernels);
-  Link(&MulxKernels);
-  Link(&IfmaKernels);
-  Link(&Arm64Kernels);
+  Named<decltype(MulxKernels)>();  // Only one architecture defines it.
+  Named<decltype(IfmaKernels)>();  // Only one architecture defines it.
+  Named<decltype(Arm64Kernels)>();  // Only one architecture defines it.
   return true;
 }();
 }
