@@ -1,6 +1,7 @@
 """A second verifier of isopok: slow, plain, and written from the manual alone.
 
-It follows docs/specifications/isopok.md and docs/specifications/formats.md, and shares nothing with the C++.
+It follows docs/specifications/isopok.md and docs/specifications/formats.md, and
+shares nothing with the C++.
 """
 
 import functools

@@ -2,8 +2,11 @@
 // result as our verifier gives it. A test compares that with the published
 // file.
 
+#include <algorithm>
 #include <iostream>
 
+#include "core/curve/start.h"
+#include "core/isogeny/walk.h"
 #include "core/schemes/registry.h"
 #include "nlohmann/json.hpp"
 #include "tests/schemes/isopok_testing.h"
@@ -14,6 +17,148 @@ namespace {
 
 using isopok::Side;
 using Json = nlohmann::ordered_json;
+
+// Computes the values that lie between a signature's inputs and its bytes, with
+// which another implementation can find where it first differs.
+class Trace {
+ public:
+  Trace(const isopok::Scheme& scheme, const KeyPair& key,
+        const Statement& statement, const Secret& entropy, ByteView signature)
+      : scheme_(scheme),
+        prime_(scheme.prime),
+        field_(prime_, Portable(), 1),
+        key_(key),
+        statement_(statement),
+        signature_(signature),
+        master_(scheme.MasterSeed(entropy, key.private_key, statement)),
+        salt_(scheme.Salt(master_)) {}
+
+  Json ToJson() {
+    const ByteView h = signature_.subspan(kSignatureHeaderSize + salt_.size(),
+                                          scheme_.hash_size());
+    std::string sides;
+    for (const Side side : scheme_.SidesOf(h)) {
+      sides += "LBR"[static_cast<int>(side)];
+    }
+    return {{"digest", Hex(statement_.data())},
+            {"master", Hex(master_.Expose())},
+            {"salt", Hex(salt_)},
+            {"h", Hex(h)},
+            {"sides", sides},
+            {"e0_basis_2", Show(StartBasis(field_, 2))},
+            {"e0_basis_3", Show(StartBasis(field_, 3))},
+            {"ker_phi", Show(X(KerPhi()))},
+            {"j1", Show(JInvariant(Curve::WithCoefficient(E1())))},
+            {"rounds",
+             {Square(First(Side::kLeft)), Right(First(Side::kRight)),
+              Bottom(FirstBottom(/*above_origin=*/false)),
+              Bottom(FirstBottom(/*above_origin=*/true))}}};
+  }
+
+ private:
+  std::string Show(const Fp2& value) const {
+    return Hex(Encode(prime_, value.Values()[0]).Expose());
+  }
+  std::string Show(Fraction value) { return Show(Affine(std::move(value))); }
+  Json Show(const Basis& basis) {
+    return {Show(X(basis.p)), Show(X(basis.q)), Show(X(basis.difference))};
+  }
+  std::string Show(int ell, const Subgroup& subgroup) const {
+    return Hex(EncodeSubgroup(prime_, ell, subgroup).Expose());
+  }
+  Fp2 Affine(Fraction value) {
+    inverter_.Invert({&value.denominator});
+    return value.numerator * value.denominator;
+  }
+
+  Point KerPhi() const {
+    const Integer k = Integer::FromBytes(key_.private_key.Expose());
+    return StartKernel(field_, 2, std::span(&k, 1));
+  }
+  Fp2 E1() const {
+    ByteReader reader(ByteView(key_.public_key).subspan(kKeyHeaderSize));
+    return Fp2::Broadcast(field_, *ReadElement(prime_, reader));
+  }
+
+  Response First(Side side) const {
+    return ResponsesOf(scheme_, signature_, side)[0];
+  }
+  Response FirstBottom(bool above_origin) const {
+    const auto all = ResponsesOf(scheme_, signature_, Side::kBottom);
+    return *std::ranges::find(all, above_origin, [&](const Response& response) {
+      return LiesAlongQ(prime_, 2, ReadBottom(prime_, response).kernel) != 0;
+    });
+  }
+
+  // Returns what the signer computes for a round before it knows the side.
+  Json Square(const Response& response) {
+    const size_t i = response.round;
+    const auto [seed, r3] = scheme_.SecretsOf(master_, i);
+    const auto [r2, psi] = scheme_.Expand(salt_, i, seed.Expose());
+    const Point ker_psi = StartGenerator(field_, 3, std::span(&psi, 1));
+    const Isogeny left = Walk(StartCurve(field_), ker_psi, 3, {KerPhi()});
+    const Isogeny bottom = Walk(left.codomain, left.images[0], 2);
+    const Fp2 j2 = Affine(JInvariant(left.codomain));
+    const Fp2 j3 = Affine(JInvariant(bottom.codomain));
+    return {
+        {"round", i},
+        {"seed", Hex(seed.Expose())},
+        {"r2", Hex(r2.Expose())},
+        {"r3", Hex(r3.Expose())},
+        {"psi_index", Show(3, psi)},
+        {"ker_psi", Show(X(ker_psi))},
+        {"j2", Show(j2)},
+        {"j3", Show(j3)},
+        {"c2", Hex(scheme_.CommitToE2(salt_, i, r2.Expose(), j2.Values()[0]))},
+        {"c3", Hex(scheme_.CommitToE3(salt_, i, r3.Expose(), j3.Values()[0]))}};
+  }
+
+  // Adds the subgroup that a response sends to the round's `values`, and
+  // returns its generator.
+  Point AddSubgroup(Json& values, const Fp2& a, int ell,
+                    const Subgroup& subgroup) {
+    const Basis basis = FindBasisVartime(inverter_, a, ell).basis;
+    const Point kernel = Generator(a, basis, ell, std::span(&subgroup, 1));
+    values["domain"] = Show(a);
+    values["basis"] = Show(basis);
+    values["index"] = Show(ell, subgroup);
+    values["kernel"] = Show(X(kernel));
+    return kernel;
+  }
+
+  Json Right(const Response& response) {
+    Json values = Square(response);
+    ByteReader reader(response.bytes);
+    AddSubgroup(values, E1(), 3, *ReadSubgroup(prime_, 3, reader));
+    return values;
+  }
+
+  Json Bottom(const Response& response) {
+    Json values = Square(response);
+    const auto [e2, subgroup] = ReadBottom(prime_, response);
+    const Fp2 a = Fp2::Broadcast(field_, e2);
+    const Point kernel = AddSubgroup(values, a, 2, subgroup);
+    if (LiesAlongQ(prime_, 2, subgroup) != 0) {
+      const Model moved = Models(inverter_, a).moved();
+      values["moved"] = {
+          {"alpha", Show(moved.origin)},
+          {"u", Show(Fraction{Fp2::Constant(field_, 1), moved.scale})},
+          {"domain", Show(moved.a)},
+          {"kernel", Show(X(moved.Map(kernel)))}};
+    }
+    return values;
+  }
+
+  const isopok::Scheme& scheme_;
+  const Prime& prime_;
+  const Field field_;
+  const KeyPair& key_;
+  const Statement& statement_;
+  const ByteView signature_;
+  const Secret master_;
+  const Bytes salt_;
+  Inverter inverter_;
+};
 
 class Entry {
  public:
@@ -99,6 +244,14 @@ class Entry {
             ByteView(key_.pair.public_key).first(100));
   }
 
+  void AddIntermediateValues() {
+    const Statement statement = key_.About("message", "context");
+    json_["intermediate"] =
+        Trace(dynamic_cast<const isopok::Scheme&>(key_.algorithm), key_.pair,
+              statement, SeededEntropy(2), signature_)
+            .ToJson();
+  }
+
   void AddHybridCases() {
     const size_t middle = kSignatureHeaderSize + 64;
     const Bytes other = key_.Sign(key_.About("massage", "context"));
@@ -170,8 +323,10 @@ int main() {
   isosign::batch::Engine engine;
   Entry small(engine, "isopok-p434");
   small.AddIsopokCases();
+  small.AddIntermediateValues();
   Entry large(engine, "isopok-p751");
   large.AddIsopokCases();
+  large.AddIntermediateValues();
   Entry hybrid(engine, "isopok-p434-ed25519");
   hybrid.AddHybridCases();
   std::cout << isosign::testing::Json(
