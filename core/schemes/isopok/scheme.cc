@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 
 #include "absl/strings/str_cat.h"
 #include "core/base/hash.h"
@@ -26,6 +27,14 @@ size_t SizeOf(Side side, const Prime& prime, size_t seed_size) {
   return prime.fp2_size() + SubgroupSize(prime, 2) + 2 * seed_size;
 }
 
+// docs/specifications/isopok.md derives the figure for p434.
+std::string SecurityNote(const Prime& prime) {
+  return absl::StrCat(
+      "no known practical attack, but no standard, no outside review and no "
+      "quantum security level",
+      &prime == &kP434 ? "; count on 108 bits" : "");
+}
+
 AlgorithmInfo Describe(const Prime& prime, int security_bits) {
   const size_t seed_size = security_bits / 8;
   const size_t longest = std::max(SizeOf(Side::kBottom, prime, seed_size),
@@ -33,7 +42,7 @@ AlgorithmInfo Describe(const Prime& prime, int security_bits) {
   return {
       .name = absl::StrCat("isopok-", prime.name),
       .security = Security::kExperimental,
-      .security_note = "no known attack, but no standard and no review",
+      .security_note = SecurityNote(prime),
       .digest = DigestKind::kSha512,
       .binds_context = true,
       .max_public_key_size = kKeyHeaderSize + prime.fp2_size(),
