@@ -6,16 +6,14 @@
 
 namespace isosign::batch {
 
-const Backend& BackendForBatch(const AnyStep& step, const Backend& backend,
-                               size_t rounds) {
-  return step.is_scalar() || rounds <= step.lone_rounds() ? *backend.scalar
-                                                          : backend;
+bool UsesLanes(const AnyStep& step, size_t rounds) {
+  return !step.is_scalar() && rounds > step.lone_rounds();
 }
 
 Mask RunBatch(const AnyStep& step, const Backend& backend, Inverter& inverter,
               std::span<void* const> rounds) {
   const Field field(*step.work().prime,
-                    BackendForBatch(step, backend, rounds.size()),
+                    UsesLanes(step, rounds.size()) ? backend : *backend.scalar,
                     rounds.size());
   Mask passed = step.Run(field, inverter, rounds);
   WipeStack();

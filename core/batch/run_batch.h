@@ -19,11 +19,9 @@ inline constexpr size_t kLargestBatch = 64;
 inline constexpr char kSureRoundFailed[] =
     "an internal consistency check failed";
 
-// Returns the backend that runs a batch of `rounds` rounds of `step`. That is
-// `backend`, or its counterpart without lanes if the step is scalar or the
-// rounds are too few to gain from lanes.
-const Backend& BackendForBatch(const AnyStep& step, const Backend& backend,
-                               size_t rounds);
+// Returns whether this many rounds of `step` should run on a backend's lanes,
+// and not on its scalar twin.
+bool UsesLanes(const AnyStep& step, size_t rounds);
 
 // Runs `step` on `rounds`, wipes the stack, and returns a mask of the rounds
 // that passed. The result is public, so the caller may branch on it.

@@ -347,16 +347,16 @@ void Engine::Scheduler::Serve(std::list<Queue>::iterator queue, Lock& lock) {
 Mask Engine::Scheduler::RunAndReport(const AnyStep& step,
                                      const TakenRounds& taken) const {
   const size_t size = taken.rounds.size();
-  const Backend& backend = BackendForBatch(step, *options_.backend, size);
+  const size_t lanes = UsesLanes(step, size) ? options_.backend->lanes : 1;
   Inverter inverter(options_.batching == Batching::kOff
                         ? Inverter::Sharing::kAlone
                         : Inverter::Sharing::kShared);
-  Mask passed = RunBatch(step, backend, inverter, taken.rounds);
+  Mask passed = RunBatch(step, *options_.backend, inverter, taken.rounds);
   if (options_.on_batch && !step.is_scalar()) {
     options_.on_batch({
         .rounds = size,
         .requests = std::set(taken.owners.begin(), taken.owners.end()).size(),
-        .lanes = backend.lanes > 1 ? RoundUp(size, backend.lanes) : 0,
+        .lanes = lanes > 1 ? RoundUp(size, lanes) : 0,
         .inversions = inverter.inversions(),
         .inverted_elements = inverter.elements(),
         .queue_waits = taken.first_waits,

@@ -46,8 +46,8 @@ int main() {
                     kRounds);
 
   // Round k takes the kernels P + [k]Q in the start curve's two bases.
-  std::vector<isosign::Integer> scalars;
-  for (uint64_t k = 0; k < kRounds; ++k) scalars.emplace_back(k);
+  std::vector<isosign::Integer> scalars(kRounds);
+  for (uint64_t k = 0; k < kRounds; ++k) scalars[k] = k;
   const Point even = isosign::StartKernel(field, 2, scalars);
   const Point odd = isosign::StartKernel(field, 3, scalars);
 

@@ -1,4 +1,4 @@
-"""What docs/guides/deploying.md promises of `deploy/up replicas`, with nothing failing."""
+"""What the manual promises of `deploy/up replicas`, with nothing failing."""
 
 import json
 

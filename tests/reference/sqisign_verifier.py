@@ -1,6 +1,7 @@
 """A second verifier of SQIsign 3.0: slow, plain, and written from the manual alone.
 
-It follows docs/specifications/sqisign.md, and shares nothing with the C++. The name of a check
+It follows docs/specifications/sqisign.md, and shares nothing with the C++.
+The name of a check
 starts with its stage in that page's table of refusals, and the checks are made in
 the table's order.
 """

@@ -1,4 +1,4 @@
-"""docs/specifications/undeniable.md is enough to write a verifier, and the server obeys it."""
+"""The page on chaum-p256 is enough for a verifier, and the server obeys it."""
 
 import re
 import secrets

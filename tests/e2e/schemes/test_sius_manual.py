@@ -1,4 +1,4 @@
-"""docs/specifications/sius.md is enough to write a verifier, and the server obeys it."""
+"""The specification of SIUS is enough for a verifier, and the server obeys it."""
 
 import secrets
 

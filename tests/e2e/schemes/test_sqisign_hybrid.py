@@ -1,4 +1,4 @@
-"""sqisign-p324-ed25519, as a stranger checks it with docs/specifications/formats.md alone."""
+"""sqisign-p324-ed25519, as a stranger checks it with the page on formats alone."""
 
 import hashlib
 import re

@@ -1,4 +1,4 @@
-"""What docs/specifications/formats.md and docs/specifications/undeniable.md define for every algorithm."""
+"""What the specifications of formats and proofs define for every algorithm."""
 
 import hashlib
 import queue

@@ -1,4 +1,4 @@
-"""The fields, curves and isogenies of docs/specifications/formats.md, on Python's integers.
+"""The curves and isogenies of docs/specifications/formats.md, on Python's integers.
 
 It shares no code with the C++. A curve is its coefficient A. A point is its x, or
 (X, Z) on the way through a ladder or a walk. Bad values raise ValueError.

@@ -24,7 +24,7 @@ def flags(bin_dir, command=()):
 
 
 def headers(prefix):
-    """The public headers under an installation's prefix, such as "core/formats/pem.h"."""
+    """The public headers under an installation's prefix, such as "client/pem.h"."""
     folder = prefix / "include/isosign"
     paths = {str(path.relative_to(folder)) for path in folder.rglob("*.h")}
     paths = {path for path in paths if not path.startswith("internal/")}

@@ -1,4 +1,4 @@
-"""Opens a store or a backup, from the Format section of docs/guides/keys.md alone."""
+"""Opens a store or a backup, from docs/specifications/store.md alone."""
 
 import hashlib
 import os

@@ -1,4 +1,4 @@
-"""A verifier of sius-p764, from docs/specifications/sius.md and docs/specifications/formats.md alone."""
+"""A verifier of sius-p764, from sius.md and formats.md in docs/specifications."""
 
 from support.manual import bit, split, xof
 from support.manual_curves import Prime, combine, curve_of, j_invariant, require

@@ -24,7 +24,7 @@ void Link(Pointer pointer) {
 
 template <class T>
 void Complete() {
-  static_assert(sizeof(T) > 0);
+  static_assert(alignof(T) > 0);
 }
 
 template <class T>
