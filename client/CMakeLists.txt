@@ -24,4 +24,5 @@ if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
     UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endif()
 
+add_subdirectory(programs)
 add_subdirectory(cli)

@@ -15,7 +15,7 @@ add_library(isosign_load STATIC
   workload.cc
 )
 target_link_libraries(isosign_load
-  PUBLIC isosign_cli_io absl::time
+  PUBLIC isosign_programs absl::time
   PRIVATE CURL::libcurl)
 
 add_library(isosign_load_report STATIC

@@ -12,9 +12,9 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "client/cli/files.h"
-#include "client/cli/streams.h"
-#include "client/cli/terminal.h"
+#include "client/programs/files.h"
+#include "client/programs/streams.h"
+#include "client/programs/terminal.h"
 #include "common/flags.h"
 #include "core/base/status_macros.h"
 #include "loadtest/report/report.h"
@@ -99,8 +99,8 @@ class CommandLine {
     }
     ISOSIGN_RETURN_IF_ERROR(CheckReportPaths());
     // Progress goes to standard error, and must not be mixed into a report.
-    if (cli::ConsoleBeside({options_.json_path, options_.html_path}).messages !=
-        stderr) {
+    if (programs::ConsoleBeside({options_.json_path, options_.html_path})
+            .messages != stderr) {
       options_.quiet = true;
     }
     return options_;
@@ -120,19 +120,20 @@ class CommandLine {
       return std::filesystem::weakly_canonical(
           std::filesystem::absolute(path, ignored), ignored);
     };
-    const std::optional<int> stream = cli::OutputStreamOf(options_.json_path);
+    const std::optional<int> stream =
+        programs::OutputStreamOf(options_.json_path);
     if (Given("--json") && Given("--html") &&
         (stream
-             ? cli::WritesTo(options_.html_path, *stream)
+             ? programs::WritesTo(options_.html_path, *stream)
              : resolved(options_.json_path) == resolved(options_.html_path))) {
       return Bad("--json", " and --html name the same file");
     }
     const TlsFiles& tls = options_.client.tls;
     for (const std::string& path : {tls.cert, tls.key, tls.ca}) {
-      ISOSIGN_RETURN_IF_ERROR(cli::CheckPaths({path}, ""));
+      ISOSIGN_RETURN_IF_ERROR(programs::CheckPaths({path}, ""));
     }
     for (const std::string& path : {options_.json_path, options_.html_path}) {
-      ISOSIGN_RETURN_IF_ERROR(cli::CheckPaths({}, path, tls));
+      ISOSIGN_RETURN_IF_ERROR(programs::CheckPaths({}, path, tls));
     }
     return absl::OkStatus();
   }
@@ -278,8 +279,8 @@ std::stop_token StopOnSignal() {
 }
 
 int Fail(const absl::Status& status) {
-  cli::PrintLine(stderr, absl::StrCat("isosign-load: ", status.message()));
-  return cli::kExitNoVerdict;
+  programs::PrintLine(stderr, absl::StrCat("isosign-load: ", status.message()));
+  return programs::kExitNoVerdict;
 }
 
 int Report(const Outcome& outcome) {
@@ -287,22 +288,22 @@ int Report(const Outcome& outcome) {
   // The files come first, and neither is lost because the other failed.
   absl::Status written;
   if (!options.json_path.empty()) {
-    written.Update(cli::WriteText(options.json_path, JsonReport(outcome)));
+    written.Update(programs::WriteText(options.json_path, JsonReport(outcome)));
   }
   if (!options.html_path.empty()) {
-    written.Update(cli::WriteText(options.html_path, HtmlReport(outcome)));
+    written.Update(programs::WriteText(options.html_path, HtmlReport(outcome)));
   }
-  const cli::Console console =
-      cli::ConsoleBeside({options.json_path, options.html_path});
+  const programs::Console console =
+      programs::ConsoleBeside({options.json_path, options.html_path});
   for (const std::string& line : TextReport(outcome)) {
-    cli::PrintLine(console.results, line);
+    programs::PrintLine(console.results, line);
   }
   if (!written.ok()) return Fail(written);
   switch (outcome.result) {
     case Result::kPassed:
-      return cli::kExitYes;
+      return programs::kExitYes;
     case Result::kFailed:
-      return cli::kExitNo;
+      return programs::kExitNo;
     case Result::kInterrupted:
       break;
   }

@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
-#include "client/cli/progress.h"
+#include "client/programs/progress.h"
 #include "core/base/status_macros.h"
 #include "loadtest/checker.h"
 #include "loadtest/driver.h"
@@ -52,7 +52,7 @@ class LiveProgress {
   std::string activity_;
   Seconds duration_;
   Seconds next_log_ = kLogInterval;
-  cli::Progress terminal_;
+  programs::Progress terminal_;
 };
 
 absl::StatusOr<Metrics> ReadMetricsIfAsked(const Options& options) {
@@ -114,7 +114,7 @@ class Runner {
     // Before the checks, which may ask the server for a proof.
     step.server = FiguresSince(before);
 
-    cli::Progress progress;
+    programs::Progress progress;
     if (!options_.quiet) progress.Show("Checking answers");
     checker.Check(workload_, transport_, stop_, step);
     step.problems = Problems(step, options_);

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "client/cli/files.h"
-#include "client/cli/inputs.h"
+#include "client/programs/files.h"
+#include "client/programs/inputs.h"
 #include "core/base/status_macros.h"
 
 namespace isosign::load {
@@ -41,13 +41,13 @@ absl::StatusOr<TrustedKey> ReadKeyOf(const fs::path& file,
                                      batch::Engine& engine) {
   const std::string path = file.string() + ".pub";
   ISOSIGN_ASSIGN_OR_RETURN(const std::vector<PublicKey> keys,
-                           cli::ReadPublicKeys(path, algorithm));
+                           programs::ReadPublicKeys(path, algorithm));
   // A call supplies one key, and the report names it after its file.
   const PublicKey first{.key_name = file.filename().string(),
                         .encoded = keys.front().encoded};
   auto key =
       TrustedKey::LoadAs(engine, algorithm, {first}, /*allow_broken=*/true);
-  if (!key.ok()) return cli::InFile(path, key.status());
+  if (!key.ok()) return programs::InFile(path, key.status());
   return key;
 }
 
@@ -57,13 +57,14 @@ absl::StatusOr<Target> ReadSignedFile(const fs::path& file,
   ISOSIGN_ASSIGN_OR_RETURN(TrustedKey key,
                            ReadKeyOf(file, options.algorithm, engine));
   const AlgorithmInfo& info = key.algorithm().info();
-  ISOSIGN_ASSIGN_OR_RETURN(Statement statement,
-                           cli::ReadStatement(info, file, options.context));
+  ISOSIGN_ASSIGN_OR_RETURN(
+      Statement statement,
+      programs::ReadStatement(info, file, options.context));
   const std::string path = file.string() + ".sig";
   ISOSIGN_ASSIGN_OR_RETURN(Bytes signature,
-                           cli::ReadFile(path, info.max_signature_size));
+                           programs::ReadFile(path, info.max_signature_size));
   const absl::StatusOr<KeyVerdict> result = key.Verify(statement, signature);
-  if (!result.ok()) return cli::InFile(path, result.status());
+  if (!result.ok()) return programs::InFile(path, result.status());
   if (!result->verdict.valid()) {
     return absl::InvalidArgumentError(
         absl::StrCat(path, " is invalid: ", result->verdict.reason()));

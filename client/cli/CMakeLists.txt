@@ -1,11 +1,3 @@
-find_package(nlohmann_json CONFIG REQUIRED)
-
-# Files and terminal output, which isosign-load shares.
-add_library(isosign_cli_io STATIC
-  files.cc inputs.cc progress.cc streams.cc terminal.cc)
-target_link_libraries(isosign_cli_io PUBLIC
-  isosign_client absl::cleanup absl::str_format nlohmann_json::nlohmann_json)
-
 set(commands
   batch.cc
   commands.cc
@@ -20,7 +12,7 @@ set(commands
   store.cc
 )
 add_executable(isosign main.cc ${commands})
-target_link_libraries(isosign PRIVATE isosign_cli_io isosign_flags)
+target_link_libraries(isosign PRIVATE isosign_programs isosign_flags)
 
 # The commands share one unit, so that the headers of gRPC and of the JSON
 # library are compiled once.
@@ -28,7 +20,6 @@ if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
   set_source_files_properties(${commands} PROPERTIES UNITY_GROUP commands)
   set_target_properties(isosign PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  set_target_properties(isosign_cli_io PROPERTIES UNITY_BUILD ON)
 endif()
 
 # CLI11 runs once, and takes much longer to compile when it is optimised.

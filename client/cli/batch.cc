@@ -10,11 +10,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/cli/commands.h"
-#include "client/cli/files.h"
-#include "client/cli/inputs.h"
-#include "client/cli/progress.h"
 #include "client/cli/report.h"
 #include "client/cli/signatures.h"
+#include "client/programs/files.h"
+#include "client/programs/inputs.h"
+#include "client/programs/progress.h"
 #include "core/base/status_macros.h"
 
 namespace isosign::cli {
@@ -48,7 +48,7 @@ absl::Status CheckFiles(const Arguments& args) {
   }
   std::map<fs::path, std::string> owners;
   for (const std::string& file : args.files) {
-    if (InputStreamOf(file) == STDIN_FILENO) {
+    if (programs::InputStreamOf(file) == STDIN_FILENO) {
       return absl::InvalidArgumentError(absl::StrCat(
           "a batch cannot read \"", file, "\", the standard input"));
     }
@@ -76,8 +76,8 @@ struct Signing {
 
   static absl::StatusOr<Request> Begin(const Arguments& one,
                                        const AlgorithmInfo& algorithm) {
-    ISOSIGN_RETURN_IF_ERROR(CheckPaths({one.file}, one.out));
-    if (OutputStreamOf(one.out)) {
+    ISOSIGN_RETURN_IF_ERROR(programs::CheckPaths({one.file}, one.out));
+    if (programs::OutputStreamOf(one.out)) {
       return absl::InvalidArgumentError(absl::StrCat(
           "a batch cannot write to ", one.out, ", which is an open stream"));
     }
@@ -98,7 +98,8 @@ struct Verifying {
 
   absl::StatusOr<Request> Begin(const Arguments& one,
                                 const AlgorithmInfo& algorithm) {
-    ISOSIGN_RETURN_IF_ERROR(CheckPaths({one.file, one.signature}, ""));
+    ISOSIGN_RETURN_IF_ERROR(
+        programs::CheckPaths({one.file, one.signature}, ""));
     ISOSIGN_ASSIGN_OR_RETURN(Verification verification,
                              VerificationOf(one, algorithm));
     faults[one.file] = std::move(verification.faults);
@@ -122,7 +123,7 @@ Outcomes DoEach(const Arguments& args, const Client& client,
     return one;
   };
   Outcomes outcomes(args.files.size());
-  Progress progress;
+  programs::Progress progress;
   for (size_t next = 0; next < outcomes.size();) {
     Work work;
     std::vector<typename Work::Request> requests;
@@ -199,7 +200,7 @@ absl::StatusOr<AlgorithmInfo> Prepare(const Arguments& args,
   ISOSIGN_RETURN_IF_ERROR(CheckFiles(args));
   ISOSIGN_ASSIGN_OR_RETURN(AlgorithmInfo algorithm,
                            AlgorithmOnServer(client, args.key_name));
-  ISOSIGN_RETURN_IF_ERROR(CheckContext(algorithm, args.context));
+  ISOSIGN_RETURN_IF_ERROR(programs::CheckContext(algorithm, args.context));
   ISOSIGN_RETURN_IF_ERROR(CheckSignatureFormat(args, algorithm));
   return algorithm;
 }

@@ -10,11 +10,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "client/cli/commands.h"
-#include "client/cli/files.h"
 #include "client/cli/report.h"
 #include "client/cli/security_status.h"
-#include "client/cli/terminal.h"
 #include "client/client.h"
+#include "client/programs/files.h"
+#include "client/programs/terminal.h"
 #include "core/base/status_macros.h"
 #include "core/formats/der_key.h"
 #include "core/schemes/registry.h"
@@ -91,8 +91,9 @@ absl::StatusOr<Report> Describe(const std::string& heading,
           "another; `isosign key rotate` adds one");
     }
   }
-  Report report{
-      .lines = Table(rows), .json = Summary(*key), .warnings = warnings};
+  Report report{.lines = programs::Table(rows),
+                .json = Summary(*key),
+                .warnings = warnings};
   report.json["versions"] = versions;
   report.lines.insert(
       report.lines.begin(),
@@ -159,19 +160,19 @@ absl::Status WritePublicKeys(const Arguments& args,
                              const std::vector<PublicKey>& keys) {
   if (args.key_format == "pem") {
     ISOSIGN_ASSIGN_OR_RETURN(const std::string pem, FormatPem(keys));
-    return WriteText(args.out, pem);
+    return programs::WriteText(args.out, pem);
   }
   const Bytes& encoded = keys.front().encoded;
   if (args.key_format == "raw") {
     ISOSIGN_ASSIGN_OR_RETURN(const Bytes bare, BareKeyOf(encoded));
-    return WriteBinary(args.out, bare);
+    return programs::WriteBinary(args.out, bare);
   }
   if (!IsDer(encoded)) {
     return absl::InvalidArgumentError(absl::StrCat(
         algorithm.name,
         " keys have no DER form; use --format pem or --format raw"));
   }
-  return WriteBinary(args.out, encoded);
+  return programs::WriteBinary(args.out, encoded);
 }
 
 // The first yes, or else the last answer within --wait.
@@ -229,7 +230,7 @@ absl::StatusOr<Report> ListAlgorithms(const Arguments& args) {
         {"max_signature_size", info.max_signature_size},
     }));
   }
-  Report report{.lines = Table(rows),
+  Report report{.lines = programs::Table(rows),
                 .json = Json::object({{"algorithms", items}})};
   report.lines.insert(
       report.lines.end(),
@@ -271,7 +272,8 @@ absl::StatusOr<Report> ListKeys(const Arguments& args) {
     item["algorithm"] = key.algorithm();
     item["security_status"] = status;
   }
-  Report report{.lines = Table(rows), .json = Json::object({{"keys", items}})};
+  Report report{.lines = programs::Table(rows),
+                .json = Json::object({{"keys", items}})};
   if (const std::string& token = page.next_page_token(); !token.empty()) {
     report.lines.push_back("For the next page, give --page-token=" + token);
     report.json["next_page_token"] = token;
@@ -344,7 +346,7 @@ absl::StatusOr<Report> ExportPublicKey(const Arguments& args) {
   return About(
       *algorithm,
       {.lines = {absl::StrCat("Wrote ", which, " of key ", args.key_name,
-                              " to ", OutputName(args.out))},
+                              " to ", programs::OutputName(args.out))},
        .json =
            Json::object({{"key_name", args.key_name},
                          {"versions", versions},

@@ -17,7 +17,7 @@
 #include "absl/strings/str_join.h"
 #include "client/cli/commands.h"
 #include "client/cli/help.h"
-#include "client/cli/terminal.h"
+#include "client/programs/terminal.h"
 #include "common/flags.h"
 #include "common/limits.h"
 
@@ -30,7 +30,8 @@ constexpr int kMostWorkers = 1024;
 void ShowRetry(const absl::Status& status) {
   static bool shown = isatty(STDERR_FILENO) == 0;
   if (std::exchange(shown, true)) return;
-  PrintLine(stderr, absl::StrCat("isosign: trying again: ", status.message()));
+  programs::PrintLine(
+      stderr, absl::StrCat("isosign: trying again: ", status.message()));
 }
 
 // An unset shell variable must not pass for an option that was left out.

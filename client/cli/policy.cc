@@ -7,9 +7,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/cli/commands.h"
-#include "client/cli/files.h"
 #include "client/cli/report.h"
-#include "client/cli/terminal.h"
+#include "client/programs/files.h"
+#include "client/programs/terminal.h"
 #include "common/text_file.h"
 #include "core/base/status_macros.h"
 
@@ -19,8 +19,9 @@ absl::StatusOr<Report> CheckPolicy(const Arguments& args) {
   // The server reads and parses its policy with the same two calls.
   ISOSIGN_ASSIGN_OR_RETURN(
       const Secret text,
-      ReadTextFile(args.file == kStandardStream ? "/dev/stdin" : args.file));
-  const std::string name = InputName(args.file);
+      ReadTextFile(args.file == programs::kStandardStream ? "/dev/stdin"
+                                                          : args.file));
+  const std::string name = programs::InputName(args.file);
   const absl::StatusOr<Policy> policy = Policy::ParseFile(name, text.Expose());
   const std::vector<std::string> problems =
       policy.ok() ? policy->warnings()
@@ -29,8 +30,9 @@ absl::StatusOr<Report> CheckPolicy(const Arguments& args) {
   const bool sound = problems.empty();
   Report report{
       .lines = {sound ? "SOUND: " + name
-                      : absl::StrCat("NOT SOUND: ", name, " has ",
-                                     Counted(problems.size(), "problem"))},
+                      : absl::StrCat(
+                            "NOT SOUND: ", name, " has ",
+                            programs::Counted(problems.size(), "problem"))},
       .json = Json::object(
           {{"file", args.file}, {"sound", sound}, {"problems", problems}}),
       .holds = sound};

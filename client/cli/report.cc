@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "client/cli/terminal.h"
+#include "client/programs/terminal.h"
 
 namespace isosign::cli {
 namespace {
@@ -27,13 +27,14 @@ Json WholeJson(const Report& report) {
 
 void PrintMessages(const Report& report, FILE* stream) {
   for (const std::string& warning : report.warnings) {
-    PrintLine(stream, "isosign: warning: " + warning);
+    programs::PrintLine(stream, "isosign: warning: " + warning);
   }
   for (const std::string& warning : report.server_warnings) {
-    PrintLine(stream, "warning: " + warning);
+    programs::PrintLine(stream, "warning: " + warning);
   }
   if (!report.failure.ok()) {
-    PrintLine(stream, absl::StrCat("isosign: ", report.failure.message()));
+    programs::PrintLine(stream,
+                        absl::StrCat("isosign: ", report.failure.message()));
   }
 }
 
@@ -62,29 +63,30 @@ Report AboutUnknown(const std::string& algorithm_name, Report report) {
   return report;
 }
 
-int Print(const Report& report, bool json, Console console) {
+int Print(const Report& report, bool json, programs::Console console) {
   const bool failed = !report.failure.ok();
   // After a failure there is no data to spoil, and the cause must be told.
   if (failed && console.results == nullptr) console = {stderr, stderr};
   FILE* results = console.results;
   if (json) {
-    PrintLine(results, JsonText(WholeJson(report)));
+    programs::PrintLine(results, programs::JsonText(WholeJson(report)));
   } else if (!failed) {
-    for (const std::string& line : report.lines) PrintLine(results, line);
+    for (const std::string& line : report.lines)
+      programs::PrintLine(results, line);
   }
   if (results != nullptr &&
       (std::fflush(results) != 0 || std::ferror(results) != 0) && !failed) {
     PrintMessages(
         {.failure = absl::ErrnoToStatus(errno, "cannot write the result")},
         stderr);
-    return kExitNoVerdict;
+    return programs::kExitNoVerdict;
   }
   // The JSON holds the messages too, and must be alone on its stream.
   if (!json || console.messages != results) {
     PrintMessages(report, console.messages);
   }
-  if (failed || !report.complete) return kExitNoVerdict;
-  return report.holds ? kExitYes : kExitNo;
+  if (failed || !report.complete) return programs::kExitNoVerdict;
+  return report.holds ? programs::kExitYes : programs::kExitNo;
 }
 
 }  // namespace isosign::cli

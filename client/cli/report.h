@@ -7,11 +7,13 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "client/cli/json.h"
-#include "client/cli/streams.h"
+#include "client/programs/json.h"
+#include "client/programs/streams.h"
 #include "core/schemes/info.h"
 
 namespace isosign::cli {
+
+using programs::Json;
 
 struct Report {
   // Printed one a line, with control characters escaped.
@@ -40,7 +42,7 @@ inline constexpr char kUnknownStatus[] = "unknown";
 Json ErrorJson(const absl::Status& status);
 
 // Prints, and returns the exit code.
-int Print(const Report& report, bool json, Console console);
+int Print(const Report& report, bool json, programs::Console console);
 
 }  // namespace isosign::cli
 

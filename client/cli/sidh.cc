@@ -7,8 +7,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/cli/commands.h"
-#include "client/cli/files.h"
 #include "client/cli/report.h"
+#include "client/programs/files.h"
 #include "core/base/random.h"
 #include "core/base/status_macros.h"
 #include "core/schemes/sidh/compressed.h"
@@ -62,12 +62,12 @@ absl::StatusOr<Data> ReadExactly(
     const std::string& path, size_t size, const std::string& name) {
   ISOSIGN_ASSIGN_OR_RETURN(Data data, read(path, size));
   if (data.size() == size) return data;
-  return InFile(path,
-                absl::InvalidArgumentError(WrongSize(name, size, data.size())));
+  return programs::InFile(
+      path, absl::InvalidArgumentError(WrongSize(name, size, data.size())));
 }
 
 absl::StatusOr<Secret> ReadOwnSecret(const Arguments& args, size_t size) {
-  return ReadExactly(ReadSecret, args.secret, size,
+  return ReadExactly(programs::ReadSecret, args.secret, size,
                      Name(args, args.side, "secret"));
 }
 
@@ -87,7 +87,7 @@ Report Say(const Arguments& args, const std::string& line) {
 Report Wrote(const Arguments& args, const char* what, size_t size) {
   Report report =
       Say(args, absl::StrCat("Wrote ", Name(args, args.side, what), ", ", size,
-                             " bytes, to ", OutputName(args.out)));
+                             " bytes, to ", programs::OutputName(args.out)));
   report.json["size"] = size;
   report.json["out"] = args.out;
   return report;
@@ -105,8 +105,8 @@ Report Judged(const Arguments& args, const Verdict& verdict) {
 
 Result SaveSecret(const Arguments& args, const char* what, const Secret& secret,
                   bool replace) {
-  const bool existed = WouldReplace(args.out);
-  ISOSIGN_RETURN_IF_ERROR(WriteSecret(args.out, secret, replace));
+  const bool existed = programs::WouldReplace(args.out);
+  ISOSIGN_RETURN_IF_ERROR(programs::WriteSecret(args.out, secret, replace));
   Report report = Wrote(args, what, secret.size());
   if (existed) report.warnings.push_back("replaced the file " + args.out);
   return report;
@@ -127,7 +127,7 @@ Result SidhPublic(const Arguments& args) {
                              ReadOwnSecret(args, party.secret_size()));
     ISOSIGN_ASSIGN_OR_RETURN(const Bytes key,
                              Compute(args, party.PublicKey(std::move(secret))));
-    ISOSIGN_RETURN_IF_ERROR(WriteBinary(args.out, key));
+    ISOSIGN_RETURN_IF_ERROR(programs::WriteBinary(args.out, key));
     return Wrote(args, "public key", key.size());
   });
 }
@@ -135,7 +135,7 @@ Result SidhPublic(const Arguments& args) {
 Result SidhValidate(const Arguments& args) {
   return WithParty(args, [&](const auto& party) -> Result {
     const size_t size = party.peer_public_key_size();
-    ISOSIGN_ASSIGN_OR_RETURN(Bytes peer, ReadFile(args.peer, size));
+    ISOSIGN_ASSIGN_OR_RETURN(Bytes peer, programs::ReadFile(args.peer, size));
     if (peer.size() != size) {
       return Judged(args, Verdict::Invalid(
                               WrongSize(PeerKeyName(args), size, peer.size())));
@@ -152,7 +152,7 @@ Result SidhAgree(const Arguments& args) {
                              ReadOwnSecret(args, party.secret_size()));
     ISOSIGN_ASSIGN_OR_RETURN(
         Bytes peer,
-        ReadExactly(ReadFile, args.peer, party.peer_public_key_size(),
+        ReadExactly(programs::ReadFile, args.peer, party.peer_public_key_size(),
                     PeerKeyName(args)));
     const Validation validation =
         args.skip_validation ? Validation::kSkip : Validation::kValidate;

@@ -5,7 +5,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "client/cli/files.h"
+#include "client/programs/files.h"
 #include "common/text_file.h"
 #include "core/base/status_macros.h"
 #include "core/formats/ecdsa_format.h"
@@ -32,8 +32,8 @@ absl::StatusOr<Bytes> DecodeSignature(const Arguments& args,
                                       ByteView file) {
   if (args.encoding == "binary") return ToBytes(file);
   const auto refusal = [&](const auto&... why) {
-    return InFile(args.signature,
-                  absl::InvalidArgumentError(absl::StrCat(why...)));
+    return programs::InFile(args.signature,
+                            absl::InvalidArgumentError(absl::StrCat(why...)));
   };
   if (file.size() > LargestSignatureFile(algorithm)) {
     return refusal("it is too long for a signature of ", algorithm.name, " in ",
@@ -43,7 +43,7 @@ absl::StatusOr<Bytes> DecodeSignature(const Arguments& args,
       args.encoding == "hex" ? DecodeHex(file) : DecodeBase64(file);
   if (bytes) return *std::move(bytes);
   absl::Status error = ExplainParseError(
-      InputName(args.signature), file,
+      programs::InputName(args.signature), file,
       refusal("it is not ", args.encoding,
               ": it has other characters, or has been cut short"));
   if (IsAsciiText(file) || file.size() > algorithm.max_signature_size) {
@@ -75,7 +75,7 @@ absl::StatusOr<SignatureFile> ReadSignature(const Arguments& args,
   ISOSIGN_RETURN_IF_ERROR(CheckSignatureFormat(args, algorithm));
   ISOSIGN_ASSIGN_OR_RETURN(
       const Bytes file,
-      ReadFile(args.signature, LargestSignatureFile(algorithm)));
+      programs::ReadFile(args.signature, LargestSignatureFile(algorithm)));
   ISOSIGN_ASSIGN_OR_RETURN(Bytes bytes, DecodeSignature(args, algorithm, file));
   const std::optional<size_t> p1363_size = P1363SizeIfChosen(args, algorithm);
   if (bytes.size() == p1363_size) return SignatureFile{P1363ToDer(bytes)};
@@ -108,12 +108,12 @@ absl::StatusOr<size_t> WriteSignature(const Arguments& args,
     signature = *std::move(converted);
   }
   if (args.encoding == "binary") {
-    ISOSIGN_RETURN_IF_ERROR(WriteBinary(args.out, signature));
+    ISOSIGN_RETURN_IF_ERROR(programs::WriteBinary(args.out, signature));
   } else {
     const std::string text = args.encoding == "hex"
                                  ? Hex(signature)
                                  : absl::Base64Escape(ToString(signature));
-    ISOSIGN_RETURN_IF_ERROR(WriteText(args.out, text + "\n"));
+    ISOSIGN_RETURN_IF_ERROR(programs::WriteText(args.out, text + "\n"));
   }
   return signature.size();
 }

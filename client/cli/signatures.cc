@@ -10,11 +10,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "client/cli/commands.h"
-#include "client/cli/files.h"
-#include "client/cli/inputs.h"
-#include "client/cli/progress.h"
 #include "client/cli/security_status.h"
 #include "client/client.h"
+#include "client/programs/files.h"
+#include "client/programs/inputs.h"
+#include "client/programs/progress.h"
 #include "client/proof.h"
 #include "client/trusted_key.h"
 #include "core/base/status_macros.h"
@@ -83,8 +83,9 @@ Report Headed(const std::string& word, const Scope& scope,
 absl::StatusOr<Statement> StatementOf(const Arguments& args,
                                       const AlgorithmInfo& algorithm) {
   if (args.digest.empty())
-    return ReadStatement(algorithm, args.file, args.context);
-  ISOSIGN_ASSIGN_OR_RETURN(const NamedDigest digest, ParseDigest(args.digest));
+    return programs::ReadStatement(algorithm, args.file, args.context);
+  ISOSIGN_ASSIGN_OR_RETURN(const programs::NamedDigest digest,
+                           programs::ParseDigest(args.digest));
   return Statement::FromDigest(algorithm, digest.kind, digest.value,
                                AsBytes(args.context));
 }
@@ -122,23 +123,25 @@ absl::StatusOr<Report> WithTrustedKey(
     const Arguments& args, Kind kind,
     const std::function<absl::StatusOr<Report>(const TrustedKey&,
                                                const Evidence&)>& use) {
-  ISOSIGN_ASSIGN_OR_RETURN(std::vector<PublicKey> versions,
-                           ReadPublicKeys(args.public_key, args.algorithm));
+  ISOSIGN_ASSIGN_OR_RETURN(
+      std::vector<PublicKey> versions,
+      programs::ReadPublicKeys(args.public_key, args.algorithm));
   if (args.version != 0) {
     std::erase_if(versions, [&](const PublicKey& key) {
       return key.version != args.version;
     });
     if (versions.empty()) {
-      return InFile(args.public_key,
-                    absl::NotFoundError(absl::StrCat(
-                        "no block is labelled as version ", args.version)));
+      return programs::InFile(
+          args.public_key,
+          absl::NotFoundError(
+              absl::StrCat("no block is labelled as version ", args.version)));
     }
   }
   ISOSIGN_ASSIGN_OR_RETURN(const auto options, EngineOptionsOf(args));
   batch::Engine engine(options);
   const auto key = TrustedKey::LoadAs(engine, args.algorithm,
                                       std::move(versions), args.allow_broken);
-  if (!key.ok()) return InFile(args.public_key, key.status());
+  if (!key.ok()) return programs::InFile(args.public_key, key.status());
   const AlgorithmInfo& algorithm = key->algorithm().info();
   ISOSIGN_RETURN_IF_ERROR(CheckKind(algorithm, kind));
   ISOSIGN_ASSIGN_OR_RETURN(const Evidence evidence,
@@ -168,7 +171,7 @@ std::string Explanation(ProofKind kind, ProofOutcome outcome,
 absl::StatusOr<Report> Prove(const Arguments& args, ProofKind kind,
                              const TrustedKey& key, const Evidence& evidence) {
   ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
-  Progress progress;
+  programs::Progress progress;
   ProofOptions options;
   options.on_progress = [&](const PublicKey& one, size_t done, size_t total) {
     progress.Show(absl::StrCat(total == 0 ? "Waiting for the proof"
@@ -257,7 +260,7 @@ absl::StatusOr<Report> SaveSignature(const Arguments& args,
   report.lines.push_back(
       absl::StrCat("  wrote ", size, " bytes ",
                    args.encoding == "binary" ? "" : "in " + args.encoding + " ",
-                   "to ", OutputName(args.out)));
+                   "to ", programs::OutputName(args.out)));
   report.json["signature_size"] = size;
   report.json["out"] = args.out;
   return About(algorithm, std::move(report));

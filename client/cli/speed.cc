@@ -7,10 +7,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/cli/commands.h"
-#include "client/cli/progress.h"
 #include "client/cli/report.h"
 #include "client/cli/stopwatch.h"
-#include "client/cli/terminal.h"
+#include "client/programs/progress.h"
+#include "client/programs/terminal.h"
 #include "core/base/random.h"
 #include "core/schemes/registry.h"
 #include "core/schemes/undeniable.h"
@@ -63,7 +63,8 @@ Task<bool> CheckAnswer(const Answer& answer) {
 // Times the operations of one algorithm.
 class Bench {
  public:
-  Bench(batch::Engine& engine, const Algorithm& algorithm, Progress& progress)
+  Bench(batch::Engine& engine, const Algorithm& algorithm,
+        programs::Progress& progress)
       : engine_(engine),
         algorithm_(algorithm),
         progress_(progress),
@@ -138,7 +139,7 @@ class Bench {
 
   batch::Engine& engine_;
   const Algorithm& algorithm_;
-  Progress& progress_;
+  programs::Progress& progress_;
   Measurement result_;
   std::shared_ptr<const Signer> signer_;
   std::shared_ptr<const Verifier> verifier_;
@@ -172,7 +173,7 @@ Report Tabulate(const std::vector<Measurement>& measurements,
                       {"mean_signature_size", measured.mean_signature_size},
                       {"operations", operations}}));
   }
-  Report report{.lines = Table(rows),
+  Report report{.lines = programs::Table(rows),
                 .json = Json::object({{"backend", backend.name},
                                       {"x25519_ms", 1000 * x},
                                       {"algorithms", items}})};
@@ -211,7 +212,7 @@ absl::StatusOr<Report> MeasureSpeed(const Arguments& args) {
   options.batch_wait = std::chrono::milliseconds(2);
   batch::Engine engine(options);
 
-  Progress progress;
+  programs::Progress progress;
   std::vector<Measurement> measurements;
   double x = TimeX25519();
   for (const Algorithm* algorithm : chosen) {

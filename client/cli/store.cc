@@ -7,18 +7,18 @@
 #include "absl/strings/str_cat.h"
 #include "client/backup.h"
 #include "client/cli/commands.h"
-#include "client/cli/files.h"
-#include "client/cli/progress.h"
 #include "client/cli/report.h"
-#include "client/cli/terminal.h"
 #include "client/client.h"
+#include "client/programs/files.h"
+#include "client/programs/progress.h"
+#include "client/programs/terminal.h"
 #include "core/base/status_macros.h"
 
 namespace isosign::cli {
 namespace {
 
 // Shows the progress, and collects the server's warnings.
-BackupOptions Observing(Progress& progress, const char* activity,
+BackupOptions Observing(programs::Progress& progress, const char* activity,
                         std::vector<std::string>& warnings) {
   return {
       .on_progress =
@@ -46,7 +46,7 @@ Report WithSkipped(const SkippedKeys& skipped, Report report) {
 // A slip of the hand must not cost the master key, or the store, beside it.
 absl::Status CheckIsBackup(const std::string& path) {
   ISOSIGN_ASSIGN_OR_RETURN(const Secret start,
-                           ReadSecret(path, kBackupMagic.size() - 1));
+                           programs::ReadSecret(path, kBackupMagic.size() - 1));
   if (std::ranges::equal(start.Expose(), AsBytes(kBackupMagic))) {
     return absl::OkStatus();
   }
@@ -77,26 +77,29 @@ absl::Status CheckMayReplace(const std::string& path,
 }  // namespace
 
 absl::StatusOr<Report> BackUp(const Arguments& args) {
-  const bool replaces = WouldReplace(args.out) && SizeOfInput(args.out) > 0;
+  const bool replaces =
+      programs::WouldReplace(args.out) && programs::SizeOfInput(args.out) > 0;
   if (replaces) ISOSIGN_RETURN_IF_ERROR(CheckIsBackup(args.out));
   ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
   BackupSummary summary;
   std::vector<std::string> warnings;
-  const absl::Status written = WritePrivate(args.out, [&](const Sink& sink) {
-    Progress progress;
-    ISOSIGN_ASSIGN_OR_RETURN(
-        summary, BackUpStore(*client, sink,
-                             Observing(progress, "Backing up", warnings)));
-    return replaces ? CheckMayReplace(args.out, summary) : absl::OkStatus();
-  });
+  const absl::Status written =
+      programs::WritePrivate(args.out, [&](const programs::Sink& sink) {
+        programs::Progress progress;
+        ISOSIGN_ASSIGN_OR_RETURN(
+            summary, BackUpStore(*client, sink,
+                                 Observing(progress, "Backing up", warnings)));
+        return replaces ? CheckMayReplace(args.out, summary) : absl::OkStatus();
+      });
   if (!written.ok())
     return Report{.server_warnings = warnings, .failure = written};
   return WithSkipped(
       summary.skipped,
-      {.lines = {absl::StrCat("Wrote ", Counted(summary.keys, "key"), " with ",
-                              Counted(summary.versions, "version"), " to ",
-                              OutputName(args.out), ", under master key ",
-                              summary.master_key_id)},
+      {.lines = {absl::StrCat("Wrote ", programs::Counted(summary.keys, "key"),
+                              " with ",
+                              programs::Counted(summary.versions, "version"),
+                              " to ", programs::OutputName(args.out),
+                              ", under master key ", summary.master_key_id)},
        .json = Json::object({{"keys", summary.keys},
                              {"versions", summary.versions},
                              {"master_key_id", summary.master_key_id},
@@ -106,22 +109,22 @@ absl::StatusOr<Report> BackUp(const Arguments& args) {
 
 absl::StatusOr<Report> Restore(const Arguments& args) {
   ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
-  ISOSIGN_ASSIGN_OR_RETURN(const auto buffer, OpenInput(args.file));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto buffer, programs::OpenInput(args.file));
   std::istream file(buffer.get());
   std::vector<std::string> warnings;
-  Progress progress;
+  programs::Progress progress;
   const absl::StatusOr<v1::RestoreResponse> sum =
       RestoreStore(*client, file, Observing(progress, "Restoring", warnings));
   if (!sum.ok()) {
     return Report{.server_warnings = warnings,
-                  .failure = InFile(args.file, sum.status())};
+                  .failure = programs::InFile(args.file, sum.status())};
   }
   return WithSkipped(
       sum->skipped(),
-      {.lines = {absl::StrCat("Restored: ", Counted(sum->keys_added(), "key"),
-                              " added, ", sum->keys_updated(), " updated, ",
-                              sum->keys_unchanged(), " unchanged, ",
-                              sum->skipped_size(), " skipped")},
+      {.lines = {absl::StrCat(
+           "Restored: ", programs::Counted(sum->keys_added(), "key"),
+           " added, ", sum->keys_updated(), " updated, ", sum->keys_unchanged(),
+           " unchanged, ", sum->skipped_size(), " skipped")},
        .json = Json::object({{"keys_added", sum->keys_added()},
                              {"keys_updated", sum->keys_updated()},
                              {"keys_unchanged", sum->keys_unchanged()}}),

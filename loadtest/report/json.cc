@@ -1,4 +1,4 @@
-#include "client/cli/json.h"
+#include "client/programs/json.h"
 
 #include <cmath>
 #include <optional>
@@ -9,7 +9,7 @@
 namespace isosign::load {
 namespace {
 
-using cli::Json;
+using programs::Json;
 
 template <class Range, class Convert>
 Json List(const Range& range, Convert convert) {
@@ -173,7 +173,7 @@ std::string JsonReport(const Outcome& outcome) {
   report["settings"] = Settings(outcome);
   report["sweep"] = Sweep(outcome);
   report["timeline"] = Timeline(outcome.main());
-  return cli::JsonText(report) + "\n";
+  return programs::JsonText(report) + "\n";
 }
 
 }  // namespace isosign::load

@@ -2,7 +2,7 @@
 #include <iterator>
 
 #include "absl/strings/str_cat.h"
-#include "client/cli/terminal.h"
+#include "client/programs/terminal.h"
 #include "loadtest/report/report.h"
 #include "loadtest/report/tables.h"
 
@@ -11,7 +11,7 @@ namespace isosign::load {
 std::vector<std::string> TextReport(const Outcome& outcome) {
   std::vector<std::string> lines = {Describe(outcome.options), ""};
   const auto add = [&lines](const Rows& rows) {
-    std::ranges::copy(cli::Table(rows), std::back_inserter(lines));
+    std::ranges::copy(programs::Table(rows), std::back_inserter(lines));
     lines.emplace_back();
   };
 

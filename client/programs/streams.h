@@ -2,15 +2,15 @@
 // /dev/stdout, /dev/fd/3, a link to one of those, or the file that the shell
 // has already opened as standard output. They all behave alike.
 
-#ifndef ISOSIGN_CLIENT_CLI_STREAMS_H_
-#define ISOSIGN_CLIENT_CLI_STREAMS_H_
+#ifndef ISOSIGN_CLIENT_PROGRAMS_STREAMS_H_
+#define ISOSIGN_CLIENT_PROGRAMS_STREAMS_H_
 
 #include <cstdio>
 #include <optional>
 #include <string>
 #include <vector>
 
-namespace isosign::cli {
+namespace isosign::programs {
 
 inline constexpr char kStandardStream[] = "-";
 
@@ -38,6 +38,6 @@ struct Console {
 // Empty paths are ignored.
 Console ConsoleBeside(const std::vector<std::string>& outputs);
 
-}  // namespace isosign::cli
+}  // namespace isosign::programs
 
-#endif  // ISOSIGN_CLIENT_CLI_STREAMS_H_
+#endif  // ISOSIGN_CLIENT_PROGRAMS_STREAMS_H_

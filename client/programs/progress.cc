@@ -1,4 +1,4 @@
-#include "client/cli/progress.h"
+#include "client/programs/progress.h"
 
 #include <unistd.h>
 
@@ -7,7 +7,7 @@
 
 #include "absl/strings/str_format.h"
 
-namespace isosign::cli {
+namespace isosign::programs {
 namespace {
 
 constexpr int kBarWidth = 24;
@@ -44,4 +44,4 @@ void Progress::Show(const std::string& activity, uint64_t done, uint64_t total,
   }
 }
 
-}  // namespace isosign::cli
+}  // namespace isosign::programs

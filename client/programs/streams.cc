@@ -1,4 +1,4 @@
-#include "client/cli/streams.h"
+#include "client/programs/streams.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -8,7 +8,7 @@
 
 #include "common/open_stream.h"
 
-namespace isosign::cli {
+namespace isosign::programs {
 namespace {
 
 // What a path or a descriptor leads to.
@@ -97,4 +97,4 @@ Console ConsoleBeside(const std::vector<std::string>& outputs) {
           .messages = err != nullptr ? err : out};
 }
 
-}  // namespace isosign::cli
+}  // namespace isosign::programs

@@ -1,14 +1,14 @@
 // Text for people, and the exit codes, which isosign-load shares.
 
-#ifndef ISOSIGN_CLIENT_CLI_TERMINAL_H_
-#define ISOSIGN_CLIENT_CLI_TERMINAL_H_
+#ifndef ISOSIGN_CLIENT_PROGRAMS_TERMINAL_H_
+#define ISOSIGN_CLIENT_PROGRAMS_TERMINAL_H_
 
 #include <cstdint>
 #include <cstdio>
 #include <string>
 #include <vector>
 
-namespace isosign::cli {
+namespace isosign::programs {
 
 inline constexpr int kExitYes = 0;
 inline constexpr int kExitNo = 1;
@@ -25,6 +25,6 @@ void PrintLine(FILE* stream, const std::string& text);
 std::vector<std::string> Table(
     const std::vector<std::vector<std::string>>& rows);
 
-}  // namespace isosign::cli
+}  // namespace isosign::programs
 
-#endif  // ISOSIGN_CLIENT_CLI_TERMINAL_H_
+#endif  // ISOSIGN_CLIENT_PROGRAMS_TERMINAL_H_

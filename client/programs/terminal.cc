@@ -1,4 +1,4 @@
-#include "client/cli/terminal.h"
+#include "client/programs/terminal.h"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 
-namespace isosign::cli {
+namespace isosign::programs {
 
 std::string Counted(uint64_t count, const char* noun) {
   return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
@@ -42,4 +42,4 @@ std::vector<std::string> Table(
   return lines;
 }
 
-}  // namespace isosign::cli
+}  // namespace isosign::programs

@@ -1,4 +1,4 @@
-#include "client/cli/files.h"
+#include "client/programs/files.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -17,13 +17,13 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
-#include "client/cli/streams.h"
+#include "client/programs/streams.h"
 #include "common/descriptor.h"
 #include "common/open_stream.h"
 #include "core/base/random.h"
 #include "core/base/status_macros.h"
 
-namespace isosign::cli {
+namespace isosign::programs {
 namespace {
 
 namespace fs = std::filesystem;
@@ -282,4 +282,4 @@ std::string OutputName(const std::string& path) {
   return path == kStandardStream ? "standard output" : path;
 }
 
-}  // namespace isosign::cli
+}  // namespace isosign::programs

@@ -1,17 +1,17 @@
-#include "client/cli/inputs.h"
+#include "client/programs/inputs.h"
 
 #include <utility>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "client/cli/files.h"
-#include "client/cli/progress.h"
+#include "client/programs/files.h"
+#include "client/programs/progress.h"
 #include "common/text_file.h"
 #include "core/base/hash.h"
 #include "core/base/status_macros.h"
 #include "core/formats/text_encoding.h"
 
-namespace isosign::cli {
+namespace isosign::programs {
 namespace {
 
 constexpr size_t kMebibyte = 1 << 20;
@@ -87,4 +87,4 @@ absl::StatusOr<std::vector<PublicKey>> ReadPublicKeys(
                             : error;
 }
 
-}  // namespace isosign::cli
+}  // namespace isosign::programs

@@ -1,13 +1,13 @@
 // JSON output. The library is slow to compile, so each program includes this in
 // one unit only.
 
-#ifndef ISOSIGN_CLIENT_CLI_JSON_H_
-#define ISOSIGN_CLIENT_CLI_JSON_H_
+#ifndef ISOSIGN_CLIENT_PROGRAMS_JSON_H_
+#define ISOSIGN_CLIENT_PROGRAMS_JSON_H_
 
 #include <nlohmann/json.hpp>
 #include <string>
 
-namespace isosign::cli {
+namespace isosign::programs {
 
 // Its fields keep the order in which they were added.
 using Json = nlohmann::ordered_json;
@@ -19,6 +19,6 @@ inline std::string JsonText(const Json& json) {
                    Json::error_handler_t::ignore);
 }
 
-}  // namespace isosign::cli
+}  // namespace isosign::programs
 
-#endif  // ISOSIGN_CLIENT_CLI_JSON_H_
+#endif  // ISOSIGN_CLIENT_PROGRAMS_JSON_H_

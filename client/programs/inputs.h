@@ -1,7 +1,7 @@
 // Reads what a signature is checked against: a statement and a public key.
 
-#ifndef ISOSIGN_CLIENT_CLI_INPUTS_H_
-#define ISOSIGN_CLIENT_CLI_INPUTS_H_
+#ifndef ISOSIGN_CLIENT_PROGRAMS_INPUTS_H_
+#define ISOSIGN_CLIENT_PROGRAMS_INPUTS_H_
 
 #include <string>
 #include <vector>
@@ -10,7 +10,7 @@
 #include "core/formats/pem.h"
 #include "core/schemes/statement.h"
 
-namespace isosign::cli {
+namespace isosign::programs {
 
 absl::Status CheckContext(const AlgorithmInfo& algorithm,
                           const std::string& context);
@@ -32,6 +32,6 @@ absl::StatusOr<NamedDigest> ParseDigest(const std::string& text);
 absl::StatusOr<std::vector<PublicKey>> ReadPublicKeys(
     const std::string& path, const std::string& algorithm_name);
 
-}  // namespace isosign::cli
+}  // namespace isosign::programs
 
-#endif  // ISOSIGN_CLIENT_CLI_INPUTS_H_
+#endif  // ISOSIGN_CLIENT_PROGRAMS_INPUTS_H_

@@ -1,8 +1,8 @@
 // The files that commands read and write. A path may stand for an open stream,
 // as streams.h describes.
 
-#ifndef ISOSIGN_CLIENT_CLI_FILES_H_
-#define ISOSIGN_CLIENT_CLI_FILES_H_
+#ifndef ISOSIGN_CLIENT_PROGRAMS_FILES_H_
+#define ISOSIGN_CLIENT_PROGRAMS_FILES_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -18,7 +18,7 @@
 #include "core/base/bytes.h"
 #include "core/base/secret.h"
 
-namespace isosign::cli {
+namespace isosign::programs {
 
 // Refuses, before any work, an input that cannot be read, a stream that would
 // be read twice, and an output that cannot be written or is one of the inputs.
@@ -67,6 +67,6 @@ absl::Status InFile(const std::string& path, const absl::Status& status);
 std::string InputName(const std::string& path);
 std::string OutputName(const std::string& path);
 
-}  // namespace isosign::cli
+}  // namespace isosign::programs
 
-#endif  // ISOSIGN_CLIENT_CLI_FILES_H_
+#endif  // ISOSIGN_CLIENT_PROGRAMS_FILES_H_

@@ -1,13 +1,13 @@
 // One line of progress on standard error, if that is a terminal.
 
-#ifndef ISOSIGN_CLIENT_CLI_PROGRESS_H_
-#define ISOSIGN_CLIENT_CLI_PROGRESS_H_
+#ifndef ISOSIGN_CLIENT_PROGRAMS_PROGRESS_H_
+#define ISOSIGN_CLIENT_PROGRAMS_PROGRESS_H_
 
 #include <chrono>
 #include <cstdint>
 #include <string>
 
-namespace isosign::cli {
+namespace isosign::programs {
 
 // For one thread at a time. Destroying it erases the line.
 class Progress {
@@ -26,6 +26,6 @@ class Progress {
   std::chrono::steady_clock::time_point next_draw_;
 };
 
-}  // namespace isosign::cli
+}  // namespace isosign::programs
 
-#endif  // ISOSIGN_CLIENT_CLI_PROGRESS_H_
+#endif  // ISOSIGN_CLIENT_PROGRAMS_PROGRESS_H_
