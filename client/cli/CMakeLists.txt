@@ -4,6 +4,7 @@ set(commands
   keys.cc
   policy.cc
   report.cc
+  server_info.cc
   sidh.cc
   signature_file.cc
   signatures.cc

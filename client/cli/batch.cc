@@ -1,6 +1,4 @@
-// `isosign batch sign` and `batch verify`.
-
-#include "client/batch.h"
+#include "client/cli/batch.h"
 
 #include <unistd.h>
 
@@ -9,9 +7,9 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "client/cli/commands.h"
+#include "client/batch.h"
 #include "client/cli/report.h"
-#include "client/cli/signatures.h"
+#include "client/cli/signature_calls.h"
 #include "client/programs/files.h"
 #include "client/programs/inputs.h"
 #include "client/programs/progress.h"
@@ -27,9 +25,23 @@ constexpr size_t kFilesInGroup = 100;
 
 using Outcomes = std::vector<absl::StatusOr<Report>>;
 
-std::string SignaturePath(const Arguments& args, const std::string& file) {
-  if (args.signature_folder.empty()) return file + ".sig";
-  return (args.signature_folder / fs::path(file).filename()).string() + ".sig";
+std::string SignaturePath(const BatchFilesOptions& options,
+                          const std::string& file) {
+  if (options.signature_folder.empty()) return file + ".sig";
+  return (options.signature_folder / fs::path(file).filename()).string() +
+         ".sig";
+}
+
+// Returns the options that `sign` or `verify` would have for one of the files.
+SignatureOptions OptionsForFile(const BatchFilesOptions& options,
+                                size_t index) {
+  const std::string& file = options.files[index];
+  return {.key_name = options.key_name,
+          .version = options.version,
+          .context = options.context,
+          .file = file,
+          .signature = SignaturePath(options, file),
+          .format = options.format};
 }
 
 fs::path Resolved(const std::string& path) {
@@ -39,27 +51,27 @@ fs::path Resolved(const std::string& path) {
 }
 
 // No signature may take the place of an input, or of another signature.
-absl::Status CheckFiles(const Arguments& args) {
+absl::Status CheckFiles(const BatchFilesOptions& options) {
   std::error_code ignored;
-  if (!args.signature_folder.empty() &&
-      !fs::is_directory(args.signature_folder, ignored)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("--sig-dir: ", args.signature_folder, " is not a folder"));
+  if (!options.signature_folder.empty() &&
+      !fs::is_directory(options.signature_folder, ignored)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "--sig-dir: ", options.signature_folder, " is not a folder"));
   }
   std::map<fs::path, std::string> owners;
-  for (const std::string& file : args.files) {
+  for (const std::string& file : options.files) {
     if (programs::InputStreamOf(file) == STDIN_FILENO) {
       return absl::InvalidArgumentError(absl::StrCat(
           "a batch cannot read \"", file, "\", the standard input"));
     }
-    const std::string signature = SignaturePath(args, file);
+    const std::string signature = SignaturePath(options, file);
     const auto [owner, is_new] = owners.emplace(Resolved(signature), file);
     if (!is_new) {
       return absl::InvalidArgumentError(absl::StrCat(
           owner->second, " and ", file, " would share ", signature));
     }
   }
-  for (const std::string& file : args.files) {
+  for (const std::string& file : options.files) {
     if (const auto owner = owners.find(Resolved(file)); owner != owners.end()) {
       return absl::InvalidArgumentError(absl::StrCat(
           file, " is the signature of ", owner->second, "; leave it out"));
@@ -70,20 +82,20 @@ absl::Status CheckFiles(const Arguments& args) {
 
 struct Signing {
   using Request = v1::SignRequest;
-  static constexpr auto kPath = &Arguments::out;
   static constexpr auto kSend = isosign::BatchSign;
   static constexpr char kActivity[] = "Signing";
 
-  static absl::StatusOr<Request> Begin(const Arguments& one,
+  static absl::StatusOr<Request> Begin(const SignatureOptions& one,
                                        const AlgorithmInfo& algorithm) {
-    ISOSIGN_RETURN_IF_ERROR(programs::CheckPaths({one.file}, one.out));
-    if (programs::OutputStreamOf(one.out)) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "a batch cannot write to ", one.out, ", which is an open stream"));
+    ISOSIGN_RETURN_IF_ERROR(programs::CheckPaths({one.file}, one.signature));
+    if (programs::OutputStreamOf(one.signature)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("a batch cannot write to ", one.signature,
+                       ", which is an open stream"));
     }
     return SignRequestOf(one, algorithm);
   }
-  static absl::StatusOr<Report> End(const Arguments& one,
+  static absl::StatusOr<Report> End(const SignatureOptions& one,
                                     const AlgorithmInfo& algorithm,
                                     const v1::SignResponse& reply) {
     return SaveSignature(one, algorithm, reply);
@@ -92,11 +104,10 @@ struct Signing {
 
 struct Verifying {
   using Request = v1::VerifyRequest;
-  static constexpr auto kPath = &Arguments::signature;
   static constexpr auto kSend = isosign::BatchVerify;
   static constexpr char kActivity[] = "Verifying";
 
-  absl::StatusOr<Request> Begin(const Arguments& one,
+  absl::StatusOr<Request> Begin(const SignatureOptions& one,
                                 const AlgorithmInfo& algorithm) {
     ISOSIGN_RETURN_IF_ERROR(
         programs::CheckPaths({one.file, one.signature}, ""));
@@ -105,7 +116,7 @@ struct Verifying {
     faults[one.file] = std::move(verification.faults);
     return std::move(verification.request);
   }
-  Report End(const Arguments& one, const AlgorithmInfo& algorithm,
+  Report End(const SignatureOptions& one, const AlgorithmInfo& algorithm,
              const v1::VerifyResponse& reply) const {
     return VerdictOfServer(one, algorithm, faults.at(one.file), reply);
   }
@@ -114,15 +125,9 @@ struct Verifying {
 };
 
 template <class Work>
-Outcomes DoEach(const Arguments& args, const Client& client,
+Outcomes DoEach(const BatchFilesOptions& options, const Client& client,
                 const AlgorithmInfo& algorithm) {
-  Arguments one = args;
-  const auto about = [&](size_t index) -> const Arguments& {
-    one.file = args.files[index];
-    one.*Work::kPath = SignaturePath(args, one.file);
-    return one;
-  };
-  Outcomes outcomes(args.files.size());
+  Outcomes outcomes(options.files.size());
   programs::Progress progress;
   for (size_t next = 0; next < outcomes.size();) {
     Work work;
@@ -131,7 +136,7 @@ Outcomes DoEach(const Arguments& args, const Client& client,
     for (size_t size = 0; next < outcomes.size() && size < kMaxBatchBytes &&
                           requests.size() < kFilesInGroup;
          ++next) {
-      auto request = work.Begin(about(next), algorithm);
+      auto request = work.Begin(OptionsForFile(options, next), algorithm);
       if (!request.ok()) {
         outcomes[next] = request.status();
         continue;
@@ -145,8 +150,8 @@ Outcomes DoEach(const Arguments& args, const Client& client,
     const auto replies = Work::kSend(client, requests, {});
     for (size_t i = 0; i < replies.size(); ++i) {
       if (replies[i].ok()) {
-        outcomes[indices[i]] =
-            work.End(about(indices[i]), algorithm, *replies[i]);
+        outcomes[indices[i]] = work.End(OptionsForFile(options, indices[i]),
+                                        algorithm, *replies[i]);
       } else {
         outcomes[indices[i]] = replies[i].status();
       }
@@ -166,13 +171,13 @@ struct Tally {
 };
 
 // Everything but the heading, whose line is left empty.
-Report ListOutcomes(const Arguments& args, const Outcomes& outcomes,
+Report ListOutcomes(const BatchFilesOptions& options, const Outcomes& outcomes,
                     Tally& tally) {
   Report report{.lines = {""}};
   std::vector<Json> results;
   for (size_t i = 0; i < outcomes.size(); ++i) {
     const absl::StatusOr<Report>& outcome = outcomes[i];
-    const std::string& file = args.files[i];
+    const std::string& file = options.files[i];
     if (!outcome.ok()) {
       ++tally.failed;
       report.lines.push_back(
@@ -186,7 +191,7 @@ Report ListOutcomes(const Arguments& args, const Outcomes& outcomes,
                         outcome->lines.end());
     results.emplace_back(outcome->json)["file"] = file;
   }
-  report.json = Json::object({{"key_name", args.key_name},
+  report.json = Json::object({{"key_name", options.key_name},
                               {"results", results},
                               {"failed", tally.failed}});
   report.holds = tally.invalid == 0;
@@ -195,37 +200,39 @@ Report ListOutcomes(const Arguments& args, const Outcomes& outcomes,
 }
 
 // What would fail every item alike is said once.
-absl::StatusOr<AlgorithmInfo> Prepare(const Arguments& args,
+absl::StatusOr<AlgorithmInfo> Prepare(const BatchFilesOptions& options,
                                       const Client& client) {
-  ISOSIGN_RETURN_IF_ERROR(CheckFiles(args));
+  ISOSIGN_RETURN_IF_ERROR(CheckFiles(options));
   ISOSIGN_ASSIGN_OR_RETURN(AlgorithmInfo algorithm,
-                           AlgorithmOnServer(client, args.key_name));
-  ISOSIGN_RETURN_IF_ERROR(programs::CheckContext(algorithm, args.context));
-  ISOSIGN_RETURN_IF_ERROR(CheckSignatureFormat(args, algorithm));
+                           AlgorithmOnServer(client, options.key_name));
+  ISOSIGN_RETURN_IF_ERROR(programs::CheckContext(algorithm, options.context));
+  ISOSIGN_RETURN_IF_ERROR(CheckSignatureFormat(options.format, algorithm));
   return algorithm;
 }
 
 }  // namespace
 
-absl::StatusOr<Report> SignFiles(const Arguments& args) {
-  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
-  ISOSIGN_ASSIGN_OR_RETURN(const auto algorithm, Prepare(args, *client));
+absl::StatusOr<Report> SignFiles(const GlobalOptions& global,
+                                 const BatchFilesOptions& options) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(global.client));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto algorithm, Prepare(options, *client));
   Tally tally;
-  Report report =
-      ListOutcomes(args, DoEach<Signing>(args, *client, algorithm), tally);
+  Report report = ListOutcomes(
+      options, DoEach<Signing>(options, *client, algorithm), tally);
   report.lines.front() =
       absl::StrCat(tally.held, " signed, ", tally.failed, " failed");
   report.json["signed"] = tally.held;
   return About(algorithm, std::move(report));
 }
 
-absl::StatusOr<Report> VerifyFiles(const Arguments& args) {
-  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
-  ISOSIGN_ASSIGN_OR_RETURN(const auto algorithm, Prepare(args, *client));
+absl::StatusOr<Report> VerifyFiles(const GlobalOptions& global,
+                                   const BatchFilesOptions& options) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(global.client));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto algorithm, Prepare(options, *client));
   ISOSIGN_RETURN_IF_ERROR(CheckKind(algorithm, Kind::kSignature));
   Tally tally;
-  Report report =
-      ListOutcomes(args, DoEach<Verifying>(args, *client, algorithm), tally);
+  Report report = ListOutcomes(
+      options, DoEach<Verifying>(options, *client, algorithm), tally);
   report.lines.front() = absl::StrCat(tally.held, " valid, ", tally.invalid,
                                       " invalid, ", tally.failed, " failed");
   report.json["valid"] = tally.held;

@@ -1,98 +1,58 @@
-// The commands of `isosign`, and the arguments that main.cc parses for them.
+// Defines what all the commands of `isosign` have in common.
+//
+// Each family of commands has a header with its options and its functions, such
+// as keys.h. main.cc binds flags to those options. A command's function returns
+// a Report, which RunCommand prints.
 
 #ifndef ISOSIGN_CLIENT_CLI_COMMANDS_H_
 #define ISOSIGN_CLIENT_CLI_COMMANDS_H_
 
-#include <chrono>
-#include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "client/cli/report.h"
 #include "client/options.h"
 #include "core/engine/engine.h"
 
 namespace isosign::cli {
 
-struct Arguments;
-// It is in report.h, which main.cc leaves out for the sake of its compile time.
-struct Report;
-
-using Command = absl::StatusOr<Report>(const Arguments& args);
-
-// A command reads the global flags and its own.
-struct Arguments {
-  Command* command = nullptr;
-
+// The options that every command accepts, before or after its name.
+struct GlobalOptions {
   ClientOptions client;
   bool json = false;
   bool allow_broken = false;
   std::string backend = "auto";
+  // The number of threads for local work, or 0 for the engine's default.
   int workers = 0;
-
-  std::string key_name;
-  std::string algorithm;
-  uint32_t version = 0;
-  bool all_versions = false;
-  std::string key_format = "pem";
-  std::string context;
-  std::string digest;  // In place of `file`.
-  std::string encoding = "binary";
-  std::string signature_format;  // Empty for the algorithm's own.
-  bool old_key_lost = false;
-  uint32_t page_size = 0;
-  std::string page_token;
-  std::chrono::duration<double> wait{0};
-
-  std::string prime;
-  std::string side;
-  bool compressed = false;
-  bool hybrid = false;
-  bool skip_validation = false;
-  bool force = false;
-
-  // Paths. Those that are set have passed CheckPaths when a command starts.
-  std::string file;
-  std::string signature;
-  std::string public_key;
-  std::string secret;
-  std::string peer;
-  std::string out;
-
-  // A batch checks each of its own.
-  std::vector<std::string> files;
-  std::string signature_folder;
 };
 
-// For the work that the CLI does itself: --backend and --workers.
-absl::StatusOr<batch::EngineOptions> EngineOptionsOf(const Arguments& args);
+// Returns the engine's options for work that this program does itself, from
+// --backend and --workers.
+absl::StatusOr<batch::EngineOptions> EngineOptionsOf(
+    const GlobalOptions& global);
 
-// These print the outcome, and return the exit code.
-int RunCommand(const Arguments& args);
-int RefuseCommand(const absl::Status& usage_error, const Arguments& args);
+// A command's function, bound to its options.
+using Command = std::function<absl::StatusOr<Report>()>;
 
-// keys.cc
-Command ListAlgorithms, CheckHealth;
-Command CreateKey, ListKeys, ShowKey, RotateKey, ExportPublicKey;
-Command DisableVersion, EnableVersion, DestroyVersion, CancelDestruction;
+// The data that a command reads and writes. An empty string is one that was not
+// given.
+struct CommandData {
+  // The value of --digest.
+  std::string digest;
+  std::vector<std::string> input_paths;
+  std::string output_path;
+};
 
-// store.cc
-Command BackUp, Restore, ChangeMasterKey;
+// Checks `data`, so that a bad path is refused before any work. Then runs the
+// command, prints its report, and returns the exit code.
+int RunCommand(const GlobalOptions& global, const CommandData& data,
+               const Command& command);
 
-// policy.cc
-Command CheckPolicy;
-
-// signatures.cc
-Command Sign, VerifyByServer, VerifyOffline, Confirm, Disavow;
-
-// batch.cc
-Command SignFiles, VerifyFiles;
-
-// sidh.cc
-Command SidhKeygen, SidhPublic, SidhValidate, SidhAgree;
-
-// speed.cc
-Command MeasureSpeed;
+// Prints an error in the command line, and returns the exit code.
+int RefuseCommand(const GlobalOptions& global, const CommandData& data,
+                  const absl::Status& usage_error);
 
 }  // namespace isosign::cli
 

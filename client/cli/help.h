@@ -19,6 +19,9 @@ Exit 2: no verdict (usage, files, network, permission).)";
 inline constexpr char kGlobalFlags[] =
     "`isosign --help` lists --server, --json and the other global options.";
 
+inline constexpr char kKeyAlgorithmFlag[] =
+    "The key must have it; a bare public key needs it";
+
 inline constexpr char kAlgorithms[] = R"(Example:
   isosign algorithms --server signer.example.com:50051)";
 

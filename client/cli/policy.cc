@@ -1,27 +1,26 @@
-// `isosign policy check`.
-
-#include "common/policy.h"
+#include "client/cli/policy.h"
 
 #include <string>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "client/cli/commands.h"
 #include "client/cli/report.h"
 #include "client/programs/files.h"
 #include "client/programs/terminal.h"
+#include "common/policy.h"
 #include "common/text_file.h"
 #include "core/base/status_macros.h"
 
 namespace isosign::cli {
 
-absl::StatusOr<Report> CheckPolicy(const Arguments& args) {
+absl::StatusOr<Report> CheckPolicy(const GlobalOptions& /*global*/,
+                                   const PolicyOptions& options) {
   // The server reads and parses its policy with the same two calls.
   ISOSIGN_ASSIGN_OR_RETURN(
       const Secret text,
-      ReadTextFile(args.file == programs::kStandardStream ? "/dev/stdin"
-                                                          : args.file));
-  const std::string name = programs::InputName(args.file);
+      ReadTextFile(options.file == programs::kStandardStream ? "/dev/stdin"
+                                                             : options.file));
+  const std::string name = programs::InputName(options.file);
   const absl::StatusOr<Policy> policy = Policy::ParseFile(name, text.Expose());
   const std::vector<std::string> problems =
       policy.ok() ? policy->warnings()
@@ -34,7 +33,7 @@ absl::StatusOr<Report> CheckPolicy(const Arguments& args) {
                             "NOT SOUND: ", name, " has ",
                             programs::Counted(problems.size(), "problem"))},
       .json = Json::object(
-          {{"file", args.file}, {"sound", sound}, {"problems", problems}}),
+          {{"file", options.file}, {"sound", sound}, {"problems", problems}}),
       .holds = sound};
   for (const std::string& problem : problems) {
     report.lines.push_back("  " + problem);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "client/cli/report.h"
 #include "client/client.h"
 #include "core/schemes/registry.h"
 
@@ -23,6 +24,13 @@ inline std::optional<Security> SecurityOf(const std::string& algorithm_name,
   const AlgorithmInfo* known = FindAlgorithmInfo(algorithm_name);
   if (known == nullptr) return std::nullopt;
   return known->security;
+}
+
+// Returns the name of the status that SecurityOf gives, or "unknown".
+inline const char* StatusText(const std::string& algorithm_name,
+                              v1::SecurityStatus status) {
+  const std::optional<Security> security = SecurityOf(algorithm_name, status);
+  return security ? SecurityName(*security) : kUnknownStatus;
 }
 
 }  // namespace isosign::cli

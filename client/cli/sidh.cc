@@ -1,18 +1,16 @@
-// `isosign sidh`: one party's steps of a key exchange, on files.
-
-#include "core/schemes/sidh/sidh.h"
+#include "client/cli/sidh.h"
 
 #include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "client/cli/commands.h"
 #include "client/cli/report.h"
 #include "client/programs/files.h"
 #include "core/base/random.h"
 #include "core/base/status_macros.h"
 #include "core/schemes/sidh/compressed.h"
 #include "core/schemes/sidh/hybrid.h"
+#include "core/schemes/sidh/sidh.h"
 
 namespace isosign::cli {
 namespace {
@@ -22,31 +20,35 @@ using Result = absl::StatusOr<Report>;
 // Runs `use` on the party that the flags name. The three classes have the same
 // methods.
 template <class Use>
-Result WithParty(const Arguments& args, Use use) {
-  ISOSIGN_RETURN_IF_ERROR(CheckAllowed(Sidh::info(), args.allow_broken));
-  const Side side = args.side == "alice" ? Side::kAlice : Side::kBob;
+Result WithParty(const GlobalOptions& global, const SidhOptions& options,
+                 Use use) {
+  ISOSIGN_RETURN_IF_ERROR(CheckAllowed(Sidh::info(), global.allow_broken));
+  const Side side = options.side == "alice" ? Side::kAlice : Side::kBob;
   const auto on = [&](const auto& party) {
     return party.ok() ? use(**party) : Result(party.status());
   };
-  if (args.hybrid) return on(HybridSidh::Find(args.prime, side));
-  if (args.compressed) return on(CompressedSidh::Find(args.prime, side));
-  return on(Sidh::Find(args.prime, side));
+  if (options.hybrid) return on(HybridSidh::Find(options.prime, side));
+  if (options.compressed) return on(CompressedSidh::Find(options.prime, side));
+  return on(Sidh::Find(options.prime, side));
 }
 
-const char* Form(const Arguments& args) {
-  return args.hybrid ? "hybrid" : args.compressed ? "compressed" : "plain";
+const char* Form(const SidhOptions& options) {
+  return options.hybrid       ? "hybrid"
+         : options.compressed ? "compressed"
+                              : "plain";
 }
 
 // Such as "bob's p751 hybrid public key".
-std::string Name(const Arguments& args, const std::string& side,
+std::string Name(const SidhOptions& options, const std::string& side,
                  const char* what) {
-  std::string name = absl::StrCat(side, "'s ", args.prime, " ");
-  if (args.hybrid || args.compressed) absl::StrAppend(&name, Form(args), " ");
+  std::string name = absl::StrCat(side, "'s ", options.prime, " ");
+  if (options.hybrid || options.compressed)
+    absl::StrAppend(&name, Form(options), " ");
   return name + what;
 }
 
-std::string PeerKeyName(const Arguments& args) {
-  return Name(args, args.side == "alice" ? "bob" : "alice", "public key");
+std::string PeerKeyName(const SidhOptions& options) {
+  return Name(options, options.side == "alice" ? "bob" : "alice", "public key");
 }
 
 // `found` comes from a read that stops one byte after `size`.
@@ -66,36 +68,38 @@ absl::StatusOr<Data> ReadExactly(
       path, absl::InvalidArgumentError(WrongSize(name, size, data.size())));
 }
 
-absl::StatusOr<Secret> ReadOwnSecret(const Arguments& args, size_t size) {
-  return ReadExactly(programs::ReadSecret, args.secret, size,
-                     Name(args, args.side, "secret"));
+absl::StatusOr<Secret> ReadOwnSecret(const SidhOptions& options, size_t size) {
+  return ReadExactly(programs::ReadSecret, options.secret, size,
+                     Name(options, options.side, "secret"));
 }
 
 template <class T>
-absl::StatusOr<T> Compute(const Arguments& args, batch::Task<T> task) {
-  ISOSIGN_ASSIGN_OR_RETURN(const auto options, EngineOptionsOf(args));
-  return batch::Engine(options).Run(std::move(task));
+absl::StatusOr<T> Compute(const GlobalOptions& global, batch::Task<T> task) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto engine_options, EngineOptionsOf(global));
+  return batch::Engine(engine_options).Run(std::move(task));
 }
 
-Report Say(const Arguments& args, const std::string& line) {
+Report Say(const SidhOptions& options, const std::string& line) {
   return About(Sidh::info(), {.lines = {line},
-                              .json = Json::object({{"prime", args.prime},
-                                                    {"side", args.side},
-                                                    {"form", Form(args)}})});
+                              .json = Json::object({{"prime", options.prime},
+                                                    {"side", options.side},
+                                                    {"form", Form(options)}})});
 }
 
-Report Wrote(const Arguments& args, const char* what, size_t size) {
+Report Wrote(const SidhOptions& options, const char* what, size_t size) {
   Report report =
-      Say(args, absl::StrCat("Wrote ", Name(args, args.side, what), ", ", size,
-                             " bytes, to ", programs::OutputName(args.out)));
+      Say(options,
+          absl::StrCat("Wrote ", Name(options, options.side, what), ", ", size,
+                       " bytes, to ", programs::OutputName(options.out)));
   report.json["size"] = size;
-  report.json["out"] = args.out;
+  report.json["out"] = options.out;
   return report;
 }
 
-Report Judged(const Arguments& args, const Verdict& verdict) {
-  Report report = Say(args, absl::StrCat(verdict.valid() ? "VALID" : "INVALID",
-                                         " as ", PeerKeyName(args)));
+Report Judged(const SidhOptions& options, const Verdict& verdict) {
+  Report report =
+      Say(options, absl::StrCat(verdict.valid() ? "VALID" : "INVALID", " as ",
+                                PeerKeyName(options)));
   report.holds = verdict.valid();
   report.json["verdict"] = verdict.valid() ? "valid" : "invalid";
   report.json["reason"] = verdict.reason();
@@ -103,66 +107,67 @@ Report Judged(const Arguments& args, const Verdict& verdict) {
   return report;
 }
 
-Result SaveSecret(const Arguments& args, const char* what, const Secret& secret,
-                  bool replace) {
-  const bool existed = programs::WouldReplace(args.out);
-  ISOSIGN_RETURN_IF_ERROR(programs::WriteSecret(args.out, secret, replace));
-  Report report = Wrote(args, what, secret.size());
-  if (existed) report.warnings.push_back("replaced the file " + args.out);
+Result SaveSecret(const SidhOptions& options, const char* what,
+                  const Secret& secret, bool replace) {
+  const bool existed = programs::WouldReplace(options.out);
+  ISOSIGN_RETURN_IF_ERROR(programs::WriteSecret(options.out, secret, replace));
+  Report report = Wrote(options, what, secret.size());
+  if (existed) report.warnings.push_back("replaced the file " + options.out);
   return report;
 }
 
 }  // namespace
 
-Result SidhKeygen(const Arguments& args) {
-  return WithParty(args, [&](const auto& party) {
-    return SaveSecret(args, "secret", party.MakeSecret(FreshEntropy()),
-                      args.force);
+Result SidhKeygen(const GlobalOptions& global, const SidhOptions& options) {
+  return WithParty(global, options, [&](const auto& party) {
+    return SaveSecret(options, "secret", party.MakeSecret(FreshEntropy()),
+                      options.force);
   });
 }
 
-Result SidhPublic(const Arguments& args) {
-  return WithParty(args, [&](const auto& party) -> Result {
+Result SidhPublic(const GlobalOptions& global, const SidhOptions& options) {
+  return WithParty(global, options, [&](const auto& party) -> Result {
     ISOSIGN_ASSIGN_OR_RETURN(Secret secret,
-                             ReadOwnSecret(args, party.secret_size()));
-    ISOSIGN_ASSIGN_OR_RETURN(const Bytes key,
-                             Compute(args, party.PublicKey(std::move(secret))));
-    ISOSIGN_RETURN_IF_ERROR(programs::WriteBinary(args.out, key));
-    return Wrote(args, "public key", key.size());
+                             ReadOwnSecret(options, party.secret_size()));
+    ISOSIGN_ASSIGN_OR_RETURN(
+        const Bytes key, Compute(global, party.PublicKey(std::move(secret))));
+    ISOSIGN_RETURN_IF_ERROR(programs::WriteBinary(options.out, key));
+    return Wrote(options, "public key", key.size());
   });
 }
 
-Result SidhValidate(const Arguments& args) {
-  return WithParty(args, [&](const auto& party) -> Result {
+Result SidhValidate(const GlobalOptions& global, const SidhOptions& options) {
+  return WithParty(global, options, [&](const auto& party) -> Result {
     const size_t size = party.peer_public_key_size();
-    ISOSIGN_ASSIGN_OR_RETURN(Bytes peer, programs::ReadFile(args.peer, size));
+    ISOSIGN_ASSIGN_OR_RETURN(Bytes peer,
+                             programs::ReadFile(options.peer, size));
     if (peer.size() != size) {
-      return Judged(args, Verdict::Invalid(
-                              WrongSize(PeerKeyName(args), size, peer.size())));
+      return Judged(options, Verdict::Invalid(WrongSize(PeerKeyName(options),
+                                                        size, peer.size())));
     }
     ISOSIGN_ASSIGN_OR_RETURN(const Verdict verdict,
-                             Compute(args, party.Validate(std::move(peer))));
-    return Judged(args, verdict);
+                             Compute(global, party.Validate(std::move(peer))));
+    return Judged(options, verdict);
   });
 }
 
-Result SidhAgree(const Arguments& args) {
-  return WithParty(args, [&](const auto& party) -> Result {
+Result SidhAgree(const GlobalOptions& global, const SidhOptions& options) {
+  return WithParty(global, options, [&](const auto& party) -> Result {
     ISOSIGN_ASSIGN_OR_RETURN(Secret secret,
-                             ReadOwnSecret(args, party.secret_size()));
+                             ReadOwnSecret(options, party.secret_size()));
     ISOSIGN_ASSIGN_OR_RETURN(
         Bytes peer,
-        ReadExactly(programs::ReadFile, args.peer, party.peer_public_key_size(),
-                    PeerKeyName(args)));
+        ReadExactly(programs::ReadFile, options.peer,
+                    party.peer_public_key_size(), PeerKeyName(options)));
     const Validation validation =
-        args.skip_validation ? Validation::kSkip : Validation::kValidate;
+        options.skip_validation ? Validation::kSkip : Validation::kValidate;
     ISOSIGN_ASSIGN_OR_RETURN(
         const Secret shared,
-        Compute(args,
+        Compute(global,
                 party.Agree(std::move(secret), std::move(peer), validation)));
     // Unlike a secret from keygen, an earlier result can be computed again.
-    return SaveSecret(args,
-                      args.hybrid ? "shared secret" : "shared j-invariant",
+    return SaveSecret(options,
+                      options.hybrid ? "shared secret" : "shared j-invariant",
                       shared, /*replace=*/true);
   });
 }

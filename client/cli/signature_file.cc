@@ -15,36 +15,38 @@
 namespace isosign::cli {
 namespace {
 
-// Enough for a signature in hex, with spaces between its bytes, in UTF-16.
+// Returns the size limit of a signature file. It allows for hex with spaces
+// between the bytes, in UTF-16.
 size_t LargestSignatureFile(const AlgorithmInfo& algorithm) {
   return 8 * algorithm.max_signature_size + 4096;
 }
 
-// The size of a signature under --signature-format p1363, and otherwise
+// Returns the size of a signature under --signature-format p1363, and otherwise
 // nothing.
-std::optional<size_t> P1363SizeIfChosen(const Arguments& args,
+std::optional<size_t> P1363SizeIfChosen(const SignatureFileFormat& format,
                                         const AlgorithmInfo& algorithm) {
-  return args.signature_format == "p1363" ? P1363Size(algorithm) : std::nullopt;
+  return format.ecdsa_format == "p1363" ? P1363Size(algorithm) : std::nullopt;
 }
 
-absl::StatusOr<Bytes> DecodeSignature(const Arguments& args,
+absl::StatusOr<Bytes> DecodeSignature(const std::string& path,
+                                      const SignatureFileFormat& format,
                                       const AlgorithmInfo& algorithm,
                                       ByteView file) {
-  if (args.encoding == "binary") return ToBytes(file);
+  if (format.encoding == "binary") return ToBytes(file);
   const auto refusal = [&](const auto&... why) {
-    return programs::InFile(args.signature,
+    return programs::InFile(path,
                             absl::InvalidArgumentError(absl::StrCat(why...)));
   };
   if (file.size() > LargestSignatureFile(algorithm)) {
     return refusal("it is too long for a signature of ", algorithm.name, " in ",
-                   args.encoding);
+                   format.encoding);
   }
   std::optional<Bytes> bytes =
-      args.encoding == "hex" ? DecodeHex(file) : DecodeBase64(file);
+      format.encoding == "hex" ? DecodeHex(file) : DecodeBase64(file);
   if (bytes) return *std::move(bytes);
   absl::Status error = ExplainParseError(
-      programs::InputName(args.signature), file,
-      refusal("it is not ", args.encoding,
+      programs::InputName(path), file,
+      refusal("it is not ", format.encoding,
               ": it has other characters, or has been cut short"));
   if (IsAsciiText(file) || file.size() > algorithm.max_signature_size) {
     return error;
@@ -55,9 +57,9 @@ absl::StatusOr<Bytes> DecodeSignature(const Arguments& args,
 
 }  // namespace
 
-absl::Status CheckSignatureFormat(const Arguments& args,
+absl::Status CheckSignatureFormat(const SignatureFileFormat& format,
                                   const AlgorithmInfo& algorithm) {
-  if (args.signature_format.empty() || P1363Size(algorithm)) {
+  if (format.ecdsa_format.empty() || P1363Size(algorithm)) {
     return absl::OkStatus();
   }
   return absl::InvalidArgumentError(absl::StrCat(
@@ -70,18 +72,20 @@ std::string FormFaults::Explain(const std::string& reason) const {
                       guess.empty() ? "" : "; ", guess);
 }
 
-absl::StatusOr<SignatureFile> ReadSignature(const Arguments& args,
+absl::StatusOr<SignatureFile> ReadSignature(const std::string& path,
+                                            const SignatureFileFormat& format,
                                             const AlgorithmInfo& algorithm) {
-  ISOSIGN_RETURN_IF_ERROR(CheckSignatureFormat(args, algorithm));
+  ISOSIGN_RETURN_IF_ERROR(CheckSignatureFormat(format, algorithm));
   ISOSIGN_ASSIGN_OR_RETURN(
       const Bytes file,
-      programs::ReadFile(args.signature, LargestSignatureFile(algorithm)));
-  ISOSIGN_ASSIGN_OR_RETURN(Bytes bytes, DecodeSignature(args, algorithm, file));
-  const std::optional<size_t> p1363_size = P1363SizeIfChosen(args, algorithm);
+      programs::ReadFile(path, LargestSignatureFile(algorithm)));
+  ISOSIGN_ASSIGN_OR_RETURN(Bytes bytes,
+                           DecodeSignature(path, format, algorithm, file));
+  const std::optional<size_t> p1363_size = P1363SizeIfChosen(format, algorithm);
   if (bytes.size() == p1363_size) return SignatureFile{P1363ToDer(bytes)};
 
   // Hex is valid base64 too, and then decodes to other bytes.
-  const bool is_hex = args.encoding == "base64" && DecodeHex(file);
+  const bool is_hex = format.encoding == "base64" && DecodeHex(file);
   FormFaults faults{.guess = GuessFormFault(algorithm, is_hex ? file : bytes)};
   if (p1363_size) {
     faults.wrong_size = absl::StrCat("a p1363 signature of ", algorithm.name,
@@ -98,22 +102,23 @@ absl::StatusOr<SignatureFile> ReadSignature(const Arguments& args,
   return SignatureFile{std::move(bytes), std::move(faults)};
 }
 
-absl::StatusOr<size_t> WriteSignature(const Arguments& args,
+absl::StatusOr<size_t> WriteSignature(const std::string& path,
+                                      const SignatureFileFormat& format,
                                       const AlgorithmInfo& algorithm,
                                       Bytes signature) {
-  if (const std::optional<size_t> size = P1363SizeIfChosen(args, algorithm)) {
+  if (const std::optional<size_t> size = P1363SizeIfChosen(format, algorithm)) {
     std::optional<Bytes> converted = DerToP1363(signature, *size);
     if (!converted)
       return absl::InternalError("the server's signature is not DER");
     signature = *std::move(converted);
   }
-  if (args.encoding == "binary") {
-    ISOSIGN_RETURN_IF_ERROR(programs::WriteBinary(args.out, signature));
+  if (format.encoding == "binary") {
+    ISOSIGN_RETURN_IF_ERROR(programs::WriteBinary(path, signature));
   } else {
-    const std::string text = args.encoding == "hex"
+    const std::string text = format.encoding == "hex"
                                  ? Hex(signature)
                                  : absl::Base64Escape(ToString(signature));
-    ISOSIGN_RETURN_IF_ERROR(programs::WriteText(args.out, text + "\n"));
+    ISOSIGN_RETURN_IF_ERROR(programs::WriteText(path, text + "\n"));
   }
   return signature.size();
 }

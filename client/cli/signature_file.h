@@ -1,4 +1,5 @@
-// Signature files, in the form that --encoding and --signature-format name.
+// Reads and writes signature files, in the form that --encoding and
+// --signature-format name.
 
 #ifndef ISOSIGN_CLIENT_CLI_SIGNATURE_FILE_H_
 #define ISOSIGN_CLIENT_CLI_SIGNATURE_FILE_H_
@@ -7,42 +8,53 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "client/cli/commands.h"
 #include "core/base/bytes.h"
 #include "core/schemes/info.h"
 
 namespace isosign::cli {
 
+// How a signature is saved in its file.
+struct SignatureFileFormat {
+  // The value of --encoding: "binary", "base64" or "hex".
+  std::string encoding = "binary";
+  // The value of --signature-format: "der", "p1363", or empty if not given.
+  std::string ecdsa_format;
+};
+
 // Refuses --signature-format for an algorithm that has only one format.
-absl::Status CheckSignatureFormat(const Arguments& args,
+absl::Status CheckSignatureFormat(const SignatureFileFormat& format,
                                   const AlgorithmInfo& algorithm);
 
-// What a signature file's form adds to the reason for an invalid verdict.
+// What is wrong with the way that a signature was saved. It helps to explain an
+// invalid verdict.
 struct FormFaults {
-  // Combines these with the reason that the verifier gave.
+  // Combines these faults with the reason that the verifier gave.
   std::string Explain(const std::string& reason) const;
 
-  // If set, the verifier was not given the file's own bytes, so this is the
-  // reason.
+  // Why the size is wrong, if it is. The verifier was then not given the file's
+  // own bytes, so this replaces its reason.
   std::string wrong_size;
-  // If set, how the file was probably saved.
+  // How the file was probably saved, if that can be guessed.
   std::string guess;
 };
 
+// The decoded contents of a signature file.
 struct SignatureFile {
-  // In the algorithm's own binary form. It may be far too long.
+  // The signature in the algorithm's own binary form. It may be far too long.
   Bytes signature;
   FormFaults faults;
 };
 
-// Reads `args.signature`. Text that does not decode is an error, but any other
-// contents are left to get a verdict.
-absl::StatusOr<SignatureFile> ReadSignature(const Arguments& args,
+// Reads a signature file. Text that does not decode is an error. Any other
+// contents are returned, so that the verifier gives the verdict on them.
+absl::StatusOr<SignatureFile> ReadSignature(const std::string& path,
+                                            const SignatureFileFormat& format,
                                             const AlgorithmInfo& algorithm);
 
-// Writes to `args.out`, and gives the signature's size before any text
+// Writes a signature file, and returns the signature's size before any text
 // encoding.
-absl::StatusOr<size_t> WriteSignature(const Arguments& args,
+absl::StatusOr<size_t> WriteSignature(const std::string& path,
+                                      const SignatureFileFormat& format,
                                       const AlgorithmInfo& algorithm,
                                       Bytes signature);
 

@@ -1,5 +1,3 @@
-// `isosign sign`, `verify`, `confirm` and `disavow`.
-
 #include "client/cli/signatures.h"
 
 #include <algorithm>
@@ -9,8 +7,8 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "client/cli/commands.h"
 #include "client/cli/security_status.h"
+#include "client/cli/signature_calls.h"
 #include "client/client.h"
 #include "client/programs/files.h"
 #include "client/programs/inputs.h"
@@ -35,10 +33,10 @@ Scope ScopeOf(const std::string& key_name, uint32_t version) {
 }
 
 // `one` is null for all versions of `key`.
-Scope ScopeOf(const Arguments& args, const TrustedKey& key,
+Scope ScopeOf(const SignatureOptions& options, const TrustedKey& key,
               const PublicKey* one) {
   const PublicKey& first = one != nullptr ? *one : key.versions().front().key;
-  Scope scope{first.key_name.empty() ? args.key_name : first.key_name};
+  Scope scope{first.key_name.empty() ? options.key_name : first.key_name};
   for (const TrustedKey::Version& version : key.versions()) {
     if ((one == nullptr || one == &version.key) && version.key.version != 0) {
       scope.versions.push_back(version.key.version);
@@ -51,7 +49,7 @@ Scope ScopeOf(const Arguments& args, const TrustedKey& key,
 
 // A report whose first line is like `VALID: key a, version 2, context "b"`.
 Report Headed(const std::string& word, const Scope& scope,
-              const Arguments& args) {
+              const SignatureOptions& options) {
   const bool single = scope.versions.size() == 1;
   std::vector<std::string> parts;
   if (!scope.key_name.empty()) parts.push_back("key " + scope.key_name);
@@ -63,15 +61,15 @@ Report Headed(const std::string& word, const Scope& scope,
   } else {
     parts.push_back("all versions");
   }
-  parts.push_back(
-      absl::StrCat("context \"", absl::Utf8SafeCHexEscape(args.context), "\""));
+  parts.push_back(absl::StrCat(
+      "context \"", absl::Utf8SafeCHexEscape(options.context), "\""));
 
   Json json = Json::object({
       {"key_name", scope.key_name.empty() ? Json() : Json(scope.key_name)},
       {"key_version", single ? Json(scope.versions.front()) : Json()},
-      {"context", args.context},
+      {"context", options.context},
   });
-  if (!args.public_key.empty()) {
+  if (!options.public_key.empty()) {
     json["fingerprint"] =
         scope.fingerprint.empty() ? Json() : Json(scope.fingerprint);
   }
@@ -80,14 +78,14 @@ Report Headed(const std::string& word, const Scope& scope,
 }
 
 // The statement about the file, or about the digest that stands for it.
-absl::StatusOr<Statement> StatementOf(const Arguments& args,
+absl::StatusOr<Statement> StatementOf(const SignatureOptions& options,
                                       const AlgorithmInfo& algorithm) {
-  if (args.digest.empty())
-    return programs::ReadStatement(algorithm, args.file, args.context);
+  if (options.digest.empty())
+    return programs::ReadStatement(algorithm, options.file, options.context);
   ISOSIGN_ASSIGN_OR_RETURN(const programs::NamedDigest digest,
-                           programs::ParseDigest(args.digest));
+                           programs::ParseDigest(options.digest));
   return Statement::FromDigest(algorithm, digest.kind, digest.value,
-                               AsBytes(args.context));
+                               AsBytes(options.context));
 }
 
 // What every verdict is about.
@@ -97,20 +95,23 @@ struct Evidence {
   FormFaults faults;
 };
 
-absl::StatusOr<Evidence> ReadEvidence(const Arguments& args,
+absl::StatusOr<Evidence> ReadEvidence(const SignatureOptions& options,
                                       const AlgorithmInfo& algorithm) {
-  ISOSIGN_ASSIGN_OR_RETURN(SignatureFile file, ReadSignature(args, algorithm));
-  ISOSIGN_ASSIGN_OR_RETURN(Statement statement, StatementOf(args, algorithm));
+  ISOSIGN_ASSIGN_OR_RETURN(
+      SignatureFile file,
+      ReadSignature(options.signature, options.format, algorithm));
+  ISOSIGN_ASSIGN_OR_RETURN(Statement statement,
+                           StatementOf(options, algorithm));
   return Evidence{std::move(statement), std::move(file.signature),
                   std::move(file.faults)};
 }
 
-Report VerdictReport(const Arguments& args, const AlgorithmInfo& algorithm,
-                     const Scope& scope, bool valid,
-                     const std::string& given_reason,
+Report VerdictReport(const SignatureOptions& options,
+                     const AlgorithmInfo& algorithm, const Scope& scope,
+                     bool valid, const std::string& given_reason,
                      const FormFaults& faults) {
   const std::string reason = valid ? "" : faults.Explain(given_reason);
-  Report report = Headed(valid ? "VALID" : "INVALID", scope, args);
+  Report report = Headed(valid ? "VALID" : "INVALID", scope, options);
   report.holds = valid;
   report.json["verdict"] = valid ? "valid" : "invalid";
   report.json["reason"] = reason;
@@ -120,32 +121,32 @@ Report VerdictReport(const Arguments& args, const AlgorithmInfo& algorithm,
 
 // Runs `use` on the key in --public-key, and on the files.
 absl::StatusOr<Report> WithTrustedKey(
-    const Arguments& args, Kind kind,
+    const GlobalOptions& global, const SignatureOptions& options, Kind kind,
     const std::function<absl::StatusOr<Report>(const TrustedKey&,
                                                const Evidence&)>& use) {
   ISOSIGN_ASSIGN_OR_RETURN(
       std::vector<PublicKey> versions,
-      programs::ReadPublicKeys(args.public_key, args.algorithm));
-  if (args.version != 0) {
+      programs::ReadPublicKeys(options.public_key, options.algorithm));
+  if (options.version != 0) {
     std::erase_if(versions, [&](const PublicKey& key) {
-      return key.version != args.version;
+      return key.version != options.version;
     });
     if (versions.empty()) {
       return programs::InFile(
-          args.public_key,
-          absl::NotFoundError(
-              absl::StrCat("no block is labelled as version ", args.version)));
+          options.public_key,
+          absl::NotFoundError(absl::StrCat("no block is labelled as version ",
+                                           options.version)));
     }
   }
-  ISOSIGN_ASSIGN_OR_RETURN(const auto options, EngineOptionsOf(args));
-  batch::Engine engine(options);
-  const auto key = TrustedKey::LoadAs(engine, args.algorithm,
-                                      std::move(versions), args.allow_broken);
-  if (!key.ok()) return programs::InFile(args.public_key, key.status());
+  ISOSIGN_ASSIGN_OR_RETURN(const auto engine_options, EngineOptionsOf(global));
+  batch::Engine engine(engine_options);
+  const auto key = TrustedKey::LoadAs(engine, options.algorithm,
+                                      std::move(versions), global.allow_broken);
+  if (!key.ok()) return programs::InFile(options.public_key, key.status());
   const AlgorithmInfo& algorithm = key->algorithm().info();
   ISOSIGN_RETURN_IF_ERROR(CheckKind(algorithm, kind));
   ISOSIGN_ASSIGN_OR_RETURN(const Evidence evidence,
-                           ReadEvidence(args, algorithm));
+                           ReadEvidence(options, algorithm));
   return use(*key, evidence);
 }
 
@@ -168,12 +169,14 @@ std::string Explanation(ProofKind kind, ProofOutcome outcome,
   return "the proof was wrong: " + reason;
 }
 
-absl::StatusOr<Report> Prove(const Arguments& args, ProofKind kind,
+absl::StatusOr<Report> Prove(const GlobalOptions& global,
+                             const SignatureOptions& options, ProofKind kind,
                              const TrustedKey& key, const Evidence& evidence) {
-  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(global.client));
   programs::Progress progress;
-  ProofOptions options;
-  options.on_progress = [&](const PublicKey& one, size_t done, size_t total) {
+  ProofOptions proof_options;
+  proof_options.on_progress = [&](const PublicKey& one, size_t done,
+                                  size_t total) {
     progress.Show(absl::StrCat(total == 0 ? "Waiting for the proof"
                                           : "Checking the proof",
                                key.versions().size() > 1
@@ -184,12 +187,12 @@ absl::StatusOr<Report> Prove(const Arguments& args, ProofKind kind,
   const Claim claim{kind, evidence.statement, evidence.signature};
   ISOSIGN_ASSIGN_OR_RETURN(
       const ProofResult result,
-      RequestProof(*client, args.key_name, key, claim, options));
+      RequestProof(*client, options.key_name, key, claim, proof_options));
 
   Report report = Headed(
       absl::StrCat(result.holds ? "" : "NOT ",
                    kind == ProofKind::kConfirm ? "CONFIRMED" : "DISAVOWED"),
-      ScopeOf(args, key, result.key), args);
+      ScopeOf(options, key, result.key), options);
   report.holds = result.holds;
   report.lines.push_back("  " +
                          Explanation(kind, result.outcome, result.reason));
@@ -199,13 +202,40 @@ absl::StatusOr<Report> Prove(const Arguments& args, ProofKind kind,
   report.json["reason"] = result.reason;
   // One signature in 256 ends so by right, and must still get its verdict.
   const bool said_to_be_false = result.holds == (kind == ProofKind::kDisavow);
-  if (said_to_be_false && args.encoding == "binary" &&
+  if (said_to_be_false && options.format.encoding == "binary" &&
       evidence.signature.back() == '\n') {
     report.warnings.emplace_back(
         "the signature's last byte is a newline; if it went through a shell "
         "variable, which drops zero bytes, try again with the original file");
   }
   return About(key.algorithm().info(), std::move(report));
+}
+
+absl::StatusOr<Report> VerifyByServer(const GlobalOptions& global,
+                                      const SignatureOptions& options) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(global.client));
+  ISOSIGN_ASSIGN_OR_RETURN(const AlgorithmInfo algorithm,
+                           AlgorithmOnServer(*client, options.key_name));
+  ISOSIGN_RETURN_IF_ERROR(CheckKind(algorithm, Kind::kSignature));
+  ISOSIGN_ASSIGN_OR_RETURN(const Verification verification,
+                           VerificationOf(options, algorithm));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto reply,
+                           client->Verify(verification.request));
+  return VerdictOfServer(options, algorithm, verification.faults, reply);
+}
+
+absl::StatusOr<Report> VerifyOffline(const GlobalOptions& global,
+                                     const SignatureOptions& options) {
+  const auto verify = [&](const TrustedKey& key,
+                          const Evidence& evidence) -> absl::StatusOr<Report> {
+    ISOSIGN_ASSIGN_OR_RETURN(
+        const KeyVerdict result,
+        key.Verify(evidence.statement, evidence.signature));
+    return VerdictReport(
+        options, key.algorithm().info(), ScopeOf(options, key, result.key),
+        result.verdict.valid(), result.verdict.reason(), evidence.faults);
+  };
+  return WithTrustedKey(global, options, Kind::kSignature, verify);
 }
 
 }  // namespace
@@ -236,43 +266,45 @@ absl::StatusOr<AlgorithmInfo> AlgorithmOnServer(const Client& client,
   return algorithm;
 }
 
-absl::StatusOr<v1::SignRequest> SignRequestOf(const Arguments& args,
+absl::StatusOr<v1::SignRequest> SignRequestOf(const SignatureOptions& options,
                                               const AlgorithmInfo& algorithm) {
-  ISOSIGN_RETURN_IF_ERROR(CheckSignatureFormat(args, algorithm));
+  ISOSIGN_RETURN_IF_ERROR(CheckSignatureFormat(options.format, algorithm));
   ISOSIGN_ASSIGN_OR_RETURN(const Statement statement,
-                           StatementOf(args, algorithm));
+                           StatementOf(options, algorithm));
   v1::SignRequest request;
-  request.set_key_name(args.key_name);
-  request.set_key_version(args.version);
+  request.set_key_name(options.key_name);
+  request.set_key_version(options.version);
   SetStatement(algorithm, statement, request);
   return request;
 }
 
-absl::StatusOr<Report> SaveSignature(const Arguments& args,
+absl::StatusOr<Report> SaveSignature(const SignatureOptions& options,
                                      const AlgorithmInfo& algorithm,
                                      const v1::SignResponse& reply) {
   ISOSIGN_ASSIGN_OR_RETURN(
-      const size_t size,
-      WriteSignature(args, algorithm, ToBytes(reply.signature())));
+      const size_t size, WriteSignature(options.signature, options.format,
+                                        algorithm, ToBytes(reply.signature())));
 
   Report report =
-      Headed("Signed", ScopeOf(args.key_name, reply.key_version()), args);
+      Headed("Signed", ScopeOf(options.key_name, reply.key_version()), options);
   report.lines.push_back(
       absl::StrCat("  wrote ", size, " bytes ",
-                   args.encoding == "binary" ? "" : "in " + args.encoding + " ",
-                   "to ", programs::OutputName(args.out)));
+                   options.format.encoding == "binary"
+                       ? ""
+                       : "in " + options.format.encoding + " ",
+                   "to ", programs::OutputName(options.signature)));
   report.json["signature_size"] = size;
-  report.json["out"] = args.out;
+  report.json["out"] = options.signature;
   return About(algorithm, std::move(report));
 }
 
-absl::StatusOr<Verification> VerificationOf(const Arguments& args,
+absl::StatusOr<Verification> VerificationOf(const SignatureOptions& options,
                                             const AlgorithmInfo& algorithm) {
-  ISOSIGN_ASSIGN_OR_RETURN(Evidence evidence, ReadEvidence(args, algorithm));
+  ISOSIGN_ASSIGN_OR_RETURN(Evidence evidence, ReadEvidence(options, algorithm));
   v1::VerifyRequest request;
-  request.set_key_name(args.key_name);
-  request.set_key_version(args.version);
-  request.set_algorithm(args.algorithm);
+  request.set_key_name(options.key_name);
+  request.set_key_version(options.version);
+  request.set_algorithm(options.algorithm);
   // One byte too many is enough for the server to find it too long.
   request.set_signature(
       ToString(evidence.signature).substr(0, algorithm.max_signature_size + 1));
@@ -280,56 +312,43 @@ absl::StatusOr<Verification> VerificationOf(const Arguments& args,
   return Verification{std::move(request), std::move(evidence.faults)};
 }
 
-Report VerdictOfServer(const Arguments& args, const AlgorithmInfo& algorithm,
-                       const FormFaults& faults,
+Report VerdictOfServer(const SignatureOptions& options,
+                       const AlgorithmInfo& algorithm, const FormFaults& faults,
                        const v1::VerifyResponse& reply) {
   return VerdictReport(
-      args, algorithm, ScopeOf(args.key_name, reply.key_version()),
+      options, algorithm, ScopeOf(options.key_name, reply.key_version()),
       reply.verdict() == v1::VERDICT_VALID, reply.reason(), faults);
 }
 
-absl::StatusOr<Report> Sign(const Arguments& args) {
-  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+absl::StatusOr<Report> Sign(const GlobalOptions& global,
+                            const SignatureOptions& options) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(global.client));
   ISOSIGN_ASSIGN_OR_RETURN(const AlgorithmInfo algorithm,
-                           AlgorithmOnServer(*client, args.key_name));
-  ISOSIGN_ASSIGN_OR_RETURN(const auto request, SignRequestOf(args, algorithm));
+                           AlgorithmOnServer(*client, options.key_name));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto request,
+                           SignRequestOf(options, algorithm));
   ISOSIGN_ASSIGN_OR_RETURN(const auto reply, client->Sign(request));
-  return SaveSignature(args, algorithm, reply);
+  return SaveSignature(options, algorithm, reply);
 }
 
-absl::StatusOr<Report> VerifyByServer(const Arguments& args) {
-  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
-  ISOSIGN_ASSIGN_OR_RETURN(const AlgorithmInfo algorithm,
-                           AlgorithmOnServer(*client, args.key_name));
-  ISOSIGN_RETURN_IF_ERROR(CheckKind(algorithm, Kind::kSignature));
-  ISOSIGN_ASSIGN_OR_RETURN(const Verification verification,
-                           VerificationOf(args, algorithm));
-  ISOSIGN_ASSIGN_OR_RETURN(const auto reply,
-                           client->Verify(verification.request));
-  return VerdictOfServer(args, algorithm, verification.faults, reply);
+absl::StatusOr<Report> Verify(const GlobalOptions& global,
+                              const SignatureOptions& options) {
+  return options.public_key.empty() ? VerifyByServer(global, options)
+                                    : VerifyOffline(global, options);
 }
 
-absl::StatusOr<Report> VerifyOffline(const Arguments& args) {
-  const auto verify = [&](const TrustedKey& key,
-                          const Evidence& evidence) -> absl::StatusOr<Report> {
-    ISOSIGN_ASSIGN_OR_RETURN(
-        const KeyVerdict result,
-        key.Verify(evidence.statement, evidence.signature));
-    return VerdictReport(args, key.algorithm().info(),
-                         ScopeOf(args, key, result.key), result.verdict.valid(),
-                         result.verdict.reason(), evidence.faults);
-  };
-  return WithTrustedKey(args, Kind::kSignature, verify);
+absl::StatusOr<Report> Confirm(const GlobalOptions& global,
+                               const SignatureOptions& options) {
+  return WithTrustedKey(
+      global, options, Kind::kUndeniable,
+      std::bind_front(Prove, global, options, ProofKind::kConfirm));
 }
 
-absl::StatusOr<Report> Confirm(const Arguments& args) {
-  return WithTrustedKey(args, Kind::kUndeniable,
-                        std::bind_front(Prove, args, ProofKind::kConfirm));
-}
-
-absl::StatusOr<Report> Disavow(const Arguments& args) {
-  return WithTrustedKey(args, Kind::kUndeniable,
-                        std::bind_front(Prove, args, ProofKind::kDisavow));
+absl::StatusOr<Report> Disavow(const GlobalOptions& global,
+                               const SignatureOptions& options) {
+  return WithTrustedKey(
+      global, options, Kind::kUndeniable,
+      std::bind_front(Prove, global, options, ProofKind::kDisavow));
 }
 
 }  // namespace isosign::cli

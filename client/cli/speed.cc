@@ -1,4 +1,4 @@
-// `isosign speed`: the CPU time of each operation, with the lanes full.
+#include "client/cli/speed.h"
 
 #include <algorithm>
 #include <memory>
@@ -6,7 +6,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "client/cli/commands.h"
 #include "client/cli/report.h"
 #include "client/cli/stopwatch.h"
 #include "client/programs/progress.h"
@@ -148,9 +147,8 @@ class Bench {
 
 Report Tabulate(const std::vector<Measurement>& measurements,
                 const Backend& backend, double x) {
-  std::vector<std::vector<std::string>> rows = {{"ALGORITHM", "STATUS",
-                                                 "OPERATION", "    CPU ms",
-                                                 "        X", "MEAN BYTES"}};
+  programs::Rows rows = {{"ALGORITHM", "STATUS", "OPERATION", "    CPU ms",
+                          "        X", "MEAN BYTES"}};
   std::vector<Json> items;
   for (const Measurement& measured : measurements) {
     const AlgorithmInfo& algorithm = *measured.algorithm;
@@ -187,12 +185,13 @@ Report Tabulate(const std::vector<Measurement>& measurements,
 
 }  // namespace
 
-absl::StatusOr<Report> MeasureSpeed(const Arguments& args) {
+absl::StatusOr<Report> MeasureSpeed(const GlobalOptions& global,
+                                    const SpeedOptions& options) {
   std::vector<const Algorithm*> chosen;
   size_t left_out = 0;
-  if (args.algorithm.empty()) {
+  if (options.algorithm.empty()) {
     for (const Algorithm* algorithm : Algorithms()) {
-      if (CheckAllowed(algorithm->info(), args.allow_broken).ok()) {
+      if (CheckAllowed(algorithm->info(), global.allow_broken).ok()) {
         chosen.push_back(algorithm);
       } else {
         ++left_out;
@@ -200,17 +199,17 @@ absl::StatusOr<Report> MeasureSpeed(const Arguments& args) {
     }
   } else {
     ISOSIGN_ASSIGN_OR_RETURN(const Algorithm* one,
-                             FindAlgorithm(args.algorithm));
-    ISOSIGN_RETURN_IF_ERROR(CheckAllowed(one->info(), args.allow_broken));
+                             FindAlgorithm(options.algorithm));
+    ISOSIGN_RETURN_IF_ERROR(CheckAllowed(one->info(), global.allow_broken));
     chosen.push_back(one);
   }
 
   // More workers would split the jobs into emptier batches. The wait lets jobs
   // that were submitted together arrive, and costs no CPU time.
-  ISOSIGN_ASSIGN_OR_RETURN(auto options, EngineOptionsOf(args));
-  options.workers = std::max(options.workers, 1);
-  options.batch_wait = std::chrono::milliseconds(2);
-  batch::Engine engine(options);
+  ISOSIGN_ASSIGN_OR_RETURN(auto engine_options, EngineOptionsOf(global));
+  engine_options.workers = std::max(engine_options.workers, 1);
+  engine_options.batch_wait = std::chrono::milliseconds(2);
+  batch::Engine engine(engine_options);
 
   programs::Progress progress;
   std::vector<Measurement> measurements;

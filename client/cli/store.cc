@@ -1,4 +1,4 @@
-// `isosign store`.
+#include "client/cli/store.h"
 
 #include <algorithm>
 #include <istream>
@@ -6,7 +6,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/backup.h"
-#include "client/cli/commands.h"
 #include "client/cli/report.h"
 #include "client/client.h"
 #include "client/programs/files.h"
@@ -76,20 +75,22 @@ absl::Status CheckMayReplace(const std::string& path,
 
 }  // namespace
 
-absl::StatusOr<Report> BackUp(const Arguments& args) {
-  const bool replaces =
-      programs::WouldReplace(args.out) && programs::SizeOfInput(args.out) > 0;
-  if (replaces) ISOSIGN_RETURN_IF_ERROR(CheckIsBackup(args.out));
-  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+absl::StatusOr<Report> BackUp(const GlobalOptions& global,
+                              const BackupFileOptions& options) {
+  const bool replaces = programs::WouldReplace(options.file) &&
+                        programs::SizeOfInput(options.file) > 0;
+  if (replaces) ISOSIGN_RETURN_IF_ERROR(CheckIsBackup(options.file));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(global.client));
   BackupSummary summary;
   std::vector<std::string> warnings;
   const absl::Status written =
-      programs::WritePrivate(args.out, [&](const programs::Sink& sink) {
+      programs::WritePrivate(options.file, [&](const programs::Sink& sink) {
         programs::Progress progress;
         ISOSIGN_ASSIGN_OR_RETURN(
             summary, BackUpStore(*client, sink,
                                  Observing(progress, "Backing up", warnings)));
-        return replaces ? CheckMayReplace(args.out, summary) : absl::OkStatus();
+        return replaces ? CheckMayReplace(options.file, summary)
+                        : absl::OkStatus();
       });
   if (!written.ok())
     return Report{.server_warnings = warnings, .failure = written};
@@ -98,18 +99,20 @@ absl::StatusOr<Report> BackUp(const Arguments& args) {
       {.lines = {absl::StrCat("Wrote ", programs::Counted(summary.keys, "key"),
                               " with ",
                               programs::Counted(summary.versions, "version"),
-                              " to ", programs::OutputName(args.out),
+                              " to ", programs::OutputName(options.file),
                               ", under master key ", summary.master_key_id)},
        .json = Json::object({{"keys", summary.keys},
                              {"versions", summary.versions},
                              {"master_key_id", summary.master_key_id},
-                             {"out", args.out}}),
+                             {"out", options.file}}),
        .server_warnings = warnings});
 }
 
-absl::StatusOr<Report> Restore(const Arguments& args) {
-  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
-  ISOSIGN_ASSIGN_OR_RETURN(const auto buffer, programs::OpenInput(args.file));
+absl::StatusOr<Report> Restore(const GlobalOptions& global,
+                               const BackupFileOptions& options) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(global.client));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto buffer,
+                           programs::OpenInput(options.file));
   std::istream file(buffer.get());
   std::vector<std::string> warnings;
   programs::Progress progress;
@@ -117,7 +120,7 @@ absl::StatusOr<Report> Restore(const Arguments& args) {
       RestoreStore(*client, file, Observing(progress, "Restoring", warnings));
   if (!sum.ok()) {
     return Report{.server_warnings = warnings,
-                  .failure = programs::InFile(args.file, sum.status())};
+                  .failure = programs::InFile(options.file, sum.status())};
   }
   return WithSkipped(
       sum->skipped(),
@@ -131,11 +134,12 @@ absl::StatusOr<Report> Restore(const Arguments& args) {
        .server_warnings = warnings});
 }
 
-absl::StatusOr<Report> ChangeMasterKey(const Arguments& args) {
-  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
+absl::StatusOr<Report> ChangeMasterKey(const GlobalOptions& global,
+                                       const MasterKeyOptions& options) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(global.client));
   ISOSIGN_ASSIGN_OR_RETURN(const auto reply,
-                           args.old_key_lost ? client->ReplaceLostMasterKey()
-                                             : client->ChangeMasterKey());
+                           options.old_key_lost ? client->ReplaceLostMasterKey()
+                                                : client->ChangeMasterKey());
   return Report{.lines = {absl::StrCat(
                     "The store ", reply.changed() ? "is now" : "was already",
                     " under master key ", reply.master_key_id(),

@@ -22,8 +22,7 @@ void PrintLine(FILE* stream, const std::string& text) {
   absl::FPrintF(stream, "%s\n", line);
 }
 
-std::vector<std::string> Table(
-    const std::vector<std::vector<std::string>>& rows) {
+std::vector<std::string> Table(const Rows& rows) {
   std::vector<int> widths;
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));

@@ -21,9 +21,11 @@ std::string Counted(uint64_t count, const char* noun);
 // able to forge a line or steer the terminal. A null stream prints nothing.
 void PrintLine(FILE* stream, const std::string& text);
 
-// Lines whose columns are aligned.
-std::vector<std::string> Table(
-    const std::vector<std::vector<std::string>>& rows);
+// The cells of a table, row by row.
+using Rows = std::vector<std::vector<std::string>>;
+
+// Returns a line for each row, with the columns aligned.
+std::vector<std::string> Table(const Rows& rows);
 
 }  // namespace isosign::programs
 
