@@ -1,7 +1,12 @@
 #include "core/field/backend.h"
 
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
 #include <algorithm>
 #include <set>
+#include <string>
 #include <vector>
 
 #include "core/backends/self_test.h"
@@ -18,19 +23,56 @@ namespace {
 
 using ::testing::HasSubstr;
 
-TEST(Backend, AutoIsTheLastAvailable) {
-  EXPECT_EQ(*FindBackend("auto"), AvailableBackends().back());
-  EXPECT_STREQ(AvailableBackends().front()->name, "portable");
+#if defined(__x86_64__)
+// Returns whether the operating system saves the AVX-512 registers. The bits
+// are those of Intel's manual, volume 1, section 15.2.
+bool SystemSavesAvx512() {
+  unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+  __get_cpuid(1, &eax, &ebx, &ecx, &edx);
+  if ((ecx & bit_OSXSAVE) == 0) return false;
+  __asm__ volatile("xgetbv" : "=a"(eax), "=d"(edx) : "c"(0));
+  constexpr unsigned kVectorAndMaskState = 0xe6;
+  return (eax & kVectorAndMaskState) == kVectorAndMaskState;
+}
+#endif
+
+// Returns the backends that this CPU should have, slowest first, without asking
+// the dispatcher. It reads CPUID, because under qemu-user /proc/cpuinfo
+// describes the host and not the emulated CPU.
+std::vector<std::string> BackendsFromCpuFlags() {
+  std::vector<std::string> names = {"portable"};
+#if defined(__x86_64__)
+  unsigned eax = 0, flags = 0, ecx = 0, edx = 0;
+  __get_cpuid_count(7, 0, &eax, &flags, &ecx, &edx);
+  const auto has = [flags](unsigned bits) { return (flags & bits) == bits; };
+  if (!has(bit_BMI2 | bit_ADX)) return names;
+  names.emplace_back("mulx");
+  if (has(bit_AVX512F | bit_AVX512IFMA) && SystemSavesAvx512()) {
+    names.emplace_back("ifma");
+  }
+#elif defined(__aarch64__)
+  names.emplace_back("arm64");
+#endif
+  return names;
+}
+
+TEST(Backend, TheAvailableOnesMatchTheCpuFlags) {
+  std::vector<std::string> names;
+  for (const Backend* backend : AvailableBackends()) {
+    names.emplace_back(backend->name);
+  }
+  EXPECT_EQ(names, BackendsFromCpuFlags());
+}
+
+TEST(Backend, AutoIsTheFastestThatTheCpuFlagsAllow) {
+  EXPECT_EQ(FindBackend("auto").value()->name, BackendsFromCpuFlags().back());
 }
 
 TEST(Backend, EachNameIsFoundOrSaysWhatTheCpuLacks) {
-  std::set<std::string> available;
-  for (const Backend* backend : AvailableBackends()) {
-    available.insert(backend->name);
-  }
+  const std::vector<std::string> available = BackendsFromCpuFlags();
   for (const std::string name : {"portable", "mulx", "ifma", "arm64"}) {
     const absl::StatusOr<const Backend*> backend = FindBackend(name);
-    ASSERT_EQ(backend.ok(), available.contains(name)) << name;
+    ASSERT_EQ(backend.ok(), std::ranges::count(available, name) == 1) << name;
     if (backend.ok()) {
       EXPECT_EQ((*backend)->name, name);
     } else {
