@@ -1,10 +1,12 @@
-// Runs everything that a signer does, with its secrets marked, for a checker to
-// watch. The schemes have few rounds here: each round runs the same code.
+// Runs everything that a signer does, with its secrets marked as undefined
+// memory, so that valgrind or MemorySanitizer reports any branch or index that
+// depends on them.
 //
-//   follow_secrets portable|mulx|lanes isogeny|openssl|branch|index|integer
+//   follow_secrets BACKEND isogeny|openssl|branch|index|integer
 //
-// "openssl" is the algorithms that call on OpenSSL for more than a hash. The
-// last three plant a leak.
+// BACKEND is portable, mulx, arm64, ifma, or emulated for the lanes in portable
+// C++. "openssl" runs the algorithms that use OpenSSL for more than a hash. The
+// last three plant a leak, which the checker must report.
 
 #include <cstdio>
 #include <set>
@@ -16,6 +18,7 @@
 #include "core/base/declassify.h"
 #include "core/base/hash.h"
 #include "core/base/random.h"
+#include "core/base/status_macros.h"
 #include "core/curve/start.h"
 #include "core/engine/engine.h"
 #include "core/isogeny/walk.h"
@@ -186,21 +189,24 @@ void FollowOpenSslSchemes(const Backend& backend) {
   }
 }
 
-// Lone rounds take the named kernels too. valgrind runs ADX but does not admit
-// to it, so the CPU is not asked.
-Backend BackendNamed(const std::string& name) {
-  if (name == "portable") return *AvailableBackends().front();
+// Returns the backend with this name, or an error if the CPU lacks it. It never
+// substitutes another, since the check would then be of different code.
+absl::StatusOr<Backend> BackendNamed(const std::string& name) {
+  if (name == "emulated") return Emulated();
 #if defined(__x86_64__)
-  if (name == "mulx") return {"mulx", 1, MulxKernels};
+  // valgrind runs ADX instructions but hides the flag, so the CPU is not asked.
+  if (name == "mulx") return Backend{"mulx", 1, MulxKernels};
 #endif
-  if (name == "lanes") return *FindBackend("ifma").value_or(&Emulated());
-  return *FindBackend(name).value();
+  ISOSIGN_ASSIGN_OR_RETURN(const Backend* backend, FindBackend(name));
+  return *backend;
 }
 
-void Run(const std::string& backend_name, const std::string& what) {
-  static Backend backend = BackendNamed(backend_name);
+void Run(const Backend& chosen, const std::string& what) {
+  // Batches too small for the lanes use the chosen backend too.
+  static Backend backend = chosen;
   backend.scalar = &backend;
   std::printf("On the %s backend:\n", backend.name);
+  std::fflush(stdout);
   if (what == "isogeny") return FollowIsogenySchemes(backend);
   if (what == "openssl") return FollowOpenSslSchemes(backend);
   if (what == "integer") {
@@ -221,6 +227,12 @@ void Run(const std::string& backend_name, const std::string& what) {
 
 int main(int argc, char** argv) {
   ISOSIGN_CHECK(argc == 3);
-  isosign::testing::Run(argv[1], argv[2]);
+  const auto backend = isosign::testing::BackendNamed(argv[1]);
+  if (!backend.ok()) {
+    std::fprintf(stderr, "follow_secrets: %s\n",
+                 backend.status().ToString().c_str());
+    return 2;
+  }
+  isosign::testing::Run(*backend, argv[2]);
   return 0;
 }
