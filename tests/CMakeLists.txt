@@ -40,6 +40,11 @@ isosign_test(batch_test
   SOURCES batch/admission_test.cc batch/engine_test.cc batch/executor_test.cc
           batch/fair_queue_test.cc batch/observed_time_test.cc batch/scalar_step_test.cc
   LIBRARIES isosign_test_support)
+isosign_test(stack_test
+  SOURCES batch/stack_meter.cc batch/stack_test.cc
+  LIBRARIES isosign_test_support)
+# This is isosign::WipeStack, whose calls stack_meter.cc intercepts.
+target_link_options(stack_test PRIVATE LINKER:--wrap=_ZN7isosign9WipeStackEv)
 isosign_test(arithmetic_test
   SOURCES curve/curve_test.cc field/backend_test.cc field/context_test.cc
           field/differential_test.cc field/field_test.cc isogeny/walk_test.cc

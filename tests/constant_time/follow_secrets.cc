@@ -9,7 +9,6 @@
 // last three plant a leak, which the checker must report.
 
 #include <cstdio>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -23,24 +22,18 @@
 #include "core/engine/engine.h"
 #include "core/isogeny/walk.h"
 #include "core/schemes/isopok/isopok.h"
-#include "core/schemes/registry.h"
 #include "core/schemes/sidh/compressed.h"
 #include "core/schemes/sidh/hybrid.h"
-#include "core/schemes/sidh_sign/sidh_sign.h"
-#include "core/schemes/sius/sius.h"
 #include "core/schemes/sqisign/sqisign.h"
 #include "core/schemes/undeniable.h"
-#include "core/schemes/yoo/yoo.h"
 #include "tests/constant_time/marks.h"
 #include "tests/constant_time/planted.h"
 #include "tests/constant_time/planted_integer.h"
 #include "tests/support/backends.h"
+#include "tests/support/short_schemes.h"
 
 namespace isosign::testing {
 namespace {
-
-// A signature then misses a kind of challenge about once in a hundred.
-constexpr int kRounds = 8;
 
 Secret PublicEntropy(const char* purpose) {
   return Xof("follow secrets", purpose).FinishSecret(kEntropySize);
@@ -52,14 +45,14 @@ Secret SecretEntropy(const char* purpose) {
   return entropy;
 }
 
-// What leaves the signer is public. It must still have been marked, or the
-// secrets were lost on the way and nothing was checked.
+// Declassifies bytes that leave the signer. They must still have been marked,
+// or the secrets were lost on the way and nothing was checked.
 Bytes Send(ByteView bytes) {
   ISOSIGN_CHECK(IsSecret(bytes));
   return Declassified(ToBytes(bytes));
 }
 
-// Every outcome of a claim: a proof, or a refusal.
+// Runs both kinds of claim, true and false, which end in a proof or a refusal.
 void FollowProofs(batch::Engine& engine, const Signer& signer,
                   const Verifier& verifier, const Claim& genuine,
                   const Statement& other) {
@@ -88,7 +81,7 @@ void Follow(batch::Engine& engine, const Algorithm& algorithm) {
   std::printf("%s\n", algorithm.info().name.c_str());
   KeyPair key = engine.Run(algorithm.Generate(SecretEntropy("key"))).value();
   ISOSIGN_CHECK(IsSecret(key.private_key.Expose()));
-  // As it comes back from the store.
+  // Mark the whole private key, as if it had been read from the store.
   MarkSecret(key.private_key.Expose());
   key.public_key = Declassified(key.public_key);
 
@@ -128,7 +121,7 @@ void FollowExchange(batch::Engine& engine, const char* name,
   }
 }
 
-// Which form the schemes take depends on this machine, so here are both.
+// Runs a walk in both forms, since the schemes choose one by timing this CPU.
 void FollowWalks(const Backend& backend, const Prime& prime) {
   const Field field(prime, backend, 2 * backend.lanes);
   const std::vector<Integer> scalars(
@@ -141,31 +134,11 @@ void FollowWalks(const Backend& backend, const Prime& prime) {
   }
 }
 
-using Owners = std::vector<std::unique_ptr<Algorithm>>;
-
-Owners ShortIsogenySchemes() {
-  Owners all;
-  all.push_back(MakeIsopok(1, kP434, kRounds));
-  all.push_back(MakeIsopok(1, kP751, kRounds));
-  all.push_back(MakeYoo(1, kP751, kRounds));
-  all.push_back(MakeYoo(1, kP751, kRounds, YooForm::kCompressed));
-  for (const Prime* prime : RealPrimes()) {
-    all.push_back(prime->c > 0 ? MakeSius(1, *prime, kRounds)
-                               : MakeSidhSign(1, *prime, kRounds));
-  }
-  return all;
-}
-
-// These run in full, with their searches and their final check.
-std::vector<const Algorithm*> SqisignLevels() {
-  return {&SqisignP324(), &SqisignP500(), &SqisignP664()};
-}
-
 void FollowIsogenySchemes(const Backend& backend) {
   batch::Engine engine({.backend = &backend, .workers = 1});
-  for (const auto& algorithm : ShortIsogenySchemes())
+  const ShortSchemes schemes;
+  for (const Algorithm* algorithm : schemes.isogeny())
     Follow(engine, *algorithm);
-  for (const Algorithm* algorithm : SqisignLevels()) Follow(engine, *algorithm);
   for (const char* prime : {"p434", "p610"}) {
     FollowExchange<Sidh>(engine, "SIDH", prime);
     FollowExchange<CompressedSidh>(engine, "compressed SIDH", prime);
@@ -174,19 +147,11 @@ void FollowIsogenySchemes(const Backend& backend) {
   for (const Prime* prime : RealPrimes()) FollowWalks(backend, *prime);
 }
 
-// All the rest of the registry, so a new algorithm cannot be left out.
 void FollowOpenSslSchemes(const Backend& backend) {
   batch::Engine engine({.backend = &backend, .workers = 1});
-  const Owners isogeny = ShortIsogenySchemes();
-  const auto hybrid = MakeHybrid(1, *isogeny.front());
-  Follow(engine, *hybrid);
-  std::set<std::string> done = {hybrid->info().name};
-  for (const auto& algorithm : isogeny) done.insert(algorithm->info().name);
-  for (const Algorithm* level : SqisignLevels())
-    done.insert(level->info().name);
-  for (const Algorithm* algorithm : Algorithms()) {
-    if (!done.contains(algorithm->info().name)) Follow(engine, *algorithm);
-  }
+  const ShortSchemes schemes;
+  for (const Algorithm* algorithm : schemes.others())
+    Follow(engine, *algorithm);
 }
 
 // Returns the backend with this name, or an error if the CPU lacks it. It never
@@ -219,7 +184,7 @@ void Run(const Backend& chosen, const std::string& what) {
       {.backend =
            &Leaking(backend, what == "branch" ? Leak::kBranch : Leak::kIndex),
        .workers = 1});
-  Follow(engine, *MakeIsopok(1, kP434, kRounds));
+  Follow(engine, *MakeIsopok(1, kP434, kShortRounds));
 }
 
 }  // namespace
