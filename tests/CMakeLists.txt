@@ -49,6 +49,12 @@ isosign_test(arithmetic_test
   SOURCES curve/curve_test.cc field/backend_test.cc field/context_test.cc
           field/differential_test.cc field/field_test.cc isogeny/walk_test.cc
   LIBRARIES isosign_test_support)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$")
+  isosign_test(abi_test
+    SOURCES field/abi_call.S field/abi_test.cc LIBRARIES isosign_core)
+  set_source_files_properties(field/abi_call.S PROPERTIES
+    SKIP_PRECOMPILE_HEADERS ON)
+endif()
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_test(NAME no_avx_leak
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/field/no_avx_leak.sh"
