@@ -5,11 +5,11 @@ add_library(isosign_load STATIC
   driver.cc
   format.cc
   histogram.cc
+  level.cc
   options.cc
   run.cc
   server_figures.cc
   signed_files.cc
-  step.cc
   sweep.cc
   transport.cc
   workload.cc

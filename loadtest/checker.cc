@@ -42,25 +42,26 @@ absl::StatusOr<Verdict> AskToConfirm(const Workload& workload,
                               : result.reason);
 }
 
-void Settle(const Call& call, const absl::StatusOr<Verdict>& verdict,
-            Step& step) {
-  if (!verdict.ok()) return step.check_error.Update(verdict.status());
+void RecordVerdict(const Call& call, const absl::StatusOr<Verdict>& verdict,
+                   Level& level) {
+  if (!verdict.ok()) return level.check_error.Update(verdict.status());
   const bool signature = call.op == Op::kSign;
-  ++(signature ? step.checked.signatures : step.checked.proofs);
+  ++(signature ? level.checked.signatures : level.checked.proofs);
   if (!verdict->valid()) {
-    step.Overturn(call, absl::StrCat(signature ? "a signature" : "a proof",
-                                     " failed its check: ", verdict->reason()));
+    level.MarkWrong(call,
+                    absl::StrCat(signature ? "a signature" : "a proof",
+                                 " failed its check: ", verdict->reason()));
   }
 }
 
 // Undeniable signatures are deterministic, so two of one message must agree.
 // That tests every one in the sample without a proof for each.
-void CompareRepeats(const std::vector<Call>& calls, Step& step) {
+void CompareRepeats(const std::vector<Call>& calls, Level& level) {
   std::map<uint64_t, const Bytes*> first;
   for (const Call& call : calls) {
     if (*first.emplace(call.message, &call.answer).first->second !=
         call.answer) {
-      step.Overturn(call, "one message got two different signatures");
+      level.MarkWrong(call, "one message got two different signatures");
     }
   }
 }
@@ -81,28 +82,29 @@ void Checker::Offer(Call call) {
 }
 
 void Checker::Check(const Workload& workload, const Transport& transport,
-                    std::stop_token stop, Step& step) {
-  std::vector<std::vector<Call>> piles;
+                    std::stop_token stop, Level& level) {
+  std::vector<std::vector<Call>> groups;
   for (auto& [kind, sample] : std::exchange(samples_, {})) {
     std::ranges::shuffle(sample.calls, random_);
     const Call& call = sample.calls.front();
     if (call.op != Op::kSign || !call.target->undeniable()) {
-      piles.push_back(std::move(sample.calls));
+      groups.push_back(std::move(sample.calls));
       continue;
     }
-    CompareRepeats(sample.calls, step);
+    CompareRepeats(sample.calls, level);
     const auto verdict = AskToConfirm(workload, transport, call, stop);
-    if (verdict.ok() || !stop.stop_requested()) Settle(call, verdict, step);
+    if (verdict.ok() || !stop.stop_requested())
+      RecordVerdict(call, verdict, level);
   }
 
   const auto deadline = Clock::now() + options_.check_time;
-  while (!piles.empty()) {
-    for (std::vector<Call>& pile : piles) {
-      Settle(pile.back(), CheckOffline(workload, pile.back()), step);
-      pile.pop_back();
+  while (!groups.empty()) {
+    for (std::vector<Call>& group : groups) {
+      RecordVerdict(group.back(), CheckOffline(workload, group.back()), level);
+      group.pop_back();
     }
     if (Clock::now() >= deadline || stop.stop_requested()) return;
-    std::erase_if(piles, [](const auto& pile) { return pile.empty(); });
+    std::erase_if(groups, [](const auto& group) { return group.empty(); });
   }
 }
 

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "loadtest/call.h"
+#include "loadtest/level.h"
 #include "loadtest/options.h"
-#include "loadtest/step.h"
 #include "loadtest/transport.h"
 #include "loadtest/workload.h"
 
@@ -30,7 +30,7 @@ class Checker {
   // each key and operation. Then forgets them. `stop` ends what it asks of the
   // server, and leaves only that one of each.
   void Check(const Workload& workload, const Transport& transport,
-             std::stop_token stop, Step& step);
+             std::stop_token stop, Level& level);
 
  private:
   struct Sample {

@@ -63,44 +63,44 @@ Driver::~Driver() {
   receiver_.join();
 }
 
-Step Driver::Run(const Phase& phase, std::stop_token stop,
-                 const std::function<void(const Snapshot&)>& show) {
+Level Driver::Run(const Phase& phase, std::stop_token stop,
+                  const std::function<void(const Snapshot&)>& show) {
   Lock lock(mutex_);
   const CpuTimes before(receiver_);
   const Clock::time_point start = Clock::now();
   phase_ = phase;
-  step_.emplace(phase.rate, phase.duration, start);
+  level_.emplace(phase.rate, phase.duration, start);
   end_ = After(start, phase.duration);
   due_.assign(phase.rate ? 1 : options_.concurrency, start);
   arrivals_ = 0;
   cancel_ = {};
 
-  Pace(lock, std::move(stop), show);
+  SendOnSchedule(lock, std::move(stop), show);
   // Record has counted up to the last answer, and an interrupt may come before
   // the duration is over or while answers are still awaited.
   const Seconds waited = Clock::now() - start;
-  step_->elapsed = in_flight_ > 0 ? waited
-                                  : std::max(step_->elapsed,
-                                             std::min(waited, phase.duration));
+  level_->elapsed = in_flight_ > 0 ? waited
+                                   : std::max(level_->elapsed,
+                                              std::min(waited, phase.duration));
   const CpuTimes after(receiver_);
-  step_->cpu = after.process - before.process;
-  step_->busiest_thread_cpu =
+  level_->cpu = after.process - before.process;
+  level_->busiest_thread_cpu =
       std::max(after.this_thread - before.this_thread,
                after.other_thread - before.other_thread);
 
   cancel_.request_stop();
-  step_->abandoned += to_retry_.size();
+  level_->abandoned += to_retry_.size();
   in_flight_ -= to_retry_.size();
   to_retry_.clear();
   changed_.wait(lock, [this] { return in_flight_ == 0; });
-  return *std::move(step_);
+  return *std::move(level_);
 }
 
-void Driver::Pace(Lock& lock, std::stop_token stop,
-                  const std::function<void(const Snapshot&)>& show) {
+void Driver::SendOnSchedule(Lock& lock, std::stop_token stop,
+                            const std::function<void(const Snapshot&)>& show) {
   const Clock::time_point give_up =
       phase_.grace ? After(end_, *phase_.grace) : Clock::time_point::max();
-  Clock::time_point next_tick = step_->start;
+  Clock::time_point next_tick = level_->start;
   while (!stop.stop_requested()) {
     const Clock::time_point now = Clock::now();
     if (now >= give_up || (now >= end_ && due_.empty() && in_flight_ == 0)) {
@@ -108,8 +108,8 @@ void Driver::Pace(Lock& lock, std::stop_token stop,
     }
     if (now >= next_tick) {
       next_tick = now + kTick;
-      const Tally& total = step_->total;
-      const Snapshot snapshot{now - step_->start, total.ok, total.failed,
+      const Tally& total = level_->total;
+      const Snapshot snapshot{now - level_->start, total.ok, total.failed,
                               in_flight_, total.latency.Percentile(99)};
       // A slow terminal must not hold up the answers.
       lock.unlock();
@@ -135,21 +135,21 @@ void Driver::SendDue(Lock& lock, Clock::time_point now) {
   if (!phase_.rate) return Send(lock, now);
 
   if (now > end_ + kCatchUp) {
-    return step_->RecordUnsent(
+    return level_->RecordUnsent(
         std::ceil(Seconds(end_ - due).count() * *phase_.rate), due,
         "the harness could not send at this rate");
   }
   // The schedule depends on nothing that the server does.
   arrivals_ += options_.poisson ? std::exponential_distribution()(random_) : 1;
   if (const Seconds next(arrivals_ / *phase_.rate); next < phase_.duration) {
-    due_.push_back(After(step_->start, next));
+    due_.push_back(After(level_->start, next));
   }
   if (in_flight_ >= max_in_flight_) {
-    return step_->RecordUnsent(
+    return level_->RecordUnsent(
         1, due,
         "too many were in flight (--max-in-flight, or 512 MiB of requests)");
   }
-  step_->send_lag.Add(now - due);
+  level_->send_lag.Add(now - due);
   Send(lock, due);
 }
 
@@ -185,11 +185,11 @@ void Driver::OnAnswer(Call call) {
   if (KeepForRetry(call)) return;
   --in_flight_;
   if (cancel_.stop_requested()) {
-    ++step_->abandoned;
+    ++level_->abandoned;
     if (in_flight_ == 0) changed_.notify_one();
     return;
   }
-  step_->Record(call);
+  level_->Record(call);
   const bool failed = !call.status.ok();
   if (!failed && call.fault.empty() && phase_.checker != nullptr) {
     phase_.checker->Offer(std::move(call));

@@ -19,8 +19,8 @@
 #include <thread>
 
 #include "loadtest/checker.h"
+#include "loadtest/level.h"
 #include "loadtest/options.h"
-#include "loadtest/step.h"
 #include "loadtest/transport.h"
 #include "loadtest/workload.h"
 
@@ -52,14 +52,14 @@ class Driver {
 
   // Starts from an idle server and leaves no call in flight, so that no work is
   // counted in part. `show` is called several times a second.
-  Step Run(const Phase& phase, std::stop_token stop,
-           const std::function<void(const Snapshot&)>& show);
+  Level Run(const Phase& phase, std::stop_token stop,
+            const std::function<void(const Snapshot&)>& show);
 
  private:
   using Lock = std::unique_lock<std::mutex>;
 
-  void Pace(Lock& lock, std::stop_token stop,
-            const std::function<void(const Snapshot&)>& show);
+  void SendOnSchedule(Lock& lock, std::stop_token stop,
+                      const std::function<void(const Snapshot&)>& show);
   // Sends the first call of `due_`, and in an open loop schedules the next.
   void SendDue(Lock& lock, Clock::time_point now);
   // These two release the lock while they send.
@@ -78,7 +78,7 @@ class Driver {
   std::mutex mutex_;
   std::condition_variable changed_;
   Phase phase_;
-  std::optional<Step> step_;
+  std::optional<Level> level_;
   Clock::time_point end_;
   // When calls are to be sent, earliest first.
   std::deque<Clock::time_point> due_;

@@ -38,14 +38,14 @@ Exit status: 0 passed; 1 a wrong answer, a failed call or a missed threshold;
 2 nothing was measured; 130 interrupted, with the reports written.)";
 
 // CLI::Range lets NaN through, and prints its bounds with six decimals.
-CLI::Validator Between(double least, double most) {
+CLI::Validator Between(double min, double max) {
   return {
       [=](const std::string& text) {
         double value = 0;
-        return absl::SimpleAtod(text, &value) && value >= least && value <= most
+        return absl::SimpleAtod(text, &value) && value >= min && value <= max
                    ? ""
                    : absl::StrFormat("'%s' is not a number from %.10g to %.10g",
-                                     text, least, most);
+                                     text, min, max);
       },
       ""};
 }
@@ -145,10 +145,10 @@ class CommandLine {
   }
 
   template <class T>
-  CLI::Option* AddNumber(const char* name, T& value, double least, double most,
+  CLI::Option* AddNumber(const char* name, T& value, double min, double max,
                          const char* help) {
     return Add(name, value, std::is_integral_v<T> ? "N" : "X", help)
-        ->check(Between(least, most))
+        ->check(Between(min, max))
         ->capture_default_str();
   }
 

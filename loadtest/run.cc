@@ -22,8 +22,8 @@ namespace {
 
 // With fewer calls than this, p99 is simply the slowest.
 constexpr uint64_t kCallsForP99 = 100;
-// A sweep goes no lower than this many calls a step.
-constexpr double kFewestCalls = 4;
+// A sweep goes no lower than this many calls a level.
+constexpr double kMinCallsPerLevel = 4;
 constexpr Seconds kLogInterval{5};
 
 // One line that is redrawn on a terminal, or a line now and then in a log.
@@ -74,19 +74,21 @@ class Runner {
 
   void Fill(Outcome& outcome) {
     if (options_.warmup > Seconds(0)) WarmUp(outcome);
-    if (!options_.sweep) return outcome.steps.push_back(Measure(options_.rate));
-    RateSearch search(*options_.rate, kFewestCalls / options_.duration.count(),
+    if (!options_.sweep)
+      return outcome.levels.push_back(Measure(options_.rate));
+    RateSearch search(*options_.rate,
+                      kMinCallsPerLevel / options_.duration.count(),
                       options_.sweep_to);
     do {
-      const JudgedStep& step =
-          outcome.steps.emplace_back(Measure(search.next()));
-      if (step.FailuresOf(kWrongAnswer) > 0) return;
-      search.Tell(step.passed());
+      const CheckedLevel& level =
+          outcome.levels.emplace_back(Measure(search.next()));
+      if (level.FailuresOf(kWrongAnswer) > 0) return;
+      search.Record(level.passed());
     } while (search.next() && !stop_.stop_requested());
   }
 
  private:
-  Step Drive(const Phase& phase, const std::string& activity) {
+  Level Drive(const Phase& phase, const std::string& activity) {
     LiveProgress progress(options_, activity, phase.duration);
     return driver_.Run(
         phase, stop_, [&progress](const Snapshot& now) { progress.Show(now); });
@@ -94,32 +96,32 @@ class Runner {
 
   // Calls that outlast twice the warm-up are cancelled, not waited for.
   void WarmUp(Outcome& outcome) {
-    const Step step = Drive({.rate = options_.rate,
-                             .duration = options_.warmup,
-                             .grace = options_.warmup},
-                            "Warming up");
-    if (step.FailuresOf(kWrongAnswer) > 0) {
+    const Level level = Drive({.rate = options_.rate,
+                               .duration = options_.warmup,
+                               .grace = options_.warmup},
+                              "Warming up");
+    if (level.FailuresOf(kWrongAnswer) > 0) {
       outcome.problems.push_back("a wrong answer in the warm-up: " +
-                                 step.failures.at(kWrongAnswer).example);
+                                 level.failures.at(kWrongAnswer).example);
     }
   }
 
-  JudgedStep Measure(std::optional<double> rate) {
+  CheckedLevel Measure(std::optional<double> rate) {
     Checker checker(options_);
     const absl::StatusOr<Metrics> before = ReadMetricsIfAsked(options_);
-    JudgedStep step{Drive(
+    CheckedLevel level{Drive(
         {.rate = rate, .duration = options_.duration, .checker = &checker},
         rate ? absl::StrCat("At ", Figure(*rate), "/s") : "Running")};
-    step.cut_short = stop_.stop_requested();
+    level.cut_short = stop_.stop_requested();
     // Before the checks, which may ask the server for a proof.
-    step.server = FiguresSince(before);
+    level.server = FiguresSince(before);
 
     programs::Progress progress;
     if (!options_.quiet) progress.Show("Checking answers");
-    checker.Check(workload_, transport_, stop_, step);
-    step.problems = Problems(step, options_);
-    step.harness_limit = HarnessLimit(step, options_, cpus_);
-    return step;
+    checker.Check(workload_, transport_, stop_, level);
+    level.problems = Problems(level, options_);
+    level.harness_limit = HarnessLimit(level, options_, cpus_);
+    return level;
   }
 
   absl::StatusOr<ServerFigures> FiguresSince(
@@ -137,38 +139,38 @@ class Runner {
   Driver driver_;
 };
 
-// Returns the step whose limits matter most: the one that stopped the search.
-const JudgedStep& ConcludeSweep(Outcome& outcome) {
-  const JudgedStep* ceiling = nullptr;
-  for (const JudgedStep& step : outcome.steps) {
+// Returns the level whose limits matter most: the one that stopped the search.
+const CheckedLevel& ConcludeSweep(Outcome& outcome) {
+  const CheckedLevel* lowest_failed = nullptr;
+  for (const CheckedLevel& level : outcome.levels) {
     // The search goes up after a pass and down after a failure, so the last of
     // each is the nearest to the limit.
-    if (step.passed()) {
-      outcome.best_rate = step.rate;
-      outcome.main_step = &step - outcome.steps.data();
-    } else if (!step.cut_short) {
-      ceiling = &step;
+    if (level.passed()) {
+      outcome.best_rate = level.rate;
+      outcome.main_level = &level - outcome.levels.data();
+    } else if (!level.cut_short) {
+      lowest_failed = &level;
     }
   }
-  const JudgedStep& last = outcome.steps.back();
+  const CheckedLevel& last = outcome.levels.back();
   if (!outcome.best_rate || last.FailuresOf(kWrongAnswer) > 0) {
     outcome.best_rate.reset();
-    outcome.main_step = outcome.steps.size() - 1;
-  } else if (ceiling == nullptr) {
+    outcome.main_level = outcome.levels.size() - 1;
+  } else if (lowest_failed == nullptr) {
     outcome.warnings.emplace_back(
         "no step failed, so the server's limit is higher than the sweep went");
   }
-  return ceiling != nullptr ? *ceiling : outcome.main();
+  return lowest_failed != nullptr ? *lowest_failed : outcome.main();
 }
 
 void Conclude(Outcome& outcome) {
   const Options& options = outcome.options;
-  const JudgedStep& limiting =
+  const CheckedLevel& limiting =
       options.sweep ? ConcludeSweep(outcome) : outcome.main();
-  const JudgedStep& step = outcome.main();
-  std::ranges::copy(step.problems, std::back_inserter(outcome.problems));
-  if (options.min_rate && step.ok_per_second() < *options.min_rate) {
-    outcome.problems.push_back(absl::StrCat(Figure(step.ok_per_second()),
+  const CheckedLevel& level = outcome.main();
+  std::ranges::copy(level.problems, std::back_inserter(outcome.problems));
+  if (options.min_rate && level.ok_per_second() < *options.min_rate) {
+    outcome.problems.push_back(absl::StrCat(Figure(level.ok_per_second()),
                                             " ok a second is below --min-rate ",
                                             *options.min_rate));
   }
@@ -182,13 +184,13 @@ void Conclude(Outcome& outcome) {
         options.sweep ? absl::StrCat(" at ", Figure(*limiting.rate), "/s") : "",
         ": ", *limiting.harness_limit);
   }
-  if (const uint64_t timed = step.total.latency.count();
+  if (const uint64_t timed = level.total.latency.count();
       timed > 0 && timed < kCallsForP99) {
     warn("with fewer than ", kCallsForP99, " calls, p99 is simply the slowest");
   }
-  if (step.abandoned > 0) {
+  if (level.abandoned > 0) {
     warn("calls in flight at the interrupt are left out: ",
-         Count(step.abandoned));
+         Count(level.abandoned));
   }
   if (options.samples == 0)
     warn("--samples 0: no signature or proof was checked");
@@ -212,11 +214,11 @@ absl::StatusOr<Outcome> Run(const Options& options, std::stop_token stop) {
   if (!options.metrics.empty()) {
     ISOSIGN_RETURN_IF_ERROR(ReadMetrics(options.metrics).status());
   }
-  // After an interrupt this sends nothing, and records one empty step.
+  // After an interrupt this sends nothing, and records one empty level.
   Runner(options, transport, workload, engine.workers(), stop).Fill(outcome);
   // Until Conclude, the only problems are wrong answers in the warm-up.
   const bool wrong = !outcome.problems.empty() ||
-                     outcome.steps.back().FailuresOf(kWrongAnswer) > 0;
+                     outcome.levels.back().FailuresOf(kWrongAnswer) > 0;
   Conclude(outcome);
   if (stop.stop_requested() && !wrong) {
     outcome.result = Result::kInterrupted;

@@ -1,4 +1,4 @@
-// A whole run: the set-up, the warm-up, each step and its checks.
+// A whole run: the set-up, the warm-up, each level and its checks.
 
 #ifndef ISOSIGN_LOADTEST_RUN_H_
 #define ISOSIGN_LOADTEST_RUN_H_
@@ -12,12 +12,12 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "core/schemes/info.h"
+#include "loadtest/level.h"
 #include "loadtest/options.h"
-#include "loadtest/step.h"
 
 namespace isosign::load {
 
-struct JudgedStep : Step {
+struct CheckedLevel : Level {
   bool passed() const { return problems.empty() && !cut_short; }
 
   std::vector<std::string> problems;
@@ -33,16 +33,16 @@ struct Outcome {
     const AlgorithmInfo* algorithm;
   };
 
-  // The step that the report leads with: in a sweep, the fastest that passed,
+  // The level that the report leads with: in a sweep, the fastest that passed,
   // or else the last.
-  const JudgedStep& main() const { return steps[main_step]; }
+  const CheckedLevel& main() const { return levels[main_level]; }
 
   Options options;
   absl::Time started;
   std::vector<Key> keys;
   // In the order in which they ran. Never empty.
-  std::vector<JudgedStep> steps;
-  size_t main_step = 0;
+  std::vector<CheckedLevel> levels;
+  size_t main_level = 0;
   // The highest rate of a sweep that stayed within the limits.
   std::optional<double> best_rate;
   // A wrong answer makes it kFailed, even after an interrupt.

@@ -1,5 +1,5 @@
-// What the server's own metrics say of a step: the difference between a reading
-// before it and one after.
+// What the server's own metrics say of a level: the difference between a
+// reading before it and one after.
 
 #ifndef ISOSIGN_LOADTEST_SERVER_FIGURES_H_
 #define ISOSIGN_LOADTEST_SERVER_FIGURES_H_

@@ -10,7 +10,7 @@ constexpr double kPrecision = 1.1;
 
 }  // namespace
 
-void RateSearch::Tell(bool passed) {
+void RateSearch::Record(bool passed) {
   (passed ? highest_passed_ : lowest_failed_) = next_;
   next_ = Choose();
 }

@@ -7,7 +7,7 @@
 
 namespace isosign::load {
 
-// Doubles the rate until a step fails, or halves it until one passes, and then
+// Doubles the rate until a level fails, or halves it until one passes, and then
 // bisects until the two rates are within 10%.
 class RateSearch {
  public:
@@ -17,7 +17,7 @@ class RateSearch {
 
   // The rate to try. None when the search is over.
   std::optional<double> next() const { return next_; }
-  void Tell(bool passed);
+  void Record(bool passed);
 
  private:
   std::optional<double> Choose() const;

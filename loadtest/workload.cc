@@ -26,10 +26,10 @@ bool CanDo(const Target& target, Op op) {
 
 }  // namespace
 
-WeightedTurns::WeightedTurns(std::vector<Share> mix)
+WeightedRoundRobin::WeightedRoundRobin(std::vector<Share> mix)
     : mix_(std::move(mix)), credit_(mix_.size()) {}
 
-size_t WeightedTurns::Next() {
+size_t WeightedRoundRobin::Next() {
   int64_t total = 0;
   for (size_t i = 0; i < mix_.size(); ++i) {
     credit_[i] += mix_[i].weight;
@@ -43,7 +43,7 @@ size_t WeightedTurns::Next() {
 Workload::Workload(const Options& options)
     : options_(options),
       run_id_(ToBytes(FreshEntropy(kRunIdSize).Expose())),
-      turns_(options.mix),
+      round_robin_(options.mix),
       streams_(options.mix.size()) {}
 
 absl::Status Workload::Prepare(const Transport& transport,
@@ -123,7 +123,7 @@ absl::Status Workload::AddSignedFiles(batch::Engine& engine) {
 }
 
 Call Workload::Next(Clock::time_point due) {
-  const size_t index = turns_.Next();
+  const size_t index = round_robin_.Next();
   const Op op = options_.mix[index].op;
   Stream& stream = streams_[index];
   const uint64_t count = stream.calls++;

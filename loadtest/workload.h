@@ -20,9 +20,9 @@ namespace isosign::load {
 
 // Takes turns in proportion to the weights, as evenly as can be: each round of
 // their sum has the exact mix, however short the run.
-class WeightedTurns {
+class WeightedRoundRobin {
  public:
-  explicit WeightedTurns(std::vector<Share> mix);
+  explicit WeightedRoundRobin(std::vector<Share> mix);
   // An index into the mix.
   size_t Next();
 
@@ -65,7 +65,7 @@ class Workload {
 
   const Options& options_;
   const Bytes run_id_;
-  WeightedTurns turns_;
+  WeightedRoundRobin round_robin_;
   std::deque<Target> targets_;
   std::vector<Stream> streams_;
 };

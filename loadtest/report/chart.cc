@@ -18,7 +18,7 @@ constexpr int kRight = kWidth - 28;
 constexpr int kTop = 10;
 constexpr int kBottom = kHeight - 44;
 
-constexpr int kMostSteps = 6;
+constexpr int kMaxIntervals = 6;
 
 // The least of 1, 2 and 5 times a power of ten that is not below `value`.
 double RoundUp(double value) {
@@ -118,25 +118,24 @@ std::string EscapeHtml(const std::string& text) {
                                     {"'", "&#39;"}});
 }
 
-Axis Axis::Linear(double most, std::string (*label)(double)) {
-  if (most <= 0) most = 1;
-  const double step = RoundUp(most / kMostSteps);
-  const int steps = std::ceil(most / step - 1e-9);
-  Axis axis{.high = steps * step};
-  for (int i = 0; i <= steps; ++i) {
-    axis.ticks.push_back({i * step, label(i * step)});
+Axis Axis::Linear(double max, std::string (*label)(double)) {
+  if (max <= 0) max = 1;
+  const double spacing = RoundUp(max / kMaxIntervals);
+  const int intervals = std::ceil(max / spacing - 1e-9);
+  Axis axis{.high = intervals * spacing};
+  for (int i = 0; i <= intervals; ++i) {
+    axis.ticks.push_back({i * spacing, label(i * spacing)});
   }
   return axis;
 }
 
-Axis Axis::Logarithmic(double least, double most,
-                       std::string (*label)(double)) {
+Axis Axis::Logarithmic(double min, double max, std::string (*label)(double)) {
   // Over a wide range only the powers of ten have room.
-  const bool wide = most > 200 * least;
+  const bool wide = max > 200 * min;
   Axis axis{.logarithmic = true};
-  double at = std::pow(10, std::floor(std::log10(least)));
-  while (axis.ticks.size() < 2 || axis.high < most) {
-    if (at <= least) axis.ticks.clear();
+  double at = std::pow(10, std::floor(std::log10(min)));
+  while (axis.ticks.size() < 2 || axis.high < max) {
+    if (at <= min) axis.ticks.clear();
     axis.ticks.push_back({at, label(at)});
     axis.high = at;
     at = wide ? 10 * at : RoundUp(1.5 * at);

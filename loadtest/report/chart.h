@@ -18,10 +18,9 @@ struct Axis {
   };
 
   // Round steps from 0 to `most` or just past it.
-  static Axis Linear(double most, std::string (*label)(double));
+  static Axis Linear(double max, std::string (*label)(double));
   // Takes in the positive numbers from `least` to `most`.
-  static Axis Logarithmic(double least, double most,
-                          std::string (*label)(double));
+  static Axis Logarithmic(double min, double max, std::string (*label)(double));
   // Labels at 0, 1, 2 and so on, with room for a bar around each.
   static Axis Categories(const std::vector<std::string>& labels);
 

@@ -39,7 +39,7 @@ std::string Notices(const char* colour, const char* label,
 }
 
 std::string Tiles(const Outcome& outcome) {
-  const Step& step = outcome.main();
+  const Level& level = outcome.main();
   std::string html = "<dl class=\"tiles\">";
   const auto add = [&html](const char* name, const std::string& value,
                            bool alarming = false) {
@@ -47,15 +47,15 @@ std::string Tiles(const Outcome& outcome) {
                     Element("dt", name), Element("dd", value), "</div>");
   };
   if (outcome.best_rate) add("Highest load", Figure(*outcome.best_rate) + "/s");
-  add("Ok a second", Figure(step.ok_per_second()));
-  const Histogram& latency = step.total.latency;
+  add("Ok a second", Figure(level.ok_per_second()));
+  const Histogram& latency = level.total.latency;
   if (latency.count() > 0) {
     const Seconds p99 = latency.Percentile(99);
     add("p50", Time(latency.Percentile(50)));
     add("p99", Time(p99), p99 > outcome.options.max_p99.value_or(p99));
     add("Slowest", Time(latency.max()));
   }
-  add("Failed", Count(step.total.failed), step.total.failed > 0);
+  add("Failed", Count(level.total.failed), level.total.failed > 0);
   return html + "</dl>\n";
 }
 
@@ -84,7 +84,7 @@ std::string Head(const Outcome& outcome) {
 }  // namespace
 
 std::string HtmlReport(const Outcome& outcome) {
-  const Step& step = outcome.main();
+  const Level& level = outcome.main();
   std::string html =
       absl::StrCat(Head(outcome), Notices("red", "Problem:", outcome.problems),
                    Notices("amber", "Warning:", outcome.warnings),
@@ -99,12 +99,12 @@ std::string HtmlReport(const Outcome& outcome) {
   if (outcome.options.sweep) {
     section("Steps", Table("figures", SweepRows(outcome)));
   }
-  if (!step.by_operation.empty()) {
-    section("Operations", Table("figures", OperationRows(step)));
+  if (!level.by_operation.empty()) {
+    section("Operations", Table("figures", OperationRows(level)));
   }
-  section("The server's batching", Table("facts", ServerRows(step)));
-  if (step.server.ok() && step.server->batch_rounds.count > 0) {
-    html += Plots(BatchPlots(*step.server));
+  section("The server's batching", Table("facts", ServerRows(level)));
+  if (level.server.ok() && level.server->batch_rounds.count > 0) {
+    html += Plots(BatchPlots(*level.server));
   }
   section("The run", Table("facts", SummaryRows(outcome)));
   return html + "</html>\n";

@@ -40,10 +40,10 @@ Json Milliseconds(const Histogram& times) {
                        {"max", ms(times.max())}});
 }
 
-Json Counts(const Tally& tally, const Step& step) {
+Json Counts(const Tally& tally, const Level& level) {
   return Json::object({{"ok", tally.ok},
                        {"failed", tally.failed},
-                       {"ok_per_second", step.PerSecond(tally.ok)},
+                       {"ok_per_second", level.PerSecond(tally.ok)},
                        {"latency_ms", Milliseconds(tally.latency)}});
 }
 
@@ -78,18 +78,18 @@ Json Batching(const absl::StatusOr<ServerFigures>& server) {
        {"elements_per_inversion", server->elements_per_inversion()}});
 }
 
-Json Timeline(const Step& step) {
-  return List(step.timeline, [&step](const Tally& interval) {
-    return Json::object({{"second", step.StartOf(interval).count()},
+Json Timeline(const Level& level) {
+  return List(level.timeline, [&level](const Tally& interval) {
+    return Json::object({{"second", level.StartOf(interval).count()},
                          {"ok", interval.ok},
                          {"failed", interval.failed},
                          {"latency_ms", Milliseconds(interval.latency)}});
   });
 }
 
-Json Figures(const JudgedStep& step) {
-  const auto operation = [&step](const auto& entry) {
-    Json counts = Counts(entry.second, step);
+Json Figures(const CheckedLevel& level) {
+  const auto operation = [&level](const auto& entry) {
+    Json counts = Counts(entry.second, level);
     counts["op"] = OpName(entry.first.first);
     counts["algorithm"] = entry.first.second;
     return counts;
@@ -99,29 +99,29 @@ Json Figures(const JudgedStep& step) {
                          {"count", entry.second.count},
                          {"example", entry.second.example}});
   };
-  const Checked& checked = step.checked;
-  Json figures = Counts(step.total, step);
-  figures["rate"] = OrNull(step.rate);
-  figures["elapsed_seconds"] = step.elapsed.count();
-  figures["wrong"] = step.FailuresOf(kWrongAnswer);
-  figures["refused"] = step.refusals.count();
-  figures["refused_per_second"] = step.PerSecond(step.refusals.count());
-  figures["refusal_ms"] = Milliseconds(step.refusals);
-  figures["retried"] = step.retried;
-  figures["retries"] = step.retries;
-  figures["abandoned"] = step.abandoned;
-  figures["errors"] = List(step.failures, failure);
+  const Checked& checked = level.checked;
+  Json figures = Counts(level.total, level);
+  figures["rate"] = OrNull(level.rate);
+  figures["elapsed_seconds"] = level.elapsed.count();
+  figures["wrong"] = level.FailuresOf(kWrongAnswer);
+  figures["refused"] = level.refusals.count();
+  figures["refused_per_second"] = level.PerSecond(level.refusals.count());
+  figures["refusal_ms"] = Milliseconds(level.refusals);
+  figures["retried"] = level.retried;
+  figures["retries"] = level.retries;
+  figures["abandoned"] = level.abandoned;
+  figures["errors"] = List(level.failures, failure);
   figures["checked"] = Json::object(
       {{"signatures", checked.signatures},
        {"proofs", checked.proofs},
        {"verdicts", checked.verdicts},
        {"verdicts_meant_to_fail", checked.verdicts_meant_to_fail}});
-  figures["operations"] = List(step.by_operation, operation);
+  figures["operations"] = List(level.by_operation, operation);
   figures["harness"] =
-      Json::object({{"bottleneck", OrNull(step.harness_limit)},
-                    {"cpu_seconds", step.cpu.count()},
-                    {"send_lag_ms", Milliseconds(step.send_lag)}});
-  figures["batching"] = Batching(step.server);
+      Json::object({{"bottleneck", OrNull(level.harness_limit)},
+                    {"cpu_seconds", level.cpu.count()},
+                    {"send_lag_ms", Milliseconds(level.send_lag)}});
+  figures["batching"] = Batching(level.server);
   return figures;
 }
 
@@ -151,13 +151,13 @@ Json Settings(const Outcome& outcome) {
 
 Json Sweep(const Outcome& outcome) {
   if (!outcome.options.sweep) return {};
-  const auto step = [](const JudgedStep* one) {
+  const auto level = [](const CheckedLevel* one) {
     Json figures = Figures(*one);
     figures["passed"] = one->passed();
     return figures;
   };
   return Json::object({{"best_rate", OrNull(outcome.best_rate)},
-                       {"steps", List(StepsByRate(outcome), step)}});
+                       {"steps", List(LevelsByRate(outcome), level)}});
 }
 
 }  // namespace

@@ -28,8 +28,8 @@ std::pair<double, double> Range(const Chart& chart,
 }
 
 void FitLatencyAxis(Chart& chart) {
-  const auto [least, most] = Range(chart, &Series::Point::y);
-  chart.y = Axis::Logarithmic(std::max(least, 1e-6), most, TimeLabel);
+  const auto [min, max] = Range(chart, &Series::Point::y);
+  chart.y = Axis::Logarithmic(std::max(min, 1e-6), max, TimeLabel);
 }
 
 void FitCountAxis(Chart& chart) {
@@ -51,8 +51,8 @@ void AddLatency(Chart& chart, double x, const std::string& where,
   }
 }
 
-double MiddleOf(const Tally& interval, const Step& step) {
-  return (step.StartOf(interval) + step.interval / 2).count();
+double MiddleOf(const Tally& interval, const Level& level) {
+  return (level.StartOf(interval) + level.interval / 2).count();
 }
 
 Chart SweepPlot(const Outcome& outcome) {
@@ -63,12 +63,12 @@ Chart SweepPlot(const Outcome& outcome) {
                   Figure(*outcome.main().rate) + "/s.",
               .x_title = "calls offered a second",
               .series = MedianAndTail(Mark::kLineAndDots)};
-  const std::vector<const JudgedStep*> steps = StepsByRate(outcome);
-  for (const JudgedStep* step : steps) {
-    AddLatency(chart, *step->rate, Figure(*step->rate) + "/s",
-               step->total.latency);
+  const std::vector<const CheckedLevel*> levels = LevelsByRate(outcome);
+  for (const CheckedLevel* level : levels) {
+    AddLatency(chart, *level->rate, Figure(*level->rate) + "/s",
+               level->total.latency);
   }
-  chart.x = Axis::Linear(*steps.back()->rate, Figure);
+  chart.x = Axis::Linear(*levels.back()->rate, Figure);
   const double limit = outcome.options.max_p99->count();
   chart.series.push_back(
       {"limit", "red", Mark::kLine, {{0, limit}, {chart.x.high, limit}}});
@@ -76,14 +76,14 @@ Chart SweepPlot(const Outcome& outcome) {
   return chart;
 }
 
-Chart LoadPlot(const Step& step) {
+Chart LoadPlot(const Level& level) {
   Chart chart{.title = "Latency against load",
-              .note = absl::StrCat("One point for each ", Time(step.interval),
+              .note = absl::StrCat("One point for each ", Time(level.interval),
                                    ". --sweep draws the whole curve."),
               .x_title = "timed calls due a second",
               .series = MedianAndTail(Mark::kDots)};
-  for (const Tally& interval : step.timeline) {
-    const double load = interval.latency.count() / step.interval.count();
+  for (const Tally& interval : level.timeline) {
+    const double load = interval.latency.count() / level.interval.count();
     AddLatency(chart, load, Figure(load) + "/s", interval.latency);
   }
   chart.x = Axis::Linear(Range(chart, &Series::Point::x).second, Figure);
@@ -116,41 +116,41 @@ Chart PercentilePlot(const Histogram& latency) {
   return chart;
 }
 
-Chart OverTime(const Step& step, Chart chart) {
+Chart OverTime(const Level& level, Chart chart) {
   // The axis ends with the run, which is seldom at a round time.
-  const double end = std::max({step.timeline.size() * step.interval,
-                               step.elapsed, step.interval})
+  const double end = std::max({level.timeline.size() * level.interval,
+                               level.elapsed, level.interval})
                          .count();
   chart.x_title = "seconds";
   chart.x = Axis::Linear(end, Figure);
   chart.x.high = end;
   std::erase_if(chart.x.ticks,
                 [end](const Axis::Tick& tick) { return tick.at > end; });
-  chart.bar_width = 0.85 * step.interval.count();
+  chart.bar_width = 0.85 * level.interval.count();
   return chart;
 }
 
-Chart LatencyPlot(const Step& step) {
-  Chart chart = OverTime(step, {.title = "Latency over time",
-                                .note = "By the time at which a call was due.",
-                                .series = MedianAndTail(Mark::kLineAndDots)});
-  for (const Tally& interval : step.timeline) {
-    const double x = MiddleOf(interval, step);
+Chart LatencyPlot(const Level& level) {
+  Chart chart = OverTime(level, {.title = "Latency over time",
+                                 .note = "By the time at which a call was due.",
+                                 .series = MedianAndTail(Mark::kLineAndDots)});
+  for (const Tally& interval : level.timeline) {
+    const double x = MiddleOf(interval, level);
     AddLatency(chart, x, TimeLabel(x), interval.latency);
   }
   FitLatencyAxis(chart);
   return chart;
 }
 
-Chart AnswerPlot(const Step& step) {
+Chart AnswerPlot(const Level& level) {
   Chart chart = OverTime(
-      step, {.title = "Answers and errors",
-             .note = "Calls a second, by the time at which they ended.",
-             .series = {{"ok", "blue", Mark::kBars},
-                        {"failed", "red", Mark::kBars}}});
-  for (const Tally& interval : step.timeline) {
-    const double x = MiddleOf(interval, step);
-    const double width = step.interval.count();
+      level, {.title = "Answers and errors",
+              .note = "Calls a second, by the time at which they ended.",
+              .series = {{"ok", "blue", Mark::kBars},
+                         {"failed", "red", Mark::kBars}}});
+  for (const Tally& interval : level.timeline) {
+    const double x = MiddleOf(interval, level);
+    const double width = level.interval.count();
     const std::string tip =
         absl::StrCat(TimeLabel(x), ": ", Count(interval.ok), " ok, ",
                      Count(interval.failed), " failed");
@@ -191,10 +191,10 @@ Chart SizePlot(const Distribution& sizes, const std::string& unit) {
 }  // namespace
 
 std::vector<Chart> CallPlots(const Outcome& outcome) {
-  const Step& step = outcome.main();
-  return {outcome.options.sweep ? SweepPlot(outcome) : LoadPlot(step),
-          PercentilePlot(step.total.latency), LatencyPlot(step),
-          AnswerPlot(step)};
+  const Level& level = outcome.main();
+  return {outcome.options.sweep ? SweepPlot(outcome) : LoadPlot(level),
+          PercentilePlot(level.total.latency), LatencyPlot(level),
+          AnswerPlot(level)};
 }
 
 std::vector<Chart> BatchPlots(const ServerFigures& server) {

@@ -28,14 +28,14 @@ std::string DescribeChecks(const Checked& checked) {
   return parts.empty() ? "nothing" : absl::StrJoin(parts, ", ");
 }
 
-std::string DescribeHarness(const Step& step) {
-  const uint64_t calls = step.total.ok + step.total.failed + step.abandoned -
-                         step.FailuresOf(kNotSent);
+std::string DescribeHarness(const Level& level) {
+  const uint64_t calls = level.total.ok + level.total.failed + level.abandoned -
+                         level.FailuresOf(kNotSent);
   if (calls == 0) return "sent nothing";
-  std::string text = absl::StrCat(Time(step.cpu / calls), " of CPU a call");
-  if (step.rate) {
+  std::string text = absl::StrCat(Time(level.cpu / calls), " of CPU a call");
+  if (level.rate) {
     absl::StrAppend(&text, "; 99% sent within ",
-                    Time(step.send_lag.Percentile(99)), " of due");
+                    Time(level.send_lag.Percentile(99)), " of due");
   }
   return text;
 }
@@ -50,13 +50,13 @@ std::string DescribeLatency(const Histogram& latency) {
   return text + "max " + Time(latency.max());
 }
 
-std::string DescribeRefusals(const Step& step) {
-  const uint64_t refused = step.refusals.count();
+std::string DescribeRefusals(const Level& level) {
+  const uint64_t refused = level.refusals.count();
   return absl::StrCat(
       Plural(refused, "call"), " (",
-      Figure(100.0 * refused / (step.total.ok + step.total.failed)),
-      "%), 99% of them within ", Time(step.refusals.Percentile(99)),
-      "; the goodput is ", Figure(step.ok_per_second()), "/s");
+      Figure(100.0 * refused / (level.total.ok + level.total.failed)),
+      "%), 99% of them within ", Time(level.refusals.Percentile(99)),
+      "; the goodput is ", Figure(level.ok_per_second()), "/s");
 }
 
 Rows KeyRows(const Outcome& outcome) {
@@ -81,7 +81,7 @@ std::vector<std::string> TallyHeader(const char* first, const char* second) {
 
 std::vector<std::string> TallyRow(const std::string& first,
                                   const std::string& second, const Tally& tally,
-                                  const Step& step) {
+                                  const Level& level) {
   const auto percentile = [&tally](double percent) {
     return tally.latency.count() > 0 ? Time(tally.latency.Percentile(percent))
                                      : "-";
@@ -90,7 +90,7 @@ std::vector<std::string> TallyRow(const std::string& first,
           second,
           Count(tally.ok),
           Count(tally.failed),
-          Figure(step.PerSecond(tally.ok)),
+          Figure(level.PerSecond(tally.ok)),
           percentile(50),
           percentile(99),
           percentile(100)};
@@ -122,7 +122,7 @@ std::string Describe(const Options& options) {
 
 Rows SummaryRows(const Outcome& outcome) {
   const Options& options = outcome.options;
-  const Step& step = outcome.main();
+  const Level& level = outcome.main();
   Rows rows = KeyRows(outcome);
   rows.push_back(
       {"Server", absl::StrCat(options.client.server, ", ",
@@ -134,37 +134,38 @@ Rows SummaryRows(const Outcome& outcome) {
                                         : "none within the limits"});
   }
   rows.push_back(
-      {"Calls",
-       absl::StrCat(Count(step.total.ok), " ok and ", Count(step.total.failed),
-                    " failed in ", Time(step.elapsed), ": ",
-                    Figure(step.ok_per_second()), " ok/s")});
-  rows.push_back({"Latency", DescribeLatency(step.total.latency)});
-  if (step.refusals.count() > 0) {
-    rows.push_back({"Refused", DescribeRefusals(step)});
+      {"Calls", absl::StrCat(Count(level.total.ok), " ok and ",
+                             Count(level.total.failed), " failed in ",
+                             Time(level.elapsed), ": ",
+                             Figure(level.ok_per_second()), " ok/s")});
+  rows.push_back({"Latency", DescribeLatency(level.total.latency)});
+  if (level.refusals.count() > 0) {
+    rows.push_back({"Refused", DescribeRefusals(level)});
   }
   if (options.retry) {
     rows.push_back(
-        {"Retried", absl::StrCat(Plural(step.retried, "call"), ", ",
-                                 Plural(step.retries, "time"), " in all")});
+        {"Retried", absl::StrCat(Plural(level.retried, "call"), ", ",
+                                 Plural(level.retries, "time"), " in all")});
   }
-  rows.push_back({"Checked", DescribeChecks(step.checked)});
-  rows.push_back({"Harness", DescribeHarness(step)});
-  if (step.server.ok() && step.server->cpu_seconds > 0 && step.total.ok > 0) {
-    const double cpu_seconds = step.server->cpu_seconds;
+  rows.push_back({"Checked", DescribeChecks(level.checked)});
+  rows.push_back({"Harness", DescribeHarness(level)});
+  if (level.server.ok() && level.server->cpu_seconds > 0 &&
+      level.total.ok > 0) {
+    const double cpu_seconds = level.server->cpu_seconds;
     rows.push_back(
         {"Server CPU",
-         absl::StrCat(Time(Seconds(cpu_seconds / step.total.ok)),
-                      " a call: ", Figure(step.total.ok / cpu_seconds),
+         absl::StrCat(Time(Seconds(cpu_seconds / level.total.ok)),
+                      " a call: ", Figure(level.total.ok / cpu_seconds),
                       " ok/s for each core")});
   }
   return rows;
 }
 
-Rows ServerRows(const Step& step) {
-  if (!step.server.ok()) {
-    return {{"Batches", std::string(step.server.status().message())}};
+Rows ServerRows(const Level& level) {
+  if (!level.server.ok()) {
+    return {{"Batches", std::string(level.server.status().message())}};
   }
-  const ServerFigures& server = *step.server;
+  const ServerFigures& server = *level.server;
   if (server.batch_rounds.count == 0) {
     return {{"Batches", "none: only the isogeny algorithms have rounds"}};
   }
@@ -186,29 +187,30 @@ Rows ServerRows(const Step& step) {
        Time(Seconds(server.queue_wait_seconds.mean())) + " on average"}};
 }
 
-Rows OperationRows(const Step& step) {
+Rows OperationRows(const Level& level) {
   Rows rows = {TallyHeader("Operation", "Algorithm")};
-  for (const auto& [kind, tally] : step.by_operation) {
-    rows.push_back(TallyRow(OpName(kind.first), kind.second, tally, step));
+  for (const auto& [kind, tally] : level.by_operation) {
+    rows.push_back(TallyRow(OpName(kind.first), kind.second, tally, level));
   }
   return rows;
 }
 
 Rows SweepRows(const Outcome& outcome) {
   Rows rows = {TallyHeader("Offered/s", "Result")};
-  for (const JudgedStep* step : StepsByRate(outcome)) {
-    const char* result = step->cut_short  ? "interrupted"
-                         : step->passed() ? "within limits"
-                                          : "over";
-    rows.push_back(TallyRow(Figure(*step->rate), result, step->total, *step));
+  for (const CheckedLevel* level : LevelsByRate(outcome)) {
+    const char* result = level->cut_short  ? "interrupted"
+                         : level->passed() ? "within limits"
+                                           : "over";
+    rows.push_back(
+        TallyRow(Figure(*level->rate), result, level->total, *level));
   }
   return rows;
 }
 
 Rows FailureRows(const Outcome& outcome) {
   std::map<std::string, Failures> all;
-  for (const Step& step : outcome.steps) {
-    for (const auto& [kind, failures] : step.failures) {
+  for (const Level& level : outcome.levels) {
+    for (const auto& [kind, failures] : level.failures) {
       all[kind].Add(failures.count, failures.example);
     }
   }
@@ -219,12 +221,12 @@ Rows FailureRows(const Outcome& outcome) {
   return rows;
 }
 
-std::vector<const JudgedStep*> StepsByRate(const Outcome& outcome) {
-  std::vector<const JudgedStep*> steps;
-  steps.reserve(outcome.steps.size());
-  for (const JudgedStep& step : outcome.steps) steps.push_back(&step);
-  std::ranges::sort(steps, {}, &Step::rate);
-  return steps;
+std::vector<const CheckedLevel*> LevelsByRate(const Outcome& outcome) {
+  std::vector<const CheckedLevel*> levels;
+  levels.reserve(outcome.levels.size());
+  for (const CheckedLevel& level : outcome.levels) levels.push_back(&level);
+  std::ranges::sort(levels, {}, &Level::rate);
+  return levels;
 }
 
 }  // namespace isosign::load

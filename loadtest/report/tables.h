@@ -19,16 +19,16 @@ std::string Describe(const Options& options);
 
 // Each row of these is a name and a value.
 Rows SummaryRows(const Outcome& outcome);
-Rows ServerRows(const Step& step);
+Rows ServerRows(const Level& level);
 
 // The first row of these is a header.
-Rows OperationRows(const Step& step);
+Rows OperationRows(const Level& level);
 Rows SweepRows(const Outcome& outcome);
-// Of every step together.
+// Of every level together.
 Rows FailureRows(const Outcome& outcome);
 
 // From the lowest rate to the highest.
-std::vector<const JudgedStep*> StepsByRate(const Outcome& outcome);
+std::vector<const CheckedLevel*> LevelsByRate(const Outcome& outcome);
 
 }  // namespace isosign::load
 

@@ -12,9 +12,9 @@
 #include "gtest/gtest.h"
 #include "loadtest/format.h"
 #include "loadtest/histogram.h"
+#include "loadtest/level.h"
 #include "loadtest/report/chart.h"
 #include "loadtest/server_figures.h"
-#include "loadtest/step.h"
 #include "loadtest/sweep.h"
 #include "loadtest/workload.h"
 
@@ -62,7 +62,7 @@ TEST(MixTest, EveryRoundOfTurnsHasTheExactWeights) {
   const auto mix = ParseMix({"sign=3", "verify", "disavow=6"});
   ASSERT_TRUE(mix.ok());
   EXPECT_EQ(mix->back().op, Op::kDisavow);
-  WeightedTurns turns(*mix);
+  WeightedRoundRobin turns(*mix);
   for (int round = 0; round < 3; ++round) {
     std::vector<int> counts(3);
     for (int i = 0; i < 10; ++i) ++counts[turns.Next()];
@@ -82,7 +82,7 @@ std::vector<double> Search(double first, double capacity) {
   std::vector<double> tried;
   for (RateSearch search(first, 1, 10000); search.next();) {
     tried.push_back(*search.next());
-    search.Tell(tried.back() <= capacity);
+    search.Record(tried.back() <= capacity);
   }
   return tried;
 }
@@ -149,37 +149,37 @@ TEST(ServerFiguresTest, ARestartOrAnotherProgramGivesNone) {
 }
 
 // A second in which 100 calls took 20 ms each.
-Step QuietStep() {
-  Step step(100, Seconds(1), {});
-  step.elapsed = Seconds(1);
-  step.total.ok = 100;
-  step.total.latency.Add(Seconds(0.02));
-  return step;
+Level QuietLevel() {
+  Level level(100, Seconds(1), {});
+  level.elapsed = Seconds(1);
+  level.total.ok = 100;
+  level.total.latency.Add(Seconds(0.02));
+  return level;
 }
 
 TEST(ProblemsTest, FailuresCountAgainstTheirShareButWrongAnswersNever) {
   const Options lenient{.max_failed_share = 0.05};
-  Step step = QuietStep();
-  EXPECT_THAT(Problems(step, {}), IsEmpty());
-  step.total.failed = 5;
-  EXPECT_THAT(Problems(step, {}), ElementsAre(HasSubstr("5 of 105")));
-  EXPECT_THAT(Problems(step, lenient), IsEmpty());
-  step.failures[kWrongAnswer].Add(1, "why");
-  EXPECT_THAT(Problems(step, lenient), ElementsAre(HasSubstr("wrong")));
+  Level level = QuietLevel();
+  EXPECT_THAT(Problems(level, {}), IsEmpty());
+  level.total.failed = 5;
+  EXPECT_THAT(Problems(level, {}), ElementsAre(HasSubstr("5 of 105")));
+  EXPECT_THAT(Problems(level, lenient), IsEmpty());
+  level.failures[kWrongAnswer].Add(1, "why");
+  EXPECT_THAT(Problems(level, lenient), ElementsAre(HasSubstr("wrong")));
 }
 
 TEST(HarnessLimitTest, NamesEachWayInWhichItHoldsARunBack) {
   const Options local;
   const Options remote{.client = {.server = "signer.example:50051"}};
-  EXPECT_EQ(HarnessLimit(QuietStep(), local, 2), std::nullopt);
+  EXPECT_EQ(HarnessLimit(QuietLevel(), local, 2), std::nullopt);
 
-  Step late = QuietStep();
+  Level late = QuietLevel();
   late.send_lag.Add(Seconds(0.015));
   EXPECT_THAT(HarnessLimit(late, local, 2), Optional(HasSubstr("late")));
   late.total.latency.Add(Seconds(1));
   EXPECT_EQ(HarnessLimit(late, local, 2), std::nullopt);
 
-  Step busy = QuietStep();
+  Level busy = QuietLevel();
   busy.cpu = Seconds(0.9);
   EXPECT_THAT(HarnessLimit(busy, local, 2), Optional(HasSubstr("45%")));
   EXPECT_EQ(HarnessLimit(busy, remote, 2), std::nullopt);
@@ -198,12 +198,12 @@ TEST(FormatTest, RoundsToThreeDigitsWithNoExponent) {
 }
 
 TEST(AxisTest, HoldsItsValuesWithAFewTicks) {
-  for (const double least : {1e-6, 0.001, 0.0031, 1.0}) {
+  for (const double min : {1e-6, 0.001, 0.0031, 1.0}) {
     for (const double ratio : {1.0, 1.01, 7.0, 199.0, 1e7}) {
-      for (const Axis& axis : {Axis::Logarithmic(least, least * ratio, Figure),
-                               Axis::Linear(least * ratio, Figure)}) {
-        EXPECT_LE(axis.low, least * (1 + 1e-9));
-        EXPECT_GE(axis.high, least * ratio * (1 - 1e-9));
+      for (const Axis& axis : {Axis::Logarithmic(min, min * ratio, Figure),
+                               Axis::Linear(min * ratio, Figure)}) {
+        EXPECT_LE(axis.low, min * (1 + 1e-9));
+        EXPECT_GE(axis.high, min * ratio * (1 - 1e-9));
         EXPECT_LT(axis.low, axis.high);
         EXPECT_LE(axis.ticks.size(), 10);
       }

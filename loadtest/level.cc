@@ -1,4 +1,4 @@
-#include "loadtest/step.h"
+#include "loadtest/level.h"
 
 #include <algorithm>
 
@@ -28,13 +28,13 @@ bool IsLoopback(const std::string& address) {
 
 }  // namespace
 
-Step::Step(std::optional<double> rate, Seconds duration,
-           Clock::time_point start)
+Level::Level(std::optional<double> rate, Seconds duration,
+             Clock::time_point start)
     : rate(rate),
       start(start),
       interval(std::max(duration / kIntervals, kShortestInterval)) {}
 
-void Step::Record(const Call& call) {
+void Level::Record(const Call& call) {
   const bool ok = call.status.ok() && call.fault.empty();
   elapsed = std::max<Seconds>(elapsed, call.ended - start);
   Tally& operation = OperationOf(call);
@@ -62,14 +62,14 @@ void Step::Record(const Call& call) {
   }
 }
 
-void Step::RecordUnsent(uint64_t count, Clock::time_point due,
-                        const char* why) {
+void Level::RecordUnsent(uint64_t count, Clock::time_point due,
+                         const char* why) {
   total.failed += count;
   IntervalAt(due).failed += count;
   failures[kNotSent].Add(count, why);
 }
 
-void Step::Overturn(const Call& call, const std::string& why) {
+void Level::MarkWrong(const Call& call, const std::string& why) {
   for (Tally* tally : {&total, &OperationOf(call), &IntervalAt(call.ended)}) {
     --tally->ok;
     ++tally->failed;
@@ -77,75 +77,76 @@ void Step::Overturn(const Call& call, const std::string& why) {
   failures[kWrongAnswer].Add(1, why);
 }
 
-uint64_t Step::FailuresOf(const std::string& kind) const {
+uint64_t Level::FailuresOf(const std::string& kind) const {
   const auto found = failures.find(kind);
   return found == failures.end() ? 0 : found->second.count;
 }
 
-double Step::PerSecond(double amount) const {
+double Level::PerSecond(double amount) const {
   return elapsed.count() > 0 ? amount / elapsed.count() : 0;
 }
 
-Tally& Step::IntervalAt(Clock::time_point time) {
+Tally& Level::IntervalAt(Clock::time_point time) {
   const auto index = static_cast<size_t>((time - start) / interval);
   if (index >= timeline.size()) timeline.resize(index + 1);
   return timeline[index];
 }
 
-Tally& Step::OperationOf(const Call& call) {
+Tally& Level::OperationOf(const Call& call) {
   return by_operation[{call.op, call.target->algorithm().name}];
 }
 
-std::vector<std::string> Problems(const Step& step, const Options& options) {
+std::vector<std::string> Problems(const Level& level, const Options& options) {
   std::vector<std::string> problems;
   const auto add = [&problems](const auto&... pieces) {
     problems.push_back(absl::StrCat(pieces...));
   };
-  const uint64_t wrong = step.FailuresOf(kWrongAnswer);
+  const uint64_t wrong = level.FailuresOf(kWrongAnswer);
   if (wrong > 0) {
     add("wrong answers (", Count(wrong),
-        "): ", step.failures.at(kWrongAnswer).example);
+        "): ", level.failures.at(kWrongAnswer).example);
   }
-  if (!step.check_error.ok()) {
-    add("answers could not be checked: ", step.check_error.message());
+  if (!level.check_error.ok()) {
+    add("answers could not be checked: ", level.check_error.message());
   }
-  const uint64_t calls = step.total.ok + step.total.failed;
-  if (step.total.failed - wrong > options.max_failed_share * calls) {
-    add(Count(step.total.failed), " of ", Count(calls), " calls failed",
-        step.refusals.count() > 0
-            ? absl::StrCat(" (", Count(step.refusals.count()), " were refused)")
+  const uint64_t calls = level.total.ok + level.total.failed;
+  if (level.total.failed - wrong > options.max_failed_share * calls) {
+    add(Count(level.total.failed), " of ", Count(calls), " calls failed",
+        level.refusals.count() > 0
+            ? absl::StrCat(" (", Count(level.refusals.count()),
+                           " were refused)")
             : "",
         ", and --max-failed-share is ", options.max_failed_share);
-  } else if (step.total.ok == 0 && wrong == 0) {
+  } else if (level.total.ok == 0 && wrong == 0) {
     add("no call succeeded");
   }
-  const Seconds p99 = step.total.latency.Percentile(99);
+  const Seconds p99 = level.total.latency.Percentile(99);
   if (options.max_p99 && p99 > *options.max_p99) {
     add("p99 is ", Time(p99), ", above --max-p99 ", Time(*options.max_p99));
   }
   return problems;
 }
 
-std::optional<std::string> HarnessLimit(const Step& step,
+std::optional<std::string> HarnessLimit(const Level& level,
                                         const Options& options, int cpus) {
-  if (const uint64_t unsent = step.FailuresOf(kNotSent); unsent > 0) {
+  if (const uint64_t unsent = level.FailuresOf(kNotSent); unsent > 0) {
     return absl::StrCat(Count(unsent), " calls were not sent: ",
-                        step.failures.at(kNotSent).example);
+                        level.failures.at(kNotSent).example);
   }
-  const Seconds lag = step.send_lag.Percentile(99);
-  if (lag > kLongLag && lag > kLagShare * step.total.latency.Percentile(99)) {
+  const Seconds lag = level.send_lag.Percentile(99);
+  if (lag > kLongLag && lag > kLagShare * level.total.latency.Percentile(99)) {
     return absl::StrCat("it sent 1% of the calls at least ", Time(lag),
                         " late, which their latency includes");
   }
-  // Over less than this, starting the step is most of the CPU time.
-  if (step.elapsed < kShortestInterval) return std::nullopt;
-  const double busiest = step.PerSecond(step.busiest_thread_cpu.count());
+  // Over less than this, starting the level is most of the CPU time.
+  if (level.elapsed < kShortestInterval) return std::nullopt;
+  const double busiest = level.PerSecond(level.busiest_thread_cpu.count());
   if (busiest > kBusyThread) {
     return absl::StrFormat(
         "one of its threads was busy %.0f%% of the time; run several copies",
         100 * busiest);
   }
-  const double share = step.PerSecond(step.cpu.count()) / cpus;
+  const double share = level.PerSecond(level.cpu.count()) / cpus;
   if (IsLoopback(options.client.server) && share > kMachineShare) {
     return absl::StrFormat(
         "it took %.0f%% of the CPU time of the machine that it shares with the "

@@ -1,7 +1,7 @@
-// What was measured at one level of load. A sweep has several steps.
+// What was measured at one level of load. A sweep has several levels.
 
-#ifndef ISOSIGN_LOADTEST_STEP_H_
-#define ISOSIGN_LOADTEST_STEP_H_
+#ifndef ISOSIGN_LOADTEST_LEVEL_H_
+#define ISOSIGN_LOADTEST_LEVEL_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -49,14 +49,14 @@ struct Checked {
   uint64_t verdicts_meant_to_fail = 0;
 };
 
-struct Step {
+struct Level {
   // `rate` is the open loop's, and none in a closed loop.
-  Step(std::optional<double> rate, Seconds duration, Clock::time_point start);
+  Level(std::optional<double> rate, Seconds duration, Clock::time_point start);
 
   void Record(const Call& call);
   void RecordUnsent(uint64_t count, Clock::time_point due, const char* why);
   // For a call that was recorded as ok, until a check found it wrong.
-  void Overturn(const Call& call, const std::string& why);
+  void MarkWrong(const Call& call, const std::string& why);
 
   uint64_t FailuresOf(const std::string& kind) const;
   double ok_per_second() const { return PerSecond(total.ok); }
@@ -105,14 +105,14 @@ struct Step {
   Tally& OperationOf(const Call& call);
 };
 
-// Why the step misses the thresholds or cannot be trusted. Empty if it passes.
-std::vector<std::string> Problems(const Step& step, const Options& options);
+// Why the level misses the thresholds or cannot be trusted. Empty if it passes.
+std::vector<std::string> Problems(const Level& level, const Options& options);
 
-// How the harness itself held the step back, if it did. `cpus` are those that
+// How the harness itself held the level back, if it did. `cpus` are those that
 // it may use.
-std::optional<std::string> HarnessLimit(const Step& step,
+std::optional<std::string> HarnessLimit(const Level& level,
                                         const Options& options, int cpus);
 
 }  // namespace isosign::load
 
-#endif  // ISOSIGN_LOADTEST_STEP_H_
+#endif  // ISOSIGN_LOADTEST_LEVEL_H_
