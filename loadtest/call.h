@@ -1,4 +1,4 @@
-// One call of a run: what is asked, and what comes back.
+// Defines one call of a run, and the key that it is made with.
 
 #ifndef ISOSIGN_LOADTEST_CALL_H_
 #define ISOSIGN_LOADTEST_CALL_H_
@@ -16,12 +16,14 @@
 
 namespace isosign::load {
 
-// One version of a key under load, so that a rotation cannot spoil the checks.
+// A key that the run puts under load. It is fixed to one version, so that a
+// rotation during the run cannot spoil the checks.
 struct Target {
-  // What a target from --signed-files has, whose key the server does not hold.
+  // The extra data of a target from --signed-files. The server does not hold
+  // such a key, so each call supplies it.
   struct Supplied {
     Bytes bare_key;
-    Statement statement;  // It stands for message 0.
+    Statement statement;  // The statement of message 0.
   };
 
   const PublicKey& key() const { return trusted.versions().front().key; }
@@ -32,29 +34,30 @@ struct Target {
   bool undeniable() const { return algorithm().kind == Kind::kUndeniable; }
 
   TrustedKey trusted;
-  // Its signature of message 0, which is what Verify, Confirm and Disavow are
-  // asked about. It is false for every other message.
+  // The key's signature of message 0. Verify, Confirm and Disavow all ask about
+  // it, and it is invalid for every other message.
   Bytes signature;
   std::optional<Supplied> supplied;
 };
 
+// One call to the server: its request and, once it has ended, its result.
 struct Call {
   Op op;
   const Target* target;
   // The message's number, from which the workload can make it again.
   uint64_t message = 0;
-  // For Confirm and Disavow.
+  // The verifier's side of the proof, for Confirm and Disavow.
   std::optional<ProofSession> proof;
-  // When it should have been sent. Latency counts from here.
+  // The time at which the call should be sent. Latency counts from here.
   Clock::time_point due;
-  // With --retry, from when it is first sent.
+  // With --retry, the state of the retries, and how many there have been.
   std::optional<Retries> retries;
   uint64_t repeats = 0;
 
   // The rest is filled in when an attempt ends.
   Clock::time_point ended;
   absl::Status status;
-  // Says why the answer is wrong, if that is plain with no arithmetic.
+  // Why the answer is wrong, if that can be seen without any arithmetic.
   std::string fault;
   // The signature that Sign returned.
   Bytes answer;

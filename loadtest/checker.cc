@@ -54,8 +54,9 @@ void RecordVerdict(const Call& call, const absl::StatusOr<Verdict>& verdict,
   }
 }
 
-// Undeniable signatures are deterministic, so two of one message must agree.
-// That tests every one in the sample without a proof for each.
+// Marks as wrong any signature that differs from an earlier one of its message.
+// Undeniable signatures are deterministic,  so this tests the whole sample
+// without a proof for each.
 void CompareRepeats(const std::vector<Call>& calls, Level& level) {
   std::map<uint64_t, const Bytes*> first;
   for (const Call& call : calls) {
@@ -71,7 +72,7 @@ void CompareRepeats(const std::vector<Call>& calls, Level& level) {
 void Checker::Offer(Call call) {
   // A verdict is checked in full as it arrives.
   if (call.op == Op::kVerify || options_.samples == 0) return;
-  // Vitter's algorithm R.
+  // This is reservoir sampling, by Vitter's algorithm R.
   Sample& sample = samples_[{call.target, call.op}];
   const uint64_t place = random_() % ++sample.offered;
   if (sample.calls.size() < options_.samples) {

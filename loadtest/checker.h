@@ -18,17 +18,20 @@
 
 namespace isosign::load {
 
+// Collects a random sample of answers during a level, and checks them after it,
+// so that checking takes no CPU time from the measurement.
 class Checker {
  public:
   explicit Checker(const Options& options) : options_(options) {}
 
-  // Keeps a uniform sample of the calls of each key and operation. Only calls
-  // that look right so far are for here.
+  // Adds the call to a uniform sample for its key and operation, or drops it.
+  // Pass only calls in which no fault has been found.
   void Offer(Call call);
 
   // Checks the samples in turn until --check-time is spent, and at least one of
-  // each key and operation. Then forgets them. `stop` ends what it asks of the
-  // server, and leaves only that one of each.
+  // each key and operation. Records the results in `level`, and empties the
+  // samples. After `stop`, it cancels its calls to the server, and checks only
+  // one of each.
   void Check(const Workload& workload, const Transport& transport,
              std::stop_token stop, Level& level);
 
@@ -40,7 +43,7 @@ class Checker {
 
   const Options& options_;
   std::map<std::pair<const Target*, Op>, Sample> samples_;
-  // Seeded afresh, so that a fault with a period cannot always slip through.
+  // The seed is random, so that a periodic fault cannot be missed every time.
   std::mt19937_64 random_{std::random_device()()};
 };
 

@@ -26,17 +26,20 @@
 
 namespace isosign::load {
 
+// A period of constant load: the warm-up, or one level.
 struct Phase {
-  // None for a closed loop.
+  // The calls a second of an open loop. A closed loop has no rate: each of its
+  // clients sends a call when its last one has ended.
   std::optional<double> rate;
-  // For how long calls are started.
+  // The time during which new calls are started.
   Seconds duration;
-  // How much longer answers are waited for. None waits for them all.
+  // How long to wait for answers after that. If unset, all are waited for.
   std::optional<Seconds> grace;
-  // Is offered the answers, unless it is null.
+  // The checker to offer the answers to, or null.
   Checker* checker = nullptr;
 };
 
+// The figures so far, for the progress line.
 struct Snapshot {
   Seconds elapsed;
   uint64_t ok;
@@ -45,13 +48,15 @@ struct Snapshot {
   Seconds p99;
 };
 
+// Sends the calls of a phase, and records their results.
 class Driver {
  public:
   Driver(const Options& options, Workload& workload, Transport& transport);
   ~Driver();
 
-  // Starts from an idle server and leaves no call in flight, so that no work is
-  // counted in part. `show` is called several times a second.
+  // Runs one phase, and returns what was measured. It starts from an idle
+  // server and leaves no call in flight, so that no work is counted in part.
+  // `show` is called several times a second.
   Level Run(const Phase& phase, std::stop_token stop,
             const std::function<void(const Snapshot&)>& show);
 
@@ -62,10 +67,11 @@ class Driver {
                       const std::function<void(const Snapshot&)>& show);
   // Sends the first call of `due_`, and in an open loop schedules the next.
   void SendDue(Lock& lock, Clock::time_point now);
-  // These two release the lock while they send.
+  // Send makes a new call, and Start sends a new or repeated one. Both release
+  // the lock while they send.
   void Send(Lock& lock, Clock::time_point due);
   void Start(Lock& lock, Call call);
-  // Whether `call` was kept, to be made again.
+  // Queues `call` to be made again if it should be, and returns whether it did.
   bool KeepForRetry(Call& call);
   void OnAnswer(Call call);
 
@@ -80,12 +86,12 @@ class Driver {
   Phase phase_;
   std::optional<Level> level_;
   Clock::time_point end_;
-  // When calls are to be sent, earliest first.
+  // The times at which calls are to be sent, earliest first.
   std::deque<Clock::time_point> due_;
   // The open loop's place in its schedule, in mean gaps between calls.
   double arrivals_ = 0;
   std::mt19937_64 random_{std::random_device()()};
-  // By when they are to be made again. They count as in flight.
+  // The calls to retry, by the time of the retry. They count as in flight.
   std::multimap<Clock::time_point, Call> to_retry_;
   size_t in_flight_ = 0;
   std::stop_source cancel_;

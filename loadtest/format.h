@@ -1,4 +1,4 @@
-// Numbers as people read them.
+// Formats numbers for people to read.
 
 #ifndef ISOSIGN_LOADTEST_FORMAT_H_
 #define ISOSIGN_LOADTEST_FORMAT_H_
@@ -10,11 +10,12 @@
 
 namespace isosign::load {
 
-// "12,345".
+// Formats a count with thousands separators, as in "12,345".
 std::string Count(uint64_t count);
-// Three significant digits, or all of the whole part: "0.0123", "1,234".
+// Formats a number to three significant digits, or with all of its whole part,
+// as in "0.0123" and "1,234".
 std::string Figure(double value);
-// "0.85 ms", "12.3 ms" or "1.5 s".
+// Formats a duration, as in "0.85 ms", "12.3 ms" and "1.5 s".
 std::string Time(Seconds time);
 
 }  // namespace isosign::load

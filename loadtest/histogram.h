@@ -1,4 +1,4 @@
-// Percentiles of any number of durations, in a few kilobytes.
+// Computes percentiles of any number of durations, in a few kilobytes.
 
 #ifndef ISOSIGN_LOADTEST_HISTOGRAM_H_
 #define ISOSIGN_LOADTEST_HISTOGRAM_H_
@@ -10,18 +10,20 @@
 
 namespace isosign::load {
 
-// Each bucket ends 1% above the one before and stands for its middle, so a
-// percentile is within 0.5% of a value that was added, from 1 µs up.
+// A histogram of durations with logarithmic buckets. Each bucket ends 1% above
+// the one before and stands for its middle, so a percentile is within 0.5% of a
+// value that was added, from 1 µs up.
 class Histogram {
  public:
   void Add(Seconds value);
 
   uint64_t count() const { return count_; }
-  // These are exact, and all four are 0 while it is empty.
+  // The minimum, maximum and mean are exact. They and the percentiles are 0
+  // while the histogram is empty.
   Seconds min() const { return min_; }
   Seconds max() const { return max_; }
   Seconds mean() const { return count_ == 0 ? sum_ : sum_ / count_; }
-  // The least value that `percent` of the values do not exceed.
+  // Returns the smallest value that `percent` of the values do not exceed.
   Seconds Percentile(double percent) const;
 
  private:

@@ -17,7 +17,8 @@ constexpr double kBusyThread = 0.8;
 // Sending late matters once it is long, and a real part of the latency.
 constexpr Seconds kLongLag{0.01};
 constexpr double kLagShare = 0.25;
-// The part of a shared machine that the harness may take unremarked.
+// The share of a machine that the harness may take from a local server without
+// a warning.
 constexpr double kMachineShare = 0.25;
 
 bool IsLoopback(const std::string& address) {
@@ -138,7 +139,7 @@ std::optional<std::string> HarnessLimit(const Level& level,
     return absl::StrCat("it sent 1% of the calls at least ", Time(lag),
                         " late, which their latency includes");
   }
-  // Over less than this, starting the level is most of the CPU time.
+  // In a very short level, most of the CPU time goes on starting it.
   if (level.elapsed < kShortestInterval) return std::nullopt;
   const double busiest = level.PerSecond(level.busiest_thread_cpu.count());
   if (busiest > kBusyThread) {

@@ -1,4 +1,6 @@
-// What was measured at one level of load. A sweep has several levels.
+// Records the measurements of one level, which is a timed period of constant
+// load. A plain run has one level, and a sweep has several. The reports, and
+// their JSON fields, call the levels of a sweep its "steps".
 
 #ifndef ISOSIGN_LOADTEST_LEVEL_H_
 #define ISOSIGN_LOADTEST_LEVEL_H_
@@ -19,15 +21,18 @@
 
 namespace isosign::load {
 
+// The counts and latencies of a set of calls.
 struct Tally {
   uint64_t ok = 0;
   uint64_t failed = 0;
-  // Of the calls that were answered or timed out. A quick refusal would flatter
-  // the server, and leaving out a timeout would hide a stall.
+  // The latencies of the calls that were answered or timed out. Including quick
+  // refusals would make the server look faster, and leaving out a timeout would
+  // hide a stall.
   Histogram latency;
 };
 
-// Failures are grouped by status code, since their texts are without number.
+// The failures of one kind: their number, and the text of the first. They are
+// grouped by status code, since there is no limit to the number of texts.
 struct Failures {
   void Add(uint64_t more, const std::string& text) {
     if (count == 0) example = text;
@@ -42,6 +47,7 @@ struct Failures {
 inline constexpr char kWrongAnswer[] = "WRONG_ANSWER";
 inline constexpr char kNotSent[] = "NOT_SENT";
 
+// The numbers of answers that have been checked.
 struct Checked {
   uint64_t signatures = 0;
   uint64_t proofs = 0;
@@ -49,34 +55,37 @@ struct Checked {
   uint64_t verdicts_meant_to_fail = 0;
 };
 
+// The measurements of one level.
 struct Level {
-  // `rate` is the open loop's, and none in a closed loop.
+  // `rate` is the calls a second of an open loop, and unset for a closed loop.
   Level(std::optional<double> rate, Seconds duration, Clock::time_point start);
 
+  // Counts a call that has ended.
   void Record(const Call& call);
+  // Counts as failed the calls that were due and could not be sent.
   void RecordUnsent(uint64_t count, Clock::time_point due, const char* why);
-  // For a call that was recorded as ok, until a check found it wrong.
+  // Changes a call that was counted as ok to a wrong answer.
   void MarkWrong(const Call& call, const std::string& why);
 
   uint64_t FailuresOf(const std::string& kind) const;
   double ok_per_second() const { return PerSecond(total.ok); }
   double PerSecond(double amount) const;
-  // For an element of `timeline`.
+  // Returns the time from the start to an element of `timeline`.
   Seconds StartOf(const Tally& tally) const {
     return (&tally - timeline.data()) * interval;
   }
 
   std::optional<double> rate;
   Clock::time_point start;
-  // From the start to the last answer, or to the end of the duration if that
-  // is later. Every call that is counted lies wholly inside.
+  // The time from the start to the last answer, or to the end of the duration
+  // if that is later. Every call that is counted lies wholly inside.
   Seconds elapsed{0};
 
   Tally total;
-  // By operation and algorithm.
+  // The same calls, by operation and algorithm.
   std::map<std::pair<Op, std::string>, Tally> by_operation;
-  // A call is counted in the interval where it ended, and timed in the one
-  // where it was due.
+  // The same calls, by intervals of time. A call is counted in the interval
+  // where it ended, and timed in the one where it was due.
   Seconds interval;
   std::vector<Tally> timeline;
 
@@ -86,13 +95,13 @@ struct Level {
   // With --retry: the calls that were made again, and how often in all.
   uint64_t retried = 0;
   uint64_t retries = 0;
-  // Cancelled by an interrupt, and so neither ok nor failed.
+  // The calls that an interrupt cancelled, which are neither ok nor failed.
   uint64_t abandoned = 0;
   Checked checked;
   // Why some answers could not be checked.
   absl::Status check_error;
 
-  // The harness's own part.
+  // How late the harness sent its calls, and the CPU time that it used.
   Histogram send_lag;
   Seconds cpu{0};
   Seconds busiest_thread_cpu{0};
@@ -105,11 +114,12 @@ struct Level {
   Tally& OperationOf(const Call& call);
 };
 
-// Why the level misses the thresholds or cannot be trusted. Empty if it passes.
+// Returns the reasons why the level misses the thresholds or cannot be trusted.
+// There are none if it passes.
 std::vector<std::string> Problems(const Level& level, const Options& options);
 
-// How the harness itself held the level back, if it did. `cpus` are those that
-// it may use.
+// Says how the harness itself was the bottleneck, if it was. `cpus` is the
+// number of CPUs that it may use.
 std::optional<std::string> HarnessLimit(const Level& level,
                                         const Options& options, int cpus);
 

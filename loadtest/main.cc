@@ -1,4 +1,4 @@
-// isosign-load: its flags, its signals and its exit code.
+// The entry point of isosign-load: its flags, its signals and its exit code.
 
 #include <algorithm>
 #include <csignal>
@@ -37,7 +37,8 @@ constexpr char kFooter[] = R"(Examples:
 Exit status: 0 passed; 1 a wrong answer, a failed call or a missed threshold;
 2 nothing was measured; 130 interrupted, with the reports written.)";
 
-// CLI::Range lets NaN through, and prints its bounds with six decimals.
+// Checks that a flag is a number within a range. CLI::Range lets NaN through,
+// and prints its bounds with six decimals.
 CLI::Validator Between(double min, double max) {
   return {
       [=](const std::string& text) {
@@ -65,7 +66,8 @@ class CommandLine {
 
   CLI::App& app() { return app_; }
 
-  // After parsing: fills in the defaults that depend on other flags.
+  // Returns the parsed options. It checks the flags against each other, and
+  // fills in the defaults that depend on other flags.
   absl::StatusOr<Options> Finish() {
     if (options_.keys.empty() && options_.signed_files.empty()) {
       return Bad("--key", " is required, unless --signed-files is given");
@@ -113,7 +115,8 @@ class CommandLine {
 
   bool Given(const char* flag) const { return app_.count(flag) > 0; }
 
-  // A long run must not end in a report that cannot be written.
+  // Checks the paths first, so that a long run cannot end in a report that
+  // cannot be written.
   absl::Status CheckReportPaths() const {
     const auto resolved = [](const std::string& path) {
       std::error_code ignored;

@@ -1,4 +1,5 @@
-// What a run is asked to do. docs/guides/load-testing.md describes each flag.
+// Defines the options of a run. docs/guides/load-testing.md describes each
+// flag.
 
 #ifndef ISOSIGN_LOADTEST_OPTIONS_H_
 #define ISOSIGN_LOADTEST_OPTIONS_H_
@@ -19,15 +20,16 @@ using Seconds = std::chrono::duration<double>;
 
 enum class Op { kSign, kVerify, kConfirm, kDisavow };
 
-// "sign", "verify", "confirm" or "disavow".
+// Returns "sign", "verify", "confirm" or "disavow".
 const char* OpName(Op op);
 
+// One operation of a mix, and how often it is made relative to the others.
 struct Share {
   Op op;
   int weight;
 };
 
-// Each term is an operation's name, or NAME=WEIGHT.
+// Parses --op. Each term is an operation's name, or NAME=WEIGHT.
 absl::StatusOr<std::vector<Share>> ParseMix(
     const std::vector<std::string>& terms);
 
@@ -37,8 +39,10 @@ inline constexpr size_t kMinMessageSize = 16;
 struct Options {
   ClientOptions client;
   int connections = 1;
-  // For the timed calls. Those before and after the run are always retried.
+  // Whether timed calls are retried. Those before and after the run are always
+  // retried.
   bool retry = false;
+  // The address of the server's metrics, or empty.
   std::string metrics;
 
   std::vector<std::string> keys;
@@ -50,7 +54,7 @@ struct Options {
   std::string context;
   double invalid_share = 0.1;
 
-  // Calls a second in an open loop. Without it the loop is closed.
+  // The calls a second of an open loop. Without it the loop is closed.
   std::optional<double> rate;
   bool poisson = false;
   size_t max_in_flight = 10000;

@@ -26,7 +26,8 @@ constexpr uint64_t kCallsForP99 = 100;
 constexpr double kMinCallsPerLevel = 4;
 constexpr Seconds kLogInterval{5};
 
-// One line that is redrawn on a terminal, or a line now and then in a log.
+// Shows progress: one line that is redrawn on a terminal, or a line every few
+// seconds in a log.
 class LiveProgress {
  public:
   LiveProgress(const Options& options, std::string activity, Seconds duration)
@@ -61,6 +62,7 @@ absl::StatusOr<Metrics> ReadMetricsIfAsked(const Options& options) {
       "not read, because --metrics was not given");
 }
 
+// Runs the warm-up and the levels.
 class Runner {
  public:
   Runner(const Options& options, Transport& transport, Workload& workload,
@@ -113,7 +115,7 @@ class Runner {
         {.rate = rate, .duration = options_.duration, .checker = &checker},
         rate ? absl::StrCat("At ", Figure(*rate), "/s") : "Running")};
     level.cut_short = stop_.stop_requested();
-    // Before the checks, which may ask the server for a proof.
+    // Read the metrics before the checks, which may ask the server for a proof.
     level.server = FiguresSince(before);
 
     programs::Progress progress;
@@ -139,7 +141,8 @@ class Runner {
   Driver driver_;
 };
 
-// Returns the level whose limits matter most: the one that stopped the search.
+// Sets a sweep's best rate and main level. Returns the level whose limits
+// matter most, which is the one that stopped the search.
 const CheckedLevel& ConcludeSweep(Outcome& outcome) {
   const CheckedLevel* lowest_failed = nullptr;
   for (const CheckedLevel& level : outcome.levels) {
@@ -163,6 +166,7 @@ const CheckedLevel& ConcludeSweep(Outcome& outcome) {
   return lowest_failed != nullptr ? *lowest_failed : outcome.main();
 }
 
+// Adds the problems and warnings of the whole run.
 void Conclude(Outcome& outcome) {
   const Options& options = outcome.options;
   const CheckedLevel& limiting =

@@ -1,4 +1,4 @@
-// A whole run: the set-up, the warm-up, each level and its checks.
+// Carries out a whole run: the set-up, the warm-up, each level and its checks.
 
 #ifndef ISOSIGN_LOADTEST_RUN_H_
 #define ISOSIGN_LOADTEST_RUN_H_
@@ -17,30 +17,34 @@
 
 namespace isosign::load {
 
+// A level whose answers and thresholds have been checked.
 struct CheckedLevel : Level {
   bool passed() const { return problems.empty() && !cut_short; }
 
+  // The results of Problems and HarnessLimit.
   std::vector<std::string> problems;
   std::optional<std::string> harness_limit;
+  // Whether an interrupt ended the level early.
   bool cut_short = false;
 };
 
 enum class Result { kPassed, kFailed, kInterrupted };
 
+// Everything that the reports say about a run.
 struct Outcome {
   struct Key {
     PublicKey key;
     const AlgorithmInfo* algorithm;
   };
 
-  // The level that the report leads with: in a sweep, the fastest that passed,
-  // or else the last.
+  // Returns the level that the report leads with. In a sweep, that is the
+  // fastest that passed, or else the last.
   const CheckedLevel& main() const { return levels[main_level]; }
 
   Options options;
   absl::Time started;
   std::vector<Key> keys;
-  // In the order in which they ran. Never empty.
+  // The levels in the order in which they ran. There is at least one.
   std::vector<CheckedLevel> levels;
   size_t main_level = 0;
   // The highest rate of a sweep that stayed within the limits.
@@ -52,8 +56,8 @@ struct Outcome {
   std::vector<std::string> warnings;
 };
 
-// An error means that no load was sent. After `stop`, the outcome has whatever
-// was measured until then.
+// Runs the load test. An error means that no load was sent. After `stop`, the
+// outcome has whatever was measured until then.
 absl::StatusOr<Outcome> Run(const Options& options, std::stop_token stop);
 
 }  // namespace isosign::load

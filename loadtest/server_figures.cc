@@ -38,7 +38,7 @@ std::string LabelOf(const std::string& series, const std::string& label) {
   return series.substr(start, series.find('"', start) - start);
 }
 
-// How much each counter grew, summed over its labels.
+// Tells how much each counter grew, summed over its labels.
 class Growth {
  public:
   Growth(const Metrics& before, const Metrics& after) : change_(after) {
@@ -112,7 +112,7 @@ absl::StatusOr<Metrics> ReadMetrics(const std::string& address) {
   std::string page;
   curl_easy_setopt(curl.get(), CURLOPT_URL, url.c_str());
   curl_easy_setopt(curl.get(), CURLOPT_PROTOCOLS_STR, "http,https");
-  // As for the calls, no variable may send this anywhere else.
+  // Ignore the proxy variables, as the calls to the server do.
   curl_easy_setopt(curl.get(), CURLOPT_PROXY, "");
   curl_easy_setopt(curl.get(), CURLOPT_FAILONERROR, 1L);
   curl_easy_setopt(curl.get(), CURLOPT_NOSIGNAL, 1L);

@@ -1,5 +1,5 @@
-// What the server's own metrics say of a level: the difference between a
-// reading before it and one after.
+// Reads the server's Prometheus metrics. A level's figures are the difference
+// between a reading before it and one after.
 
 #ifndef ISOSIGN_LOADTEST_SERVER_FIGURES_H_
 #define ISOSIGN_LOADTEST_SERVER_FIGURES_H_
@@ -12,19 +12,24 @@
 
 namespace isosign::load {
 
-// Each series of one reading, such as `isosign_batch_rounds_bucket{le="8"}`.
+// One reading: the value of each series, by a name such as
+// `isosign_batch_rounds_bucket{le="8"}`.
 using Metrics = std::map<std::string, double>;
 
-// Prometheus's text format. It is an error if none of the series is isosignd's.
+// Parses Prometheus's text format. It is an error if none of the series is
+// isosignd's.
 absl::StatusOr<Metrics> ParseMetrics(const std::string& text);
 
-// `address` is HOST:PORT or a whole URL.
+// Fetches and parses the metrics. `address` is HOST:PORT or a whole URL.
 absl::StatusOr<Metrics> ReadMetrics(const std::string& address);
 
+// The values that a Prometheus histogram gained between two readings.
 struct Distribution {
   struct Bucket {
-    double up_to;  // The last is infinite.
-    double count;  // Of the values above the bucket before.
+    // The upper bound, which is infinite for the last bucket.
+    double up_to;
+    // The number of values in this bucket alone, which is not cumulative.
+    double count;
   };
 
   double mean() const { return count > 0 ? sum / count : 0; }
@@ -34,8 +39,10 @@ struct Distribution {
   double sum = 0;
 };
 
+// What the server did during one level.
 struct ServerFigures {
-  // An error if a counter fell, which means that the server restarted.
+  // Subtracts two readings. Fails if a counter fell, which means that the
+  // server restarted.
   static absl::StatusOr<ServerFigures> Between(const Metrics& before,
                                                const Metrics& after);
 

@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The path of each FILE that has a FILE.sig in `folder`.
+// Returns the path of each FILE that has a FILE.sig in `folder`.
 absl::StatusOr<std::set<fs::path>> ListSignedFiles(const std::string& folder) {
   std::set<fs::path> files;
   std::error_code error;

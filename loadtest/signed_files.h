@@ -1,5 +1,5 @@
-// Signatures that others made, which a run asks the server to verify under the
-// public keys that come with them.
+// Reads signatures that were made elsewhere. A run asks the server to verify
+// them under the public keys that come with them.
 
 #ifndef ISOSIGN_LOADTEST_SIGNED_FILES_H_
 #define ISOSIGN_LOADTEST_SIGNED_FILES_H_
@@ -13,9 +13,9 @@
 
 namespace isosign::load {
 
-// A target for each FILE.sig in --signed-files, in the order of their names.
-// FILE is the message, and FILE.pub the public key. Each signature is verified
-// here first, so that the server is not blamed for a wrong file.
+// Returns a target for each FILE.sig in --signed-files, in the order of their
+// names. FILE is the message, and FILE.pub the public key. Each signature is
+// verified here first, so that the server is not blamed for a wrong file.
 absl::StatusOr<std::vector<Target>> ReadSignedFiles(const Options& options,
                                                     batch::Engine& engine);
 

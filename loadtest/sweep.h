@@ -1,4 +1,4 @@
-// The search for the highest rate that stays within the limits.
+// Searches for the highest rate that stays within the limits.
 
 #ifndef ISOSIGN_LOADTEST_SWEEP_H_
 #define ISOSIGN_LOADTEST_SWEEP_H_
@@ -11,12 +11,14 @@ namespace isosign::load {
 // bisects until the two rates are within 10%.
 class RateSearch {
  public:
-  // After the first, no rate outside [lowest, highest] is tried.
+  // Starts at the rate `first`. After that, no rate outside [lowest, highest]
+  // is tried.
   RateSearch(double first, double lowest, double highest)
       : next_(first), lowest_(lowest), highest_(highest) {}
 
-  // The rate to try. None when the search is over.
+  // Returns the rate to try, or nothing when the search is over.
   std::optional<double> next() const { return next_; }
+  // Takes the result at that rate, and chooses the next.
   void Record(bool passed);
 
  private:

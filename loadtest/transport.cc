@@ -16,7 +16,7 @@ namespace {
 
 using Stub = v1::SignerService::Stub;
 
-// A SignRequest or a VerifyRequest.
+// Makes the common part of a SignRequest or a VerifyRequest.
 template <class Request>
 Request RequestFor(const Target& target, const Statement& statement) {
   Request request;
@@ -52,7 +52,8 @@ class Exchange {
         client_(client) {}
   virtual ~Exchange() = default;
 
-  // Takes the result of the pending operation. True when the call is over.
+  // Takes the result of the pending operation. Returns true if the call is
+  // over.
   virtual bool Advance(bool ok) = 0;
 
   Call Take() {
@@ -116,8 +117,9 @@ class UnaryExchange final : public Exchange {
   Reply reply_;
 };
 
-// The four moves. The proof is only collected here: checking it can cost as
-// much as making it, and would take that time from the server.
+// Exchanges the four moves of a proof. The proof is only collected here:
+// checking it can cost as much as making it, and would take that time from the
+// server.
 template <class Request, class Reply>
 class ProofExchange final : public Exchange {
  public:

@@ -1,4 +1,4 @@
-// Calls to the server, any number at once, with no thread for each.
+// Makes calls to the server, any number at once, with no thread for each.
 
 #ifndef ISOSIGN_LOADTEST_TRANSPORT_H_
 #define ISOSIGN_LOADTEST_TRANSPORT_H_
@@ -20,9 +20,10 @@ class Client;
 
 namespace isosign::load {
 
+// The harness's connections, and the gRPC completion queue of its timed calls.
 class Transport {
  public:
-  // `stop` cancels the blocking calls.
+  // Makes a transport. `stop` cancels the blocking calls.
   static absl::StatusOr<Transport> Create(const Options& options,
                                           std::stop_token stop);
   Transport(Transport&&) noexcept;
@@ -36,11 +37,11 @@ class Transport {
                              const Statement& statement) const;
   const Client& client() const;
 
-  // Starts `call` on the next connection. Safe on any thread.
+  // Starts `call` on the next connection. Any thread may call this.
   void Send(Call call, const Statement& statement, std::stop_token cancel);
   // Waits for a call to end. Gives nothing once Close has been called.
   std::optional<Call> Receive();
-  // Only when every call has been received.
+  // Shuts down the queue. Every call must have been received first.
   void Close();
 
  private:

@@ -16,8 +16,8 @@ namespace {
 constexpr size_t kMaxMibInFlight = 512;
 constexpr size_t kRunIdSize = kMinMessageSize - sizeof(uint64_t);
 // An undeniable key signs these few messages again and again, so that its
-// answers can be compared with each other. It is prime, so that a message does
-// not always fall in the same place of a batch.
+// answers can be compared with each other. The number is prime, so that a
+// message does not always fall in the same place of a batch.
 constexpr uint64_t kRepeatedMessages = 31;
 
 bool CanDo(const Target& target, Op op) {
@@ -141,7 +141,7 @@ uint64_t Workload::ChooseMessage(Op op, const Target& target,
     case Op::kSign:
       return target.undeniable() ? turn % kRepeatedMessages : turn;
     case Op::kVerify: {
-      // The false ones are evenly spaced, and start with the first.
+      // The invalid signatures are evenly spaced, and start with the first.
       const double share = options_.invalid_share;
       return std::ceil((turn + 1) * share) > std::ceil(turn * share) ? turn + 1
                                                                      : 0;
@@ -156,7 +156,7 @@ uint64_t Workload::ChooseMessage(Op op, const Target& target,
 
 Statement Workload::StatementOf(const Target& target, uint64_t message) const {
   if (target.supplied && message == 0) return target.supplied->statement;
-  // Only a digest travels, so a longer message would load nothing but us.
+  // If only a digest is sent, a longer message would load only the harness.
   Bytes bytes = run_id_;
   bytes.resize(target.algorithm().digest ? kMinMessageSize
                                          : options_.message_size);

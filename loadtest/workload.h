@@ -1,4 +1,4 @@
-// The sequence of calls that a run makes.
+// Generates the sequence of calls that a run makes.
 
 #ifndef ISOSIGN_LOADTEST_WORKLOAD_H_
 #define ISOSIGN_LOADTEST_WORKLOAD_H_
@@ -18,12 +18,12 @@
 
 namespace isosign::load {
 
-// Takes turns in proportion to the weights, as evenly as can be: each round of
-// their sum has the exact mix, however short the run.
+// Chooses operations by smooth weighted round robin. Each cycle, whose length
+// is the sum of the weights, has the exact mix, so even a short run does.
 class WeightedRoundRobin {
  public:
   explicit WeightedRoundRobin(std::vector<Share> mix);
-  // An index into the mix.
+  // Returns the index in the mix of the next operation.
   size_t Next();
 
  private:
@@ -31,6 +31,7 @@ class WeightedRoundRobin {
   std::vector<int64_t> credit_;
 };
 
+// Decides the operation, the key and the message of each call.
 class Workload {
  public:
   explicit Workload(const Options& options);
@@ -39,16 +40,18 @@ class Workload {
   // operation goes to the keys that can do it, and each must have one.
   absl::Status Prepare(const Transport& transport, batch::Engine& engine);
 
-  // For one thread at a time.
+  // Returns the next call. Only one thread at a time may call this.
   Call Next(Clock::time_point due);
 
-  // These two are safe on any thread.
+  // Returns the statement of a numbered message. Any thread may call this.
   Statement StatementOf(const Target& target, uint64_t message) const;
-  // Makes the verifier's side of a proof, then starts the call.
+  // Makes the verifier's side of the proof, if there is one, and then starts
+  // the call. Any thread may call this.
   void Send(Transport& transport, Call call, std::stop_token cancel) const;
 
   const std::deque<Target>& targets() const { return targets_; }
-  // How many requests may be in flight, for the memory that they hold.
+  // Returns how many requests may be in flight, given the memory that each
+  // holds.
   size_t calls_that_fit() const;
 
  private:

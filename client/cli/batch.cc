@@ -21,7 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Files are read, sent and written in groups, to bound the memory.
-constexpr size_t kFilesInGroup = 100;
+constexpr size_t kMaxFilesInGroup = 100;
 
 using Outcomes = std::vector<absl::StatusOr<Report>>;
 
@@ -50,7 +50,7 @@ fs::path Resolved(const std::string& path) {
   return error ? fs::path(path) : resolved;
 }
 
-// No signature may take the place of an input, or of another signature.
+// Checks that no signature would overwrite an input or another signature.
 absl::Status CheckFiles(const BatchFilesOptions& options) {
   std::error_code ignored;
   if (!options.signature_folder.empty() &&
@@ -80,6 +80,8 @@ absl::Status CheckFiles(const BatchFilesOptions& options) {
   return absl::OkStatus();
 }
 
+// Signing and Verifying are the two kinds of work for ProcessFiles. Begin makes
+// one file's request, and End makes its report from the reply.
 struct Signing {
   using Request = v1::SignRequest;
   static constexpr auto kSend = isosign::BatchSign;
@@ -124,9 +126,10 @@ struct Verifying {
   std::map<std::string, FormFaults> faults;  // By file.
 };
 
+// Sends the files to the server in groups, and returns the outcome of each.
 template <class Work>
-Outcomes DoEach(const BatchFilesOptions& options, const Client& client,
-                const AlgorithmInfo& algorithm) {
+Outcomes ProcessFiles(const BatchFilesOptions& options, const Client& client,
+                      const AlgorithmInfo& algorithm) {
   Outcomes outcomes(options.files.size());
   programs::Progress progress;
   for (size_t next = 0; next < outcomes.size();) {
@@ -134,7 +137,7 @@ Outcomes DoEach(const BatchFilesOptions& options, const Client& client,
     std::vector<typename Work::Request> requests;
     std::vector<size_t> indices;
     for (size_t size = 0; next < outcomes.size() && size < kMaxBatchBytes &&
-                          requests.size() < kFilesInGroup;
+                          requests.size() < kMaxFilesInGroup;
          ++next) {
       auto request = work.Begin(OptionsForFile(options, next), algorithm);
       if (!request.ok()) {
@@ -165,12 +168,13 @@ Outcomes DoEach(const BatchFilesOptions& options, const Client& client,
 }
 
 struct Tally {
-  size_t held = 0;
+  size_t succeeded = 0;
   size_t invalid = 0;
   size_t failed = 0;
 };
 
-// Everything but the heading, whose line is left empty.
+// Counts the outcomes in `tally`, and returns their report. Its first line is
+// left empty for the heading.
 Report ListOutcomes(const BatchFilesOptions& options, const Outcomes& outcomes,
                     Tally& tally) {
   Report report{.lines = {""}};
@@ -185,7 +189,7 @@ Report ListOutcomes(const BatchFilesOptions& options, const Outcomes& outcomes,
       results.emplace_back(ErrorJson(outcome.status()))["file"] = file;
       continue;
     }
-    ++(outcome->holds ? tally.held : tally.invalid);
+    ++(outcome->holds ? tally.succeeded : tally.invalid);
     report.lines.push_back(absl::StrCat(file, ": ", outcome->lines.front()));
     report.lines.insert(report.lines.end(), outcome->lines.begin() + 1,
                         outcome->lines.end());
@@ -199,7 +203,8 @@ Report ListOutcomes(const BatchFilesOptions& options, const Outcomes& outcomes,
   return report;
 }
 
-// What would fail every item alike is said once.
+// Returns the key's algorithm, after the checks that would fail for every file
+// alike, so that such an error is reported once.
 absl::StatusOr<AlgorithmInfo> Prepare(const BatchFilesOptions& options,
                                       const Client& client) {
   ISOSIGN_RETURN_IF_ERROR(CheckFiles(options));
@@ -218,10 +223,10 @@ absl::StatusOr<Report> SignFiles(const GlobalOptions& global,
   ISOSIGN_ASSIGN_OR_RETURN(const auto algorithm, Prepare(options, *client));
   Tally tally;
   Report report = ListOutcomes(
-      options, DoEach<Signing>(options, *client, algorithm), tally);
+      options, ProcessFiles<Signing>(options, *client, algorithm), tally);
   report.lines.front() =
-      absl::StrCat(tally.held, " signed, ", tally.failed, " failed");
-  report.json["signed"] = tally.held;
+      absl::StrCat(tally.succeeded, " signed, ", tally.failed, " failed");
+  report.json["signed"] = tally.succeeded;
   return About(algorithm, std::move(report));
 }
 
@@ -232,10 +237,11 @@ absl::StatusOr<Report> VerifyFiles(const GlobalOptions& global,
   ISOSIGN_RETURN_IF_ERROR(CheckKind(algorithm, Kind::kSignature));
   Tally tally;
   Report report = ListOutcomes(
-      options, DoEach<Verifying>(options, *client, algorithm), tally);
-  report.lines.front() = absl::StrCat(tally.held, " valid, ", tally.invalid,
-                                      " invalid, ", tally.failed, " failed");
-  report.json["valid"] = tally.held;
+      options, ProcessFiles<Verifying>(options, *client, algorithm), tally);
+  report.lines.front() =
+      absl::StrCat(tally.succeeded, " valid, ", tally.invalid, " invalid, ",
+                   tally.failed, " failed");
+  report.json["valid"] = tally.succeeded;
   report.json["invalid"] = tally.invalid;
   return About(algorithm, std::move(report));
 }

@@ -19,7 +19,7 @@
 namespace isosign::cli {
 namespace {
 
-// RFC 3339, to the second.
+// Formats a time as in RFC 3339, to the second.
 std::string TimeText(google::protobuf::Timestamp time) {
   time.clear_nanos();
   return google::protobuf::util::TimeUtil::ToString(time);
@@ -97,7 +97,8 @@ absl::StatusOr<Report> ChangeVersion(
                   (*client.*change)(options.key_name, options.version, {}));
 }
 
-// One page if the flags ask for that, and otherwise all as if they were one.
+// Fetches one page if the options ask for that, and otherwise all the keys as
+// one page.
 absl::StatusOr<v1::ListKeysResponse> FetchKeys(const GlobalOptions& global,
                                                const ListKeysOptions& options) {
   ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(global.client));
@@ -113,7 +114,7 @@ absl::StatusOr<v1::ListKeysResponse> FetchKeys(const GlobalOptions& global,
   return all;
 }
 
-// What someone who relies on the file should know.
+// Returns warnings about versions that are out of use, for an exported key.
 std::vector<std::string> WarningsAbout(const v1::GetPublicKeyResponse& reply) {
   const auto& omitted = reply.omitted_versions();
   if (!omitted.empty()) {
@@ -130,7 +131,8 @@ std::vector<std::string> WarningsAbout(const v1::GetPublicKeyResponse& reply) {
                        "), but still verifies offline against this file")};
 }
 
-// A standard key is taken apart without its algorithm, which OpenSSL may lack.
+// Returns the key without its header. A standard key is parsed without its
+// algorithm, which OpenSSL may lack.
 absl::StatusOr<Bytes> BareKeyOf(ByteView encoded) {
   if (std::optional<Bytes> bare = BareKeyOfDer(encoded))
     return *std::move(bare);

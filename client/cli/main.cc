@@ -1,5 +1,5 @@
-// The command line of `isosign`. CLI11 is slow to compile, so only this file
-// sees it.
+// Parses the command line of `isosign`, and binds each flag to an option of its
+// command. CLI11 is slow to compile, so only this file includes it.
 
 #include <grpc/support/log.h>
 #include <unistd.h>
@@ -34,9 +34,9 @@
 namespace isosign::cli {
 namespace {
 
-constexpr int kMostWorkers = 1024;
+constexpr int kMaxWorkers = 1024;
 
-// Someone who waits at a terminal is told why, once.
+// Says why a call is being retried. It does so once, and only on a terminal.
 void ShowRetry(const absl::Status& status) {
   static bool shown = isatty(STDERR_FILENO) == 0;
   if (std::exchange(shown, true)) return;
@@ -44,7 +44,8 @@ void ShowRetry(const absl::Status& status) {
       stderr, absl::StrCat("isosign: trying again: ", status.message()));
 }
 
-// An unset shell variable must not pass for an option that was left out.
+// Refuses an empty value, so that an unset shell variable is not mistaken for
+// an option that was left out.
 std::string RefuseEmpty(const std::string& value) {
   return value.empty() ? "cannot be empty" : "";
 }
@@ -54,7 +55,8 @@ CLI::Option* AddText(CLI::App& app, const char* name, std::string& value,
   return app.add_option(name, value, help)->type_name(type)->check(RefuseEmpty);
 }
 
-// The arguments in the order that CLI11 wants. It would take the word after
+// Returns the arguments in reverse, as CLI11 wants them. CLI11 would take the
+// word after
 // `--context=` for the value, so that becomes two words, the second empty.
 std::vector<std::string> ReversedWords(const std::vector<std::string>& argv) {
   std::vector<std::string> words;
@@ -335,7 +337,7 @@ class CommandLine {
     AddText(app_, "--backend", global_.backend, "NAME",
             "For local work: auto, portable, mulx, ifma or arm64");
     app_.add_option("--workers", global_.workers, "Threads for local work")
-        ->check(CLI::Range(1, kMostWorkers).description(""))
+        ->check(CLI::Range(1, kMaxWorkers).description(""))
         ->type_name("N");
   }
 

@@ -65,7 +65,7 @@ Report AboutUnknown(const std::string& algorithm_name, Report report) {
 
 int Print(const Report& report, bool json, programs::Console console) {
   const bool failed = !report.failure.ok();
-  // After a failure there is no data to spoil, and the cause must be told.
+  // After a failure there is no data to corrupt, so the error can be printed.
   if (failed && console.results == nullptr) console = {stderr, stderr};
   FILE* results = console.results;
   if (json) {

@@ -1,4 +1,4 @@
-// What a command has to say, for people and as JSON, and its exit code.
+// Defines a command's result, and prints it as text or JSON.
 
 #ifndef ISOSIGN_CLIENT_CLI_REPORT_H_
 #define ISOSIGN_CLIENT_CLI_REPORT_H_
@@ -15,16 +15,19 @@ namespace isosign::cli {
 
 using programs::Json;
 
+// The result of a command, in both forms, with what decides its exit code.
 struct Report {
-  // Printed one a line, with control characters escaped.
+  // The text form. Control characters are escaped when it is printed.
   std::vector<std::string> lines;
   Json json;
-  // For standard error, where only the first kind follows the program's name.
+  // Warnings for standard error. The program's own are prefixed with its name,
+  // and the server's are not.
   std::vector<std::string> warnings;
   std::vector<std::string> server_warnings;
-  // False for "invalid", "not proved", "not serving" and "keys were skipped".
+  // Whether the answer is yes. It is false for "invalid", "not proved", "not
+  // serving" and "keys were skipped".
   bool holds = true;
-  // False if some item of a batch has no verdict.
+  // Whether every item of a batch has a verdict.
   bool complete = true;
   // If this is an error, it is printed in place of `lines` and `json`.
   absl::Status failure;
@@ -33,15 +36,15 @@ struct Report {
 // Names the algorithm and its status at the end of the first line and in the
 // JSON, and warns if it is broken.
 Report About(const AlgorithmInfo& algorithm, Report report);
-// The same for an algorithm whose status neither side knows.
+// Does the same for an algorithm whose status neither side knows.
 Report AboutUnknown(const std::string& algorithm_name, Report report);
 
 inline constexpr char kUnknownStatus[] = "unknown";
 
-// An object with the one field "error".
+// Returns an object whose one field, "error", describes `status`.
 Json ErrorJson(const absl::Status& status);
 
-// Prints, and returns the exit code.
+// Prints the report, and returns the exit code.
 int Print(const Report& report, bool json, programs::Console console);
 
 }  // namespace isosign::cli

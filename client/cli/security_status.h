@@ -1,4 +1,4 @@
-// The security status to show for an algorithm that the server names.
+// Chooses the security status to show for an algorithm that the server names.
 
 #ifndef ISOSIGN_CLIENT_CLI_SECURITY_STATUS_H_
 #define ISOSIGN_CLIENT_CLI_SECURITY_STATUS_H_

@@ -21,7 +21,8 @@ const char* EnabledText(const v1::Algorithm& algorithm) {
   return algorithm.excluded() ? "no new keys" : "yes";
 }
 
-// The first yes, or else the last answer within --wait.
+// Asks until the server is serving or --wait is over, and returns the last
+// answer.
 absl::StatusOr<bool> AwaitServing(const GlobalOptions& global,
                                   const HealthOptions& options) {
   constexpr std::chrono::milliseconds kPause{100};

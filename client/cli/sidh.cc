@@ -38,7 +38,7 @@ const char* Form(const SidhOptions& options) {
                               : "plain";
 }
 
-// Such as "bob's p751 hybrid public key".
+// Returns a name for messages, such as "bob's p751 hybrid public key".
 std::string Name(const SidhOptions& options, const std::string& side,
                  const char* what) {
   std::string name = absl::StrCat(side, "'s ", options.prime, " ");
@@ -51,7 +51,8 @@ std::string PeerKeyName(const SidhOptions& options) {
   return Name(options, options.side == "alice" ? "bob" : "alice", "public key");
 }
 
-// `found` comes from a read that stops one byte after `size`.
+// Describes a file of the wrong size. `found` comes from a read that stops one
+// byte after `size`.
 std::string WrongSize(const std::string& name, size_t size, size_t found) {
   return absl::StrCat(name, " has ", size, " raw bytes, but this has ",
                       found > size ? "more" : absl::StrCat(found));
@@ -79,27 +80,28 @@ absl::StatusOr<T> Compute(const GlobalOptions& global, batch::Task<T> task) {
   return batch::Engine(engine_options).Run(std::move(task));
 }
 
-Report Say(const SidhOptions& options, const std::string& line) {
+Report BasicReport(const SidhOptions& options, const std::string& line) {
   return About(Sidh::info(), {.lines = {line},
                               .json = Json::object({{"prime", options.prime},
                                                     {"side", options.side},
                                                     {"form", Form(options)}})});
 }
 
-Report Wrote(const SidhOptions& options, const char* what, size_t size) {
-  Report report =
-      Say(options,
-          absl::StrCat("Wrote ", Name(options, options.side, what), ", ", size,
-                       " bytes, to ", programs::OutputName(options.out)));
+Report WrittenReport(const SidhOptions& options, const char* what,
+                     size_t size) {
+  Report report = BasicReport(
+      options,
+      absl::StrCat("Wrote ", Name(options, options.side, what), ", ", size,
+                   " bytes, to ", programs::OutputName(options.out)));
   report.json["size"] = size;
   report.json["out"] = options.out;
   return report;
 }
 
-Report Judged(const SidhOptions& options, const Verdict& verdict) {
+Report ValidationReport(const SidhOptions& options, const Verdict& verdict) {
   Report report =
-      Say(options, absl::StrCat(verdict.valid() ? "VALID" : "INVALID", " as ",
-                                PeerKeyName(options)));
+      BasicReport(options, absl::StrCat(verdict.valid() ? "VALID" : "INVALID",
+                                        " as ", PeerKeyName(options)));
   report.holds = verdict.valid();
   report.json["verdict"] = verdict.valid() ? "valid" : "invalid";
   report.json["reason"] = verdict.reason();
@@ -111,7 +113,7 @@ Result SaveSecret(const SidhOptions& options, const char* what,
                   const Secret& secret, bool replace) {
   const bool existed = programs::WouldReplace(options.out);
   ISOSIGN_RETURN_IF_ERROR(programs::WriteSecret(options.out, secret, replace));
-  Report report = Wrote(options, what, secret.size());
+  Report report = WrittenReport(options, what, secret.size());
   if (existed) report.warnings.push_back("replaced the file " + options.out);
   return report;
 }
@@ -132,7 +134,7 @@ Result SidhPublic(const GlobalOptions& global, const SidhOptions& options) {
     ISOSIGN_ASSIGN_OR_RETURN(
         const Bytes key, Compute(global, party.PublicKey(std::move(secret))));
     ISOSIGN_RETURN_IF_ERROR(programs::WriteBinary(options.out, key));
-    return Wrote(options, "public key", key.size());
+    return WrittenReport(options, "public key", key.size());
   });
 }
 
@@ -142,12 +144,13 @@ Result SidhValidate(const GlobalOptions& global, const SidhOptions& options) {
     ISOSIGN_ASSIGN_OR_RETURN(Bytes peer,
                              programs::ReadFile(options.peer, size));
     if (peer.size() != size) {
-      return Judged(options, Verdict::Invalid(WrongSize(PeerKeyName(options),
-                                                        size, peer.size())));
+      return ValidationReport(
+          options,
+          Verdict::Invalid(WrongSize(PeerKeyName(options), size, peer.size())));
     }
     ISOSIGN_ASSIGN_OR_RETURN(const Verdict verdict,
                              Compute(global, party.Validate(std::move(peer))));
-    return Judged(options, verdict);
+    return ValidationReport(options, verdict);
   });
 }
 

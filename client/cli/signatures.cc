@@ -32,7 +32,8 @@ Scope ScopeOf(const std::string& key_name, uint32_t version) {
           version == 0 ? std::vector<uint32_t>() : std::vector{version}};
 }
 
-// `one` is null for all versions of `key`.
+// Returns the scope of version `one` of `key`, or of all its versions if `one`
+// is null.
 Scope ScopeOf(const SignatureOptions& options, const TrustedKey& key,
               const PublicKey* one) {
   const PublicKey& first = one != nullptr ? *one : key.versions().front().key;
@@ -47,9 +48,10 @@ Scope ScopeOf(const SignatureOptions& options, const TrustedKey& key,
   return scope;
 }
 
-// A report whose first line is like `VALID: key a, version 2, context "b"`.
-Report Headed(const std::string& word, const Scope& scope,
-              const SignatureOptions& options) {
+// Returns a report whose first line is like `VALID: key a, version 2, context
+// "b"`.
+Report ReportWithHeading(const std::string& word, const Scope& scope,
+                         const SignatureOptions& options) {
   const bool single = scope.versions.size() == 1;
   std::vector<std::string> parts;
   if (!scope.key_name.empty()) parts.push_back("key " + scope.key_name);
@@ -77,7 +79,7 @@ Report Headed(const std::string& word, const Scope& scope,
           .json = std::move(json)};
 }
 
-// The statement about the file, or about the digest that stands for it.
+// Returns the statement about the file, or about the digest that stands for it.
 absl::StatusOr<Statement> StatementOf(const SignatureOptions& options,
                                       const AlgorithmInfo& algorithm) {
   if (options.digest.empty())
@@ -88,7 +90,7 @@ absl::StatusOr<Statement> StatementOf(const SignatureOptions& options,
                                AsBytes(options.context));
 }
 
-// What every verdict is about.
+// The inputs of a verification or a proof, as read from the files.
 struct Evidence {
   Statement statement;
   Bytes signature;
@@ -111,7 +113,8 @@ Report VerdictReport(const SignatureOptions& options,
                      bool valid, const std::string& given_reason,
                      const FormFaults& faults) {
   const std::string reason = valid ? "" : faults.Explain(given_reason);
-  Report report = Headed(valid ? "VALID" : "INVALID", scope, options);
+  Report report =
+      ReportWithHeading(valid ? "VALID" : "INVALID", scope, options);
   report.holds = valid;
   report.json["verdict"] = valid ? "valid" : "invalid";
   report.json["reason"] = reason;
@@ -189,7 +192,7 @@ absl::StatusOr<Report> Prove(const GlobalOptions& global,
       const ProofResult result,
       RequestProof(*client, options.key_name, key, claim, proof_options));
 
-  Report report = Headed(
+  Report report = ReportWithHeading(
       absl::StrCat(result.holds ? "" : "NOT ",
                    kind == ProofKind::kConfirm ? "CONFIRMED" : "DISAVOWED"),
       ScopeOf(options, key, result.key), options);
@@ -200,7 +203,7 @@ absl::StatusOr<Report> Prove(const GlobalOptions& global,
       result.holds;
   report.json["outcome"] = OutcomeName(result.outcome);
   report.json["reason"] = result.reason;
-  // One signature in 256 ends so by right, and must still get its verdict.
+  // One genuine signature in 256 ends in a newline, so this is only a warning.
   const bool said_to_be_false = result.holds == (kind == ProofKind::kDisavow);
   if (said_to_be_false && options.format.encoding == "binary" &&
       evidence.signature.back() == '\n') {
@@ -285,8 +288,8 @@ absl::StatusOr<Report> SaveSignature(const SignatureOptions& options,
       const size_t size, WriteSignature(options.signature, options.format,
                                         algorithm, ToBytes(reply.signature())));
 
-  Report report =
-      Headed("Signed", ScopeOf(options.key_name, reply.key_version()), options);
+  Report report = ReportWithHeading(
+      "Signed", ScopeOf(options.key_name, reply.key_version()), options);
   report.lines.push_back(
       absl::StrCat("  wrote ", size, " bytes ",
                    options.format.encoding == "binary"

@@ -31,7 +31,7 @@ struct Answer {
   Bytes response;
 };
 
-// A fast wrong answer must not pass for speed.
+// Fails unless the verdict is valid, so that a wrong answer is never timed.
 Task<bool> ExpectValid(Task<Verdict> check) {
   const Verdict verdict = co_await std::move(check);
   if (verdict.valid()) co_return true;

@@ -13,14 +13,14 @@ namespace isosign::cli {
 namespace {
 
 // One job runs first, to learn its cost. Then come this many repeats of about
-// kRepeatSeconds each, unless kMostSeconds are spent sooner.
+// kRepeatSeconds each, unless kMaxSeconds are spent sooner.
 constexpr int kRepeats = 3;
 constexpr double kRepeatSeconds = 0.15;
-constexpr double kMostSeconds = 3;
-constexpr size_t kMostJobs = 512;
+constexpr double kMaxSeconds = 3;
+constexpr size_t kMaxJobs = 512;
 
 // A job cheaper than this may have a single round, and so fill the lanes only
-// in company.
+// when it runs with others.
 constexpr double kOneRoundSeconds = 0.05;
 constexpr size_t kLanes = 8;
 
@@ -55,10 +55,10 @@ double TimeX25519() {
 
 size_t Repeats::NextCount() const {
   if (done_ == 0) return 1;
-  if (done_ > kRepeats || spent_ >= kMostSeconds) return 0;
+  if (done_ > kRepeats || spent_ >= kMaxSeconds) return 0;
   if (best_ >= kOneRoundSeconds) return std::ceil(kRepeatSeconds / best_);
   return std::min<double>(std::ceil(kRepeatSeconds / best_ / kLanes) * kLanes,
-                          kMostJobs);
+                          kMaxJobs);
 }
 
 void Repeats::Record(size_t count, double seconds) {

@@ -1,4 +1,5 @@
-// CPU time of jobs on the engine, and of the yardstick X.
+// Measures the CPU time of jobs on the engine, and of an X25519 derivation to
+// compare them with.
 
 #ifndef ISOSIGN_CLIENT_CLI_STOPWATCH_H_
 #define ISOSIGN_CLIENT_CLI_STOPWATCH_H_
@@ -15,19 +16,20 @@
 
 namespace isosign::cli {
 
-// Summed over the process's threads.
+// Returns the CPU time that all the process's threads have used.
 double CpuSeconds();
 
-// The CPU seconds of one X25519 derivation, as `openssl speed` runs it.
+// Returns the CPU seconds of one X25519 derivation, as `openssl speed` runs it.
 double TimeX25519();
 
 // Decides how many jobs run at once, and how often.
 class Repeats {
  public:
-  // 0 when there have been enough.
+  // Returns the number of jobs for the next repeat, or 0 when there have been
+  // enough repeats.
   size_t NextCount() const;
   void Record(size_t count, double seconds);
-  // The least CPU seconds for one job.
+  // Returns the lowest CPU seconds for one job in any repeat.
   double best() const { return best_; }
 
  private:
@@ -38,8 +40,10 @@ class Repeats {
 
 template <class T>
 struct Timed {
-  double seconds;          // For one job.
-  std::vector<T> results;  // Of every job; never empty.
+  // The CPU time of one job.
+  double seconds;
+  // The result of every job. There is at least one.
+  std::vector<T> results;
 };
 
 // Times the tasks make(0), make(1) and so on, many at once.
@@ -66,7 +70,7 @@ absl::StatusOr<Timed<T>> TimeJobs(batch::Engine& engine, Make make) {
             promise.set_value(std::move(result));
           });
     }
-    // From the last, so that this thread is seldom woken.
+    // Wait for the last job first, so that this thread is seldom woken.
     std::for_each(futures.rbegin(), futures.rend(),
                   [](const auto& future) { future.wait(); });
     repeats.Record(count, CpuSeconds() - start);

@@ -16,7 +16,7 @@
 namespace isosign::cli {
 namespace {
 
-// Shows the progress, and collects the server's warnings.
+// Returns options that show the progress, and collect the server's warnings.
 BackupOptions Observing(programs::Progress& progress, const char* activity,
                         std::vector<std::string>& warnings) {
   return {
@@ -42,7 +42,8 @@ Report WithSkipped(const SkippedKeys& skipped, Report report) {
   return report;
 }
 
-// A slip of the hand must not cost the master key, or the store, beside it.
+// Checks that the file to be replaced is a backup, so that a mistyped path
+// cannot overwrite the master key or the store.
 absl::Status CheckIsBackup(const std::string& path) {
   ISOSIGN_ASSIGN_OR_RETURN(const Secret start,
                            programs::ReadSecret(path, kBackupMagic.size() - 1));
@@ -53,7 +54,7 @@ absl::Status CheckIsBackup(const std::string& path) {
       path, " is not a backup, so it is not replaced; give another --out"));
 }
 
-// Refuses to replace an old backup with one that may be worth less.
+// Refuses to replace an old backup with one that may be incomplete.
 absl::Status CheckMayReplace(const std::string& path,
                              const BackupSummary& summary) {
   const std::vector<v1::SkippedKey>& skipped = summary.skipped;

@@ -79,14 +79,15 @@ Producer Whole(ByteView bytes) {
   return [bytes](const Sink& sink) { return sink(bytes); };
 }
 
-// Whether it is an open stream, a device or a pipe, which is written to and
-// never replaced.
+// Returns whether `path` is an open stream, a device or a pipe, which is
+// written to and never replaced.
 bool IsStream(const std::string& path) {
   std::error_code ignored;
   return OutputStreamOf(path) || fs::is_other(path, ignored);
 }
 
-// Where a write lands: a symbolic link is followed, not replaced.
+// Returns the path to write to, so that a symbolic link is followed and not
+// replaced.
 fs::path Destination(const std::string& path) {
   std::error_code error;
   const fs::path resolved = fs::canonical(path, error);
@@ -115,22 +116,23 @@ absl::Status Write(const std::string& path, const Producer& produce,
                    const WriteOptions& options) {
   if (IsStream(path)) return WriteStream(path, produce, options);
   const fs::path destination = Destination(path);
-  const fs::path draft =
+  const fs::path temporary =
       destination.parent_path() / (".isosign-" + Hex(FreshEntropy(8).Expose()));
   const Descriptor file(
-      open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL, options.mode));
+      open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL, options.mode));
   if (!file) return CannotWrite(path);
-  const absl::Cleanup remover = [&] { unlink(draft.c_str()); };
+  const absl::Cleanup remover = [&] { unlink(temporary.c_str()); };
   ISOSIGN_RETURN_IF_ERROR(produce(SinkTo(file, path)));
   if (fsync(*file) != 0) return CannotWrite(path);
   // Unlike rename, link fails if the name is taken.
   const auto publish = options.replace ? rename : link;
-  if (publish(draft.c_str(), destination.c_str()) != 0) {
+  if (publish(temporary.c_str(), destination.c_str()) != 0) {
     if (errno != EEXIST) return CannotWrite(path);
     return absl::AlreadyExistsError(
         absl::StrCat(path, " exists already; --force replaces it"));
   }
-  Sync(destination.parent_path());  // If not, the file is in place still.
+  // A failure is ignored, since the file is already in place.
+  Sync(destination.parent_path());
   return absl::OkStatus();
 }
 
@@ -157,7 +159,7 @@ absl::Status CheckReadOnce(const std::vector<std::string>& inputs) {
 absl::Status CheckOutput(const std::vector<std::string>& inputs,
                          const std::string& output) {
   std::error_code ignored;
-  // A stream may well be appended to an input.
+  // Only a named file is checked, since a stream may append to an input.
   if (output != kStandardStream && !DescriptorNamedBy(output) &&
       fs::is_regular_file(output, ignored)) {
     for (const std::string& input : inputs) {

@@ -1,5 +1,5 @@
-// The files that commands read and write. A path may stand for an open stream,
-// as streams.h describes.
+// Reads and writes the files that are named on a program's command line. A path
+// may stand for an open stream, as streams.h describes.
 
 #ifndef ISOSIGN_CLIENT_PROGRAMS_FILES_H_
 #define ISOSIGN_CLIENT_PROGRAMS_FILES_H_
@@ -27,13 +27,13 @@ namespace isosign::programs {
 absl::Status CheckPaths(std::vector<std::string> inputs,
                         const std::string& output, const TlsFiles& tls = {});
 
-// Hands `consume` the first `limit` bytes in pieces. The one buffer is wiped,
-// which stdio's would not be.
+// Passes the first `limit` bytes of a file to `consume`, in pieces. Unlike
+// stdio, it wipes its buffer afterwards.
 absl::Status ReadPieces(const std::string& path, uint64_t limit,
                         const std::function<void(ByteView)>& consume);
 
-// These stop after `limit` + 1 bytes, so that a file that is too long shows as
-// such and costs no memory.
+// These read a file into memory. They stop after `limit` + 1 bytes, so that the
+// caller can tell that a file is too long without holding all of it.
 absl::StatusOr<Bytes> ReadFile(const std::string& path, size_t limit);
 absl::StatusOr<Secret> ReadSecret(const std::string& path, size_t limit);
 
@@ -41,29 +41,34 @@ absl::StatusOr<Secret> ReadSecret(const std::string& path, size_t limit);
 absl::StatusOr<std::unique_ptr<std::streambuf>> OpenInput(
     const std::string& path);
 
-// The size of an input, or 0 if that is unknown.
+// Returns the size of an input, or 0 if that is unknown.
 uint64_t SizeOfInput(const std::string& path);
 
-// Whether writing to `path` would take the place of an existing file.
+// Returns whether writing to `path` would replace an existing file.
 bool WouldReplace(const std::string& path);
 
-// These write a file whole or not at all, and keep binary data off a terminal.
+// These write a file atomically, and refuse to write binary data to a terminal.
 absl::Status WriteText(const std::string& path, const std::string& text);
 absl::Status WriteBinary(const std::string& path, ByteView bytes);
-// The mode is 0600. An existing file is ALREADY_EXISTS, unless `replace`.
+// Writes a file with mode 0600. An existing file is ALREADY_EXISTS, unless
+// `replace`.
 absl::Status WriteSecret(const std::string& path, const Secret& secret,
                          bool replace);
 
-// For a file too large to hold: `produce` gives it in pieces to a sink. The
-// mode is 0600. If `produce` fails, an existing file is left as it was.
+// A sink takes the next piece of a file, and a producer passes every piece to
+// it.
+
 using Sink = std::function<absl::Status(ByteView)>;
 using Producer = std::function<absl::Status(const Sink&)>;
+// Writes a file that is too large to hold in memory, with mode 0600. If
+// `produce` fails, an existing file is left as it was.
 absl::Status WritePrivate(const std::string& path, const Producer& produce);
 
-// `status`, with the file that it is about.
+// Returns `status` with the input's name in front of its message.
 absl::Status InFile(const std::string& path, const absl::Status& status);
 
-// The path, or for "-" the words "standard input" or "standard output".
+// These return a path as messages show it, where "-" becomes "standard input"
+// or "standard output".
 std::string InputName(const std::string& path);
 std::string OutputName(const std::string& path);
 

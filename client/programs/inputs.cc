@@ -30,8 +30,8 @@ absl::StatusOr<Bytes> DigestFile(DigestKind kind, const std::string& path) {
   return digester.Finish();
 }
 
-// Whether a key file is PEM in some encoding, and so is not a binary key.
-// UTF-16 and UTF-32 put zero bytes between the letters.
+// Returns whether a key file is PEM in some encoding, and so is not a binary
+// key. UTF-16 and UTF-32 put zero bytes between the letters.
 bool IsMeantAsPem(ByteView file) {
   std::string text = ToString(file);
   std::erase(text, '\0');
@@ -48,7 +48,7 @@ absl::Status CheckContext(const AlgorithmInfo& algorithm,
 absl::StatusOr<Statement> ReadStatement(const AlgorithmInfo& algorithm,
                                         const std::string& path,
                                         const std::string& context) {
-  // A bad context is worth knowing before a long file is read.
+  // Report a bad context before reading a long file.
   ISOSIGN_RETURN_IF_ERROR(CheckContext(algorithm, context));
   if (!algorithm.digest) {
     ISOSIGN_ASSIGN_OR_RETURN(const Bytes message,

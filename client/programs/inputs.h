@@ -12,10 +12,12 @@
 
 namespace isosign::programs {
 
+// Fails if the algorithm cannot take this context string.
 absl::Status CheckContext(const AlgorithmInfo& algorithm,
                           const std::string& context);
 
-// Hashes the file as a stream, with progress, if the algorithm signs digests.
+// Returns the statement to sign or verify for a file. If the algorithm signs
+// digests, it hashes the file as a stream, and shows the progress.
 absl::StatusOr<Statement> ReadStatement(const AlgorithmInfo& algorithm,
                                         const std::string& path,
                                         const std::string& context);
@@ -28,7 +30,7 @@ struct NamedDigest {
 // Parses the value of --digest, which is "sha256:HEX" or "sha512:HEX".
 absl::StatusOr<NamedDigest> ParseDigest(const std::string& text);
 
-// ParsePublicKeyFile for a path, which the error names.
+// Reads a file of public keys with ParsePublicKeyFile. An error names the file.
 absl::StatusOr<std::vector<PublicKey>> ReadPublicKeys(
     const std::string& path, const std::string& algorithm_name);
 

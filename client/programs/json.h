@@ -1,5 +1,5 @@
-// JSON output. The library is slow to compile, so each program includes this in
-// one unit only.
+// Formats JSON output. The library is slow to compile, so include this in as
+// few translation units as possible.
 
 #ifndef ISOSIGN_CLIENT_PROGRAMS_JSON_H_
 #define ISOSIGN_CLIENT_PROGRAMS_JSON_H_
@@ -9,11 +9,11 @@
 
 namespace isosign::programs {
 
-// Its fields keep the order in which they were added.
+// A JSON value whose fields keep the order in which they were added.
 using Json = nlohmann::ordered_json;
 
-// Gives one line of ASCII, which cannot steer a terminal. Bytes that are not
-// UTF-8, as a file's name may have, are dropped.
+// Returns `json` as one line of ASCII, with no control characters. Bytes that
+// are not UTF-8, as a file's name may have, are dropped.
 inline std::string JsonText(const Json& json) {
   return json.dump(/*indent=*/-1, ' ', /*ensure_ascii=*/true,
                    Json::error_handler_t::ignore);

@@ -13,7 +13,7 @@ namespace {
 constexpr int kBarWidth = 24;
 constexpr std::chrono::milliseconds kRedrawInterval(100);
 
-// Wrapping is off while it draws: a line that wrapped could not be erased.
+// Redraws the line with wrapping off, since a wrapped line could not be erased.
 void Draw(const std::string& line) {
   absl::FPrintF(stderr, "\r\033[K\033[?7l%s\033[?7h", line);
 }

@@ -1,4 +1,4 @@
-// One line of progress on standard error, if that is a terminal.
+// Shows one line of progress on standard error, if that is a terminal.
 
 #ifndef ISOSIGN_CLIENT_PROGRAMS_PROGRESS_H_
 #define ISOSIGN_CLIENT_PROGRAMS_PROGRESS_H_
@@ -9,14 +9,15 @@
 
 namespace isosign::programs {
 
-// For one thread at a time. Destroying it erases the line.
+// A progress line, which is erased when the object is destroyed. Use it from
+// one thread at a time.
 class Progress {
  public:
   Progress();
   Progress(const Progress&) = delete;
   ~Progress();
 
-  // A `total` of 0 is unknown, and draws no bar.
+  // Updates the line. A `total` of 0 means unknown, and draws no bar.
   void Show(const std::string& activity, uint64_t done = 0, uint64_t total = 0,
             const char* unit = "");
 

@@ -11,33 +11,34 @@
 namespace isosign::programs {
 namespace {
 
-// What a path or a descriptor leads to.
+// Identifies the file that a path or a descriptor leads to.
 struct FileIdentity {
   dev_t device;
   ino_t inode;
-  bool is_pipe;  // Or a socket. What is read from it is gone.
+  // Whether it is a pipe or a socket, whose data can be read only once.
+  bool is_pipe;
 
   bool operator==(const FileIdentity&) const = default;
 };
 
-// A terminal or /dev/null is given none: it keeps nothing, so sharing it spoils
-// nothing.
-std::optional<FileIdentity> IdentityFrom(int result, const struct stat& facts) {
-  if (result != 0 || S_ISCHR(facts.st_mode)) return std::nullopt;
-  return FileIdentity{facts.st_dev, facts.st_ino,
-                      S_ISFIFO(facts.st_mode) || S_ISSOCK(facts.st_mode)};
+// Converts the result of stat. A terminal or /dev/null gets no identity, since
+// it stores nothing and so is safe to share.
+std::optional<FileIdentity> IdentityFrom(int result, const struct stat& info) {
+  if (result != 0 || S_ISCHR(info.st_mode)) return std::nullopt;
+  return FileIdentity{info.st_dev, info.st_ino,
+                      S_ISFIFO(info.st_mode) || S_ISSOCK(info.st_mode)};
 }
 
 std::optional<FileIdentity> IdentityOf(int descriptor) {
-  struct stat facts{};
-  return IdentityFrom(fstat(descriptor, &facts), facts);
+  struct stat info{};
+  return IdentityFrom(fstat(descriptor, &info), info);
 }
 
 // "-" stands for the descriptor `standard`.
 std::optional<FileIdentity> IdentityOf(const std::string& path, int standard) {
   if (path == kStandardStream) return IdentityOf(standard);
-  struct stat facts{};
-  return IdentityFrom(stat(path.c_str(), &facts), facts);
+  struct stat info{};
+  return IdentityFrom(stat(path.c_str(), &info), info);
 }
 
 std::optional<int> NamedStream(const std::string& path, int standard) {

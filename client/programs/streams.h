@@ -1,6 +1,6 @@
-// Paths that stand for a stream which the program was started with: "-",
-// /dev/stdout, /dev/fd/3, a link to one of those, or the file that the shell
-// has already opened as standard output. They all behave alike.
+// Recognises paths that stand for a stream which the program was started with:
+// "-", /dev/stdout, /dev/fd/3, a link to one of those, or the file that the
+// shell has already opened as standard output. They all behave alike.
 
 #ifndef ISOSIGN_CLIENT_PROGRAMS_STREAMS_H_
 #define ISOSIGN_CLIENT_PROGRAMS_STREAMS_H_
@@ -14,28 +14,32 @@ namespace isosign::programs {
 
 inline constexpr char kStandardStream[] = "-";
 
-// The descriptor to use in place of opening `path`, if it stands for a stream.
+// These return the descriptor to use in place of opening `path`, if it stands
+// for a stream.
 std::optional<int> InputStreamOf(const std::string& path);
 std::optional<int> OutputStreamOf(const std::string& path);
 
-// Whether the program was started with `descriptor` open for `access`, which is
-// O_RDONLY or O_WRONLY. If not, the number may come to be a library's own.
+// Returns whether the program was started with `descriptor` open for `access`,
+// which is O_RDONLY or O_WRONLY. If not, a library may later open something
+// else under that number.
 bool IsInherited(int descriptor, int access);
 
-// Whether reading one of the paths would use up the other.
+// Returns whether reading one of the paths would use up the other.
 bool ShareInputStream(const std::string& first, const std::string& second);
 
-// Whether what is written to `path` goes where `descriptor` does.
+// Returns whether what is written to `path` goes where `descriptor` does.
 bool WritesTo(const std::string& path, int descriptor);
 
-// Where a program may print without spoiling the data that it writes. Each is
-// the other standard stream if its own carries data, and null if both do.
+// The streams on which a program may print without corrupting the data that it
+// writes. Each is the other standard stream if its own carries data, and null
+// if both do.
 struct Console {
   FILE* results = stdout;
   FILE* messages = stderr;
 };
 
-// Empty paths are ignored.
+// Returns the console for a program that writes its data to `outputs`. Empty
+// paths are ignored.
 Console ConsoleBeside(const std::vector<std::string>& outputs);
 
 }  // namespace isosign::programs

@@ -1,5 +1,6 @@
-// Microbenchmarks of the arithmetic, on every prime and backend, and the
-// yardstick X. Times are CPU time; "round" is the time for one round or lane.
+// Microbenchmarks of the arithmetic, on every prime and backend, and of X, the
+// time of one X25519 derivation. Times are CPU time; "round" is the time for
+// one round or lane.
 
 #include <openssl/evp.h>
 
@@ -49,8 +50,8 @@ Operation Inversion(const Field& field) {
   return [x = Fp2::Constant(field, 3)]() mutable { Inverter().Invert({&x}); };
 }
 
-// The two halves of an SIDH exchange. The arithmetic takes the same time for
-// any values, so E0's basis stands in for a peer's key.
+// Times the two halves of an SIDH exchange. The arithmetic takes the same time
+// for any values, so E0's basis stands in for a peer's key.
 template <int kEll>
 Operation PublicKey(const Field& field) {
   return [field, secrets = std::vector<Integer>(field.size(), 5)] {
@@ -79,12 +80,12 @@ Operation SharedSecret(const Field& field) {
   };
 }
 
-// A walk of degree 2^a for a batch of state.range(0) rounds.
+// Times a walk of degree 2^a for a batch of state.range(0) rounds.
 void WalkInForm(benchmark::State& state, const Prime& prime,
                 const Backend& backend, StepForm form) {
   const Field field(prime, backend, state.range(0));
   const Point kernel = StartBasis(field, 2).p;
-  Walk(StartCurve(field), kernel, 2, {}, form);  // Plans it.
+  Walk(StartCurve(field), kernel, 2, {}, form);  // Plans the walk.
   for ([[maybe_unused]] auto iteration : state)
     Walk(StartCurve(field), kernel, 2, {}, form);
 }

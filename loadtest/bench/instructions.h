@@ -1,13 +1,13 @@
-// The throughput of the multiplying instructions, from which the floors of
-// docs/reference/performance.md follow.
+// Measures the throughput of the multiplying instructions, from which the
+// floors of docs/reference/performance.md follow.
 
 #ifndef ISOSIGN_LOADTEST_BENCH_INSTRUCTIONS_H_
 #define ISOSIGN_LOADTEST_BENCH_INSTRUCTIONS_H_
 
 namespace isosign {
 
-// "instructions/mulx" and "instructions/ifma", where the CPU has them. An
-// iteration is 1,000 instructions, none of which waits for another.
+// Registers "instructions/mulx" and "instructions/ifma", where the CPU has
+// them. An iteration is 1,000 instructions, none of which waits for another.
 void RegisterInstructions();
 
 }  // namespace isosign

@@ -5,8 +5,8 @@
 
 namespace isosign {
 
-// ALGORITHM/BACKEND/sign and /verify for every signature that has rounds, with
-// one worker. Times are the CPU time of the whole process.
+// Registers ALGORITHM/BACKEND/sign and /verify for every signature that has
+// rounds, with one worker. Times are the CPU time of the whole process.
 void RegisterSignatures();
 
 }  // namespace isosign

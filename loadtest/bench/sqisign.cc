@@ -32,7 +32,7 @@ class Subject {
         signature_(
             engine_.Run(signer_->Sign(statement_, FreshEntropy())).value()) {}
 
-  // Each operation gives whether it had the result that it should.
+  // Each operation returns whether its result was the expected one.
   using Operation = Task<bool> (Subject::*)() const;
 
   Task<bool> Sign() const {

@@ -1,4 +1,5 @@
-// SQIsign through the engine with its lanes full, for honest and hostile input.
+// Benchmarks SQIsign through the engine with its lanes full, for honest and
+// hostile input.
 
 #ifndef ISOSIGN_LOADTEST_BENCH_SQISIGN_H_
 #define ISOSIGN_LOADTEST_BENCH_SQISIGN_H_

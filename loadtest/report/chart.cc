@@ -10,7 +10,7 @@
 namespace isosign::load {
 namespace {
 
-// The picture, and the plot's edges within it.
+// The size of the picture, and the plot's edges within it.
 constexpr int kWidth = 520;
 constexpr int kHeight = 260;
 constexpr int kLeft = 62;
@@ -20,7 +20,8 @@ constexpr int kBottom = kHeight - 44;
 
 constexpr int kMaxIntervals = 6;
 
-// The least of 1, 2 and 5 times a power of ten that is not below `value`.
+// Returns the smallest of 1, 2 and 5 times a power of ten that is not below
+// `value`.
 double RoundUp(double value) {
   const double power = std::pow(10, std::floor(std::log10(value)));
   for (const double digit : {1, 2, 5}) {

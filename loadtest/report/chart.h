@@ -1,4 +1,5 @@
-// Plots as inline SVG. Their colours come from the classes of page_style.h.
+// Draws charts as inline SVG. Their colours come from the classes of
+// page_style.h.
 
 #ifndef ISOSIGN_LOADTEST_REPORT_CHART_H_
 #define ISOSIGN_LOADTEST_REPORT_CHART_H_
@@ -11,20 +12,23 @@ namespace isosign::load {
 // Makes any bytes safe as HTML text, and as the value of a quoted attribute.
 std::string EscapeHtml(const std::string& text);
 
+// The range, the scale and the labelled ticks of one axis.
 struct Axis {
   struct Tick {
     double at;
     std::string label;
   };
 
-  // Round steps from 0 to `most` or just past it.
+  // Makes an axis with ticks at round numbers, from 0 to `max` or just past it.
   static Axis Linear(double max, std::string (*label)(double));
-  // Takes in the positive numbers from `least` to `most`.
+  // Makes an axis that covers the positive numbers from `min` to `max`.
   static Axis Logarithmic(double min, double max, std::string (*label)(double));
-  // Labels at 0, 1, 2 and so on, with room for a bar around each.
+  // Makes an axis with labels at 0, 1, 2 and so on, with room for a bar around
+  // each.
   static Axis Categories(const std::vector<std::string>& labels);
 
-  // From 0 at `low` to 1 at `high`, and no further.
+  // Returns the position of `value`, clamped between 0 at `low` and 1 at
+  // `high`.
   double Fraction(double value) const;
 
   double low = 0;
@@ -33,25 +37,26 @@ struct Axis {
   std::vector<Tick> ticks;
 };
 
+// A set of points that are drawn alike.
 struct Series {
   enum class Mark { kLine, kDots, kLineAndDots, kBars };
   struct Point {
     double x;
     double y;
-    // Shown when the pointer rests on a dot or a bar.
+    // The tooltip of a dot or a bar.
     std::string tip;
   };
 
-  // For the legend, which leaves out a series with no name.
+  // The name in the legend. A series with no name is left out of it.
   std::string name;
-  // "blue", "amber" or "red".
+  // One of "blue", "amber" or "red".
   const char* colour;
   Mark mark;
   std::vector<Point> points;
 };
 
 struct Chart {
-  // A <figure> with its caption and legend.
+  // Returns the chart as a <figure>, with its caption and legend.
   std::string Html() const;
 
   std::string title;
@@ -59,9 +64,9 @@ struct Chart {
   std::string x_title;
   Axis x;
   Axis y;
-  // In the units of x.
+  // The width of a bar, in the units of x.
   double bar_width = 0.7;
-  // Later ones are drawn on top.
+  // Later series are drawn on top.
   std::vector<Series> series;
 };
 

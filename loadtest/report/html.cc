@@ -8,12 +8,14 @@
 namespace isosign::load {
 namespace {
 
-// All text reaches the page through this. Tags and classes are constants.
+// Makes an element with escaped text. All text reaches the page through this.
+// Tags and classes are constants.
 std::string Element(const char* tag, const std::string& text) {
   return absl::StrCat("<", tag, ">", EscapeHtml(text), "</", tag, ">");
 }
 
-// The class "facts" heads each row, and any other heads each column.
+// Makes a table. With the class "facts", each row starts with a heading, and
+// with any other, each column does.
 std::string Table(const std::string& style, const Rows& rows) {
   std::string html = "<div class=\"table\"><table class=\"" + style + "\">\n";
   for (const auto& row : rows) {

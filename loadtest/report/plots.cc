@@ -16,7 +16,7 @@ using Mark = Series::Mark;
 
 std::string TimeLabel(double seconds) { return Time(Seconds(seconds)); }
 
-// The least and the greatest of one coordinate, over every series.
+// Returns the minimum and the maximum of one coordinate, over every series.
 std::pair<double, double> Range(const Chart& chart,
                                 double Series::Point::* coordinate) {
   std::vector<double> values;
@@ -91,7 +91,8 @@ Chart LoadPlot(const Level& level) {
   return chart;
 }
 
-// x is the number of nines, so that the tail gets as much room as the bulk.
+// Plots latency by percentile. x is the number of nines, so that the tail gets
+// as much room as the bulk.
 Chart PercentilePlot(const Histogram& latency) {
   const int nines = std::clamp<int>(
       std::ceil(std::log10(std::max<double>(latency.count(), 1))), 2, 6);
@@ -154,7 +155,7 @@ Chart AnswerPlot(const Level& level) {
     const std::string tip =
         absl::StrCat(TimeLabel(x), ": ", Count(interval.ok), " ok, ",
                      Count(interval.failed), " failed");
-    // The failures cover the foot of the whole bar, which stacks the two.
+    // The failures cover the bottom of the whole bar, which stacks the two.
     chart.series[0].points.push_back(
         {x, (interval.ok + interval.failed) / width, tip});
     chart.series[1].points.push_back({x, interval.failed / width, tip});

@@ -1,4 +1,4 @@
-// The page's plots.
+// Chooses the data and the axes of the HTML report's plots.
 
 #ifndef ISOSIGN_LOADTEST_REPORT_PLOTS_H_
 #define ISOSIGN_LOADTEST_REPORT_PLOTS_H_
@@ -10,10 +10,11 @@
 
 namespace isosign::load {
 
-// Latency against load, percentiles, latency over time, answers and errors.
+// Returns the plots of latency against load, percentiles, latency over time,
+// and answers and errors.
 std::vector<Chart> CallPlots(const Outcome& outcome);
 
-// Batch sizes, the inversions saved and the lanes used.
+// Returns the plots of batch sizes, the inversions saved and the lanes used.
 std::vector<Chart> BatchPlots(const ServerFigures& server);
 
 }  // namespace isosign::load

@@ -1,4 +1,4 @@
-// The three forms of the report.
+// Renders a run's report as text, JSON or HTML.
 
 #ifndef ISOSIGN_LOADTEST_REPORT_REPORT_H_
 #define ISOSIGN_LOADTEST_REPORT_REPORT_H_
@@ -10,12 +10,14 @@
 
 namespace isosign::load {
 
-// The lines may hold a server's control characters: escape them for a terminal.
+// Returns the report as lines of text. They may hold control characters from
+// the server, so escape them for a terminal.
 std::vector<std::string> TextReport(const Outcome& outcome);
 
+// Returns the report as one line of JSON.
 std::string JsonReport(const Outcome& outcome);
 
-// One page that loads nothing and runs no script.
+// Returns the report as one page, which loads nothing and runs no script.
 std::string HtmlReport(const Outcome& outcome);
 
 }  // namespace isosign::load

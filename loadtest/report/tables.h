@@ -1,4 +1,4 @@
-// The words and tables that the terminal and the page share, as plain text.
+// Builds the words and tables that the text and HTML reports share.
 
 #ifndef ISOSIGN_LOADTEST_REPORT_TABLES_H_
 #define ISOSIGN_LOADTEST_REPORT_TABLES_H_
@@ -12,22 +12,22 @@ namespace isosign::load {
 
 using Rows = std::vector<std::vector<std::string>>;
 
-// "passed", "failed" or "interrupted".
+// Returns "passed", "failed" or "interrupted".
 const char* ResultName(Result result);
-// "sign, open loop at 200/s for 10 s".
+// Describes the run, as in "sign, open loop at 200/s for 10 s".
 std::string Describe(const Options& options);
 
-// Each row of these is a name and a value.
+// These return tables in which each row is a name and a value.
 Rows SummaryRows(const Outcome& outcome);
 Rows ServerRows(const Level& level);
 
-// The first row of these is a header.
+// These return tables whose first row is a header.
 Rows OperationRows(const Level& level);
 Rows SweepRows(const Outcome& outcome);
-// Of every level together.
+// This one adds up the failures of all the levels.
 Rows FailureRows(const Outcome& outcome);
 
-// From the lowest rate to the highest.
+// Returns the levels, from the lowest rate to the highest.
 std::vector<const CheckedLevel*> LevelsByRate(const Outcome& outcome);
 
 }  // namespace isosign::load
