@@ -10,6 +10,7 @@ import signal
 import sys
 import tempfile
 from contextlib import ExitStack
+from importlib.util import find_spec
 from itertools import product
 from pathlib import Path
 
@@ -57,6 +58,8 @@ def parse_arguments() -> argparse.Namespace:
     for program in PROGRAMS:
         if not os.access(arguments.bin / program, os.X_OK):
             parser.error(f"no {program} in {arguments.bin}: run scripts/quickstart")
+    if find_spec("matplotlib") is None:
+        parser.error("matplotlib is missing: run scripts/install-packages study")
     return arguments
 
 
@@ -120,7 +123,9 @@ def main() -> None:
         text = page(results, "batching-study.svg")
         print(text, end="")
         (arguments.out / "batching-study.md").write_text(text, "utf-8")
-        (arguments.out / "batching-study.svg").write_text(plot(results), "utf-8")
+        rates = {setup: cell.rate for setup, cell in results.cells.items()}
+        p99_ms = {setup: cell.p99_ms for setup, cell in results.cells.items()}
+        (arguments.out / "batching-study.svg").write_text(plot(rates, p99_ms), "utf-8")
     except (StudyError, OSError) as error:
         sys.exit(f"batching-study: {error}".rstrip())
     except KeyboardInterrupt:

@@ -250,4 +250,6 @@ def test_the_batching_study_writes_its_page_and_plot(bin_dir, tmp_path):
     # Two backends at two levels, five gains, and two backends against the library.
     assert len(re.findall(r"^\| `ed25519` \|", page, re.M)) == 4 + 5 + 2
     plot = ElementTree.parse(tmp_path / "batching-study.svg")
-    assert len(plot.findall("{*}g")) == 4
+    # There are two panels for each backend, and their titles are text.
+    texts = [element.text or "" for element in plot.findall(".//{*}text")]
+    assert sum(text.startswith("ed25519 on ") for text in texts) == 4
