@@ -1,4 +1,5 @@
-# isosignd, isosign and isosign-load. Build from the repository's root:
+# Builds an image with isosignd, isosign and isosign-load. Run this from the
+# repository's root:
 #
 #   docker build --file deploy/Dockerfile --tag isosign .
 ARG BASE_IMAGE=debian:13-slim
@@ -28,8 +29,8 @@ COPY loadtest loadtest
 RUN cmake --preset release -DISOSIGN_BUILD_SERVICE=ON \
  && cmake --build --preset release --parallel "$(nproc)" -- -k 0
 
-# The libraries' package names carry their versions, so they are asked of the
-# base and not listed here.
+# The libraries' package names carry their versions, so they are looked up
+# in the base image and not listed here.
 RUN install --strip -D --target-directory=/out/bin \
       build/bin/isosignd build/bin/isosign build/bin/isosign-load \
  && ldd /out/bin/* | awk '$2 == "=>" { print $3 }' | xargs realpath | sort -u \
@@ -47,7 +48,7 @@ RUN apt-get -qq update \
 COPY LICENSE /usr/local/share/isosign/
 COPY --from=build /out/bin /usr/local/bin
 
-# A number, so that an orchestrator can see that it is not root.
+# The user is a number, so that an orchestrator can see that it is not root.
 USER 65532:65532
 ENV ISOSIGN_DATA_DIR=/var/lib/isosign
 EXPOSE 50051 9464

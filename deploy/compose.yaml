@@ -25,7 +25,7 @@ x-server-settings: &server-settings
   ISOSIGN_POLICY: /etc/isosign-policy/policy.txt
   ISOSIGN_ALLOW_BROKEN: ${ISOSIGN_ALLOW_BROKEN:-false}
   ISOSIGN_DEFAULT_ALGORITHM: ${ISOSIGN_DEFAULT_ALGORITHM:-sqisign-p324-ed25519}
-  # For the health check. The server's flags beat the first two.
+  # These are for the health check. The server's flags override the first two.
   ISOSIGN_TLS_CERT: /etc/isosign/local.crt
   ISOSIGN_TLS_KEY: /etc/isosign/local.key
   ISOSIGN_TLS_CA: /etc/isosign/ca.crt
@@ -93,7 +93,7 @@ services:
     user: postgres
     environment: {PGHOST: /tmp}
     entrypoint: [bash, /etc/isosign/start]
-    # SIGTERM would wait for the replicas to hang up.
+    # SIGTERM would wait for the replicas to disconnect.
     stop_signal: SIGINT
     healthcheck:
       test: [CMD, pg_isready]

@@ -24,7 +24,7 @@ groups:
           summary: "{{ $labels.instance }} failed a call with {{ $labels.code }}. Look for call_failed in its log."
           runbook: docs/guides/runbooks.md#isosignfault
 
-      # A batch is OK whatever becomes of its items.
+      # A batch call's status is OK even if its items fail.
       - alert: IsosignBatchItemFault
         expr: |
           sum by (instance, code) (
@@ -136,7 +136,7 @@ groups:
           summary: "{{ $labels.instance }} refuses {{ $value | humanizePercentage }} of calls for {{ $labels.reason }}."
           runbook: docs/guides/runbooks.md#isosignrefusingcalls
 
-      # Half of the default --queue-bound.
+      # The threshold is half of the default --queue-bound.
       - alert: IsosignBacklog
         expr: isosign_queued_work_seconds / isosign_workers > 15
         for: 5m

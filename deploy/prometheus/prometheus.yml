@@ -1,5 +1,5 @@
 global:
-  # Short enough to show a load test of a few seconds.
+  # The interval is short enough to show a load test of a few seconds.
   scrape_interval: 5s
   evaluation_interval: 5s
 

@@ -1,4 +1,4 @@
-"""Files of known answers for signatures, in the format that NIST asks for."""
+"""Reads files of known answers for signatures, in the format that NIST asks for."""
 
 import re
 from pathlib import Path
@@ -12,7 +12,7 @@ class Record(NamedTuple):
 
 
 def read_records(path: Path) -> list[Record]:
-    """The records of a .rsp file in which `sm` is the signature, then the message."""
+    """Reads a .rsp file in which `sm` is the signature followed by the message."""
     text = path.read_text("utf-8")
 
     def column(name: str) -> list[bytes]:

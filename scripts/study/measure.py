@@ -1,4 +1,4 @@
-"""Throw-away servers on loopback, and closed loops of Sign against them."""
+"""Starts throw-away servers on loopback, and runs closed loops of Sign against them."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 MODES = ("off", "request", "shared")
 # A call may wait for a whole turn of all the clients, which takes minutes.
-PATIENCE = "1h"
+CALL_TIMEOUT = "1h"
 TICK = 1 / os.sysconf("SC_CLK_TCK")
 
 
@@ -34,7 +34,7 @@ class Cell:
     calls: int = 0
     seconds: float = 0
     cpu_seconds: float = 0
-    # Of the worst run, and so never below the p99 of all the calls together.
+    # This is the worst run's p99, so it is never below that of all the calls together.
     p99_ms: float = 0
     inversions: int = 0
     elements: int = 0
@@ -87,7 +87,7 @@ class Server:
         self.programs = programs
         self.log = folder.with_suffix(".log")
         flags |= {"listen": "127.0.0.1:0", "metrics-listen": "127.0.0.1:0"}
-        flags |= {"data-dir": folder, "queue-bound": PATIENCE}
+        flags |= {"data-dir": folder, "queue-bound": CALL_TIMEOUT}
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [str(programs / "isosignd"), "--allow-broken"]
@@ -100,7 +100,7 @@ class Server:
         return self
 
     def __exit__(self, *_: object) -> None:
-        # It holds nothing worth a clean stop.
+        # The server is killed, since its data is thrown away.
         self.process.kill()
         self.process.wait()
 
@@ -132,15 +132,15 @@ class Server:
         return int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) / 1024
 
     def _cpu_seconds(self) -> float:
-        # Fields 14 and 15 of proc(5); the second may hold spaces.
+        # These are fields 14 and 15 of proc(5); the second may hold spaces.
         stat = Path(f"/proc/{self.process.pid}/stat").read_text()
         user, system = stat.rpartition(")")[2].split()[11:13]
         return (int(user) + int(system)) * TICK
 
     def load(self, *flags: object) -> Any:
-        """The report of a run of isosign-load against this server."""
+        """Returns the report of a run of isosign-load against this server."""
         if not any(str(flag).startswith("--timeout") for flag in flags):
-            flags += (f"--timeout={PATIENCE}",)
+            flags += (f"--timeout={CALL_TIMEOUT}",)
         return run_json(
             self.programs / "isosign-load",
             *("--server", self.address, "--metrics", self.metrics),
@@ -149,7 +149,7 @@ class Server:
 
 
 def library_sign_ms(programs: Path, algorithm: str, backend: str) -> float:
-    """The CPU time of one signature with no server, on one worker."""
+    """Returns the CPU time of one signature with no server, on one worker."""
     report = run_json(
         programs / "isosign",
         *("--json", "--allow-broken", "speed"),
@@ -165,7 +165,7 @@ class Results:
     clients: list[int]
     workers: int
     cells: dict[Setup, Cell] = field(default_factory=dict)
-    # By algorithm and backend.
+    # The library's CPU time for one signature, by algorithm and backend.
     library_ms: dict[tuple[str, str], float] = field(default_factory=dict)
-    # The most that any server held, by backend.
+    # The peak memory of any server, by backend.
     memory_mib: dict[str, float] = field(default_factory=dict)

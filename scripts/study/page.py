@@ -1,4 +1,4 @@
-"""The study's tables, as Markdown."""
+"""Writes the study's tables as Markdown."""
 
 import platform
 import re
@@ -42,7 +42,7 @@ def throughput(results: Results) -> str:
 
 
 def gains(results: Results) -> str:
-    """Each row changes one thing, and holds the rest still."""
+    """Returns the table of gains, in which each row changes only one thing."""
     base = results.backends[-1]
     changes = [
         ("Inversions, within a request", (base, "off"), (base, "request")),

@@ -6,7 +6,7 @@
 
 #include "core/backends/backends.h"
 
-// Weak, so that the compiler can neither drop nor merge them.
+// These marks are weak, so that the compiler can neither drop nor merge them.
 extern "C" [[gnu::weak]] void StartCounting() {}
 extern "C" [[gnu::weak]] void StopCounting() {}
 

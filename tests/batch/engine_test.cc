@@ -16,8 +16,8 @@ using ::testing::ElementsAre;
 
 Task<int> Immediately(absl::StatusOr<int> result) { co_return result; }
 
-// One worker, which a batch of the job "-" keeps busy while the test queues
-// others behind it.
+// An engine with one worker, which a batch of the job "-" keeps busy while the
+// test queues others behind it.
 class HeldEngine {
  public:
   explicit HeldEngine(batch::EngineOptions options = {})
@@ -32,12 +32,12 @@ class HeldEngine {
   std::shared_ptr<batch::Job> Queue(Task<bool> task,
                                     batch::JobOptions options = {}) {
     jobs_.emplace_back(engine, std::move(task), std::move(options));
-    // Tasks start in order on the one thread for that, without a worker.
+    // Tasks start in order on the one task thread, and need no worker.
     EXPECT_EQ(Must(engine.Run(Immediately(7))), 7);
     return jobs_.back().job();
   }
 
-  // The queued jobs' results.
+  // Returns the queued jobs' results.
   std::vector<absl::StatusOr<bool>> Finish() {
     probe.Release();
     std::vector<absl::StatusOr<bool>> results;
@@ -298,7 +298,7 @@ TEST(Engine, ReportsProgress) {
                                 std::pair(20, 20)));
 }
 
-// For ThreadSanitizer above all.
+// This test is mainly for ThreadSanitizer.
 TEST(Engine, EveryJobEndsOnceAndRightlyUnderRandomUse) {
   for (const Batching mode : {Batching::kShared, Batching::kRequest}) {
     Probe probes[2];

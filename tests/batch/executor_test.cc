@@ -1,4 +1,4 @@
-// What both executors promise, and how the inline one forms its batches.
+// Tests what both executors promise, and how the inline one forms its batches.
 
 #include <gmock/gmock.h>
 

@@ -88,7 +88,7 @@ class LateJobsTest : public ::testing::Test {
     return job;
   }
 
-  // The numbers of the jobs that run, in their order.
+  // Returns the numbers of the jobs that run, in their order.
   std::vector<uint64_t> TakeAll() {
     std::vector<uint64_t> numbers;
     while (queue_.size() > 0) {

@@ -1,4 +1,4 @@
-// A step that tests can watch and hold still.
+// A step that tests can watch and pause.
 
 #ifndef ISOSIGN_TESTS_BATCH_PROBE_H_
 #define ISOSIGN_TESTS_BATCH_PROBE_H_
@@ -15,7 +15,7 @@
 
 namespace isosign::testing {
 
-// Each round inverts its x, and bears the letter of its job.
+// Each round inverts its x, and carries the letter of its job.
 class Probe {
  public:
   struct Round {
@@ -51,7 +51,7 @@ class Probe {
     changed_.wait(lock, [&] { return batches_.size() >= count; });
   }
 
-  // The letters of each batch that has started.
+  // Returns the letters of each batch that has started.
   std::vector<std::string> batches() {
     const std::lock_guard lock(mutex_);
     return batches_;

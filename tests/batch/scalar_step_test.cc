@@ -1,5 +1,5 @@
-// Scalar work in the engine: its cost, its cancellation, and its effect on the
-// lanes of the step that follows it.
+// Tests scalar work in the engine: its cost, its cancellation, and its effect
+// on the lanes of the step that follows it.
 
 #include "core/batch/scalar_step.h"
 
@@ -22,7 +22,7 @@ namespace {
 using batch::Engine;
 using ::testing::ElementsAre;
 
-// So much that a batch holds one round. It is only ever estimated.
+// This cost is so high that a batch holds one round. It is only an estimate.
 constexpr batch::Work kLongSearch = {&kToy31, 0, 1e9};
 
 Task<int> Immediately() { co_return 7; }
@@ -48,7 +48,8 @@ class Search {
   batch::ScalarStep<int> step_;
 };
 
-// One worker, which is held in a batch while the test queues jobs behind it.
+// An engine with one worker, which is held in a batch while the test queues
+// jobs behind it.
 class ScalarStepTest : public ::testing::Test {
  protected:
   void Start(batch::EngineOptions options = {}) {

@@ -25,7 +25,7 @@
 namespace isosign::testing {
 namespace {
 
-// Chance alone passes this about once in 100,000.
+// Chance alone exceeds this about once in 100,000.
 constexpr double kThreshold = 4.5;
 constexpr size_t kBatch = 8;
 
@@ -80,7 +80,7 @@ enum class Setting {
   kNeighbours,  // The one that is timed is always fixed; the rest vary.
 };
 
-// Whether the classes can be told apart.
+// Returns whether the classes can be told apart.
 bool Differ(const char* name, const Backend& backend, Setting setting,
             const Request& request, size_t count) {
   const bool alone = setting == Setting::kAlone;

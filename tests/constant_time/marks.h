@@ -1,4 +1,5 @@
-// Secrets as undefined memory. Each checker's file also defines Declassify.
+// Marks secrets as undefined memory. Each checker's file also defines
+// Declassify.
 
 #ifndef ISOSIGN_TESTS_CONSTANT_TIME_MARKS_H_
 #define ISOSIGN_TESTS_CONSTANT_TIME_MARKS_H_
@@ -8,7 +9,7 @@
 namespace isosign::testing {
 
 void MarkSecret(ByteView bytes);
-// Whether any bit is marked. Never, if no checker is running.
+// Returns whether any bit is marked, which is false if no checker is running.
 bool IsSecret(ByteView bytes);
 
 }  // namespace isosign::testing

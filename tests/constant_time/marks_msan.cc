@@ -1,4 +1,4 @@
-// MemorySanitizer sees only the code that it compiled, so this also covers for
+// MemorySanitizer sees only the code that it compiled, so this file also models
 // the libraries: fresh memory is public, and a hash of a secret is secret.
 
 #include <openssl/evp.h>

@@ -1,4 +1,4 @@
-// Backends with a leak, which every check must catch.
+// Provides backends with a leak, which every check must catch.
 
 #ifndef ISOSIGN_TESTS_CONSTANT_TIME_PLANTED_H_
 #define ISOSIGN_TESTS_CONSTANT_TIME_PLANTED_H_
@@ -7,11 +7,12 @@
 
 namespace isosign::testing {
 
-// The bits of a scalar steer a branch around one product, or choose an entry of
-// a table.
+// The kinds of leak: the bits of a scalar decide a branch around one product,
+// or choose an entry of a table.
 enum class Leak { kBranch, kIndex };
 
-// `sound` on p434 alone, with the leak in its fixed-base ladder. One a process.
+// Returns a copy of `sound` for p434 only, with the leak in its fixed-base
+// ladder. A process can have only one.
 const Backend& Leaking(const Backend& sound, Leak leak);
 
 }  // namespace isosign::testing

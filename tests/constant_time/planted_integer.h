@@ -1,4 +1,4 @@
-// A leak in the integer code, which the checkers must catch.
+// Plants a leak in the integer code, which the checkers must catch.
 
 #ifndef ISOSIGN_TESTS_CONSTANT_TIME_PLANTED_INTEGER_H_
 #define ISOSIGN_TESTS_CONSTANT_TIME_PLANTED_INTEGER_H_

@@ -1,4 +1,5 @@
-// A context owns its tables, takes its costs from a test, and tests itself.
+// Tests that a context owns its tables, takes its costs from a test, and tests
+// itself.
 
 #include <gmock/gmock.h>
 

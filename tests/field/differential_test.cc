@@ -1,5 +1,5 @@
-// Every backend against every other, on residues whose limbs make carries run.
-// ISOSIGN_DEEP runs a hundred times as many.
+// Compares every backend with every other, on residues whose limbs make carries
+// run. ISOSIGN_DEEP runs a hundred times as many.
 
 #include <cstdlib>
 #include <vector>
@@ -15,8 +15,8 @@
 namespace isosign::testing {
 namespace {
 
-// Below 2p: long runs of ones and zeros, or such a number's distance from p or
-// from 2p.
+// Returns a number below 2p: long runs of ones and zeros, or such a number's
+// distance from p or from 2p.
 Integer CarryHeavy(const Prime& prime, Random& random) {
   const Integer twice = prime.p + prime.p;
   Integer runs;
@@ -34,7 +34,7 @@ Integer CarryHeavy(const Prime& prime, Random& random) {
   return choices[random() % std::size(choices)];
 }
 
-// Written straight into the limbs, as the kernels will see it.
+// The value is written straight into the limbs, as the kernels will see it.
 Fp2 CarryHeavyColumn(const Field& field, Random& random) {
   const Kernels& k = field.kernels();
   Fp2 column = Fp2::Undefined(field);
@@ -50,7 +50,7 @@ Fp2 CarryHeavyColumn(const Field& field, Random& random) {
   return column;
 }
 
-// Points on which every kernel of the theta family has had an effect.
+// Returns points on which every kernel of the theta family has had an effect.
 std::vector<Point> ThetaResults(const std::vector<Fp2>& x,
                                 std::span<const Integer> scalars) {
   Inverter inverter;
@@ -65,8 +65,8 @@ std::vector<Point> ThetaResults(const std::vector<Fp2>& x,
           {factor.images[0].a, factor.images[0].b}};
 }
 
-// The results of every kernel. The formulas are polynomials, so the operands
-// need not be points of a curve.
+// Returns the results of every kernel. The formulas are polynomials, so the
+// operands need not be points of a curve.
 std::vector<Element> Results(const std::vector<Fp2>& x,
                              std::span<const Integer> scalars) {
   const Field& field = x[0].field();

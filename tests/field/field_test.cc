@@ -11,7 +11,7 @@
 namespace isosign::testing {
 namespace {
 
-// Numbers below p whose limbs are empty or full, in either radix.
+// Returns numbers below p whose limbs are empty or full, in either radix.
 std::vector<Integer> Edges(const Prime& prime) {
   const Integer top = Integer(1) << (prime.bits - 1);
   std::vector<Integer> edges = {
@@ -25,8 +25,8 @@ std::vector<Integer> Edges(const Prime& prime) {
   return edges;
 }
 
-// Operands whose parts are edges, as they stand or in the Montgomery form of
-// either radix, and some random ones.
+// Returns operands whose parts are edges, as they stand or in the Montgomery
+// form of either radix, and some random ones.
 std::vector<Element> Operands(const Prime& prime, uint64_t seed) {
   const std::vector<Element> parts = AskOracle(
       prime, "foreach(" + GpVector(Edges(prime)) +

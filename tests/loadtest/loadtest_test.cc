@@ -1,5 +1,5 @@
-// The parts of the harness that need no server and no clock. The rest is in
-// tests/e2e/load.
+// Tests the parts of the harness that need no server and no clock. The rest is
+// in tests/e2e/load.
 
 #include <algorithm>
 #include <cmath>
@@ -77,7 +77,8 @@ TEST(MixTest, RefusesWhatIsNoMix) {
   }
 }
 
-// The rates that the search tries on a server that bears `capacity`.
+// Returns the rates that the search tries on a server that can sustain
+// `capacity`.
 std::vector<double> Search(double first, double capacity) {
   std::vector<double> tried;
   for (RateSearch search(first, 1, 10000); search.next();) {

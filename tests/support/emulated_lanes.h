@@ -1,4 +1,4 @@
-// asm/ifma.h in portable C++, so that any machine can test the lanes.
+// Emulates asm/ifma.h in portable C++, so that any machine can test the lanes.
 
 #ifndef ISOSIGN_TESTS_SUPPORT_EMULATED_LANES_H_
 #define ISOSIGN_TESTS_SUPPORT_EMULATED_LANES_H_

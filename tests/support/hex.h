@@ -1,5 +1,5 @@
-// Bytes from hexadecimal. Abseil has no function for it that Debian 12 has and
-// Debian 13 does not deprecate.
+// Decodes bytes from hexadecimal. Abseil has no function for it that Debian 12
+// has and Debian 13 does not deprecate.
 
 #ifndef ISOSIGN_TESTS_SUPPORT_HEX_H_
 #define ISOSIGN_TESTS_SUPPORT_HEX_H_

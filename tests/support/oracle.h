@@ -1,4 +1,4 @@
-// PARI/GP as the independent check of the arithmetic.
+// Runs PARI/GP as an independent check of the arithmetic.
 
 #ifndef ISOSIGN_TESTS_SUPPORT_ORACLE_H_
 #define ISOSIGN_TESTS_SUPPORT_ORACLE_H_
@@ -12,7 +12,7 @@
 
 namespace isosign {
 
-// For GoogleTest.
+// These let GoogleTest compare and print values.
 inline bool operator==(const Integer& a, const Integer& b) {
   return IsEqual(a, b);
 }
@@ -27,7 +27,8 @@ inline void PrintTo(const Prime* prime, std::ostream* out) {
 
 namespace testing {
 
-// Values as GP writes them. A basis is its three coordinates, with commas.
+// These format values as GP writes them. A basis is its three coordinates, with
+// commas.
 std::string Gp(const Integer& value);
 std::string Gp(const Element& value);
 std::string Gp(const StoredBasis& basis);

@@ -1,4 +1,4 @@
-// Inputs for tests of the arithmetic.
+// Makes inputs for tests of the arithmetic.
 
 #ifndef ISOSIGN_TESTS_SUPPORT_VALUES_H_
 #define ISOSIGN_TESTS_SUPPORT_VALUES_H_
@@ -12,7 +12,7 @@
 
 namespace isosign::testing {
 
-// Big-endian, with no prefix.
+// The hex is big-endian, with no prefix.
 Integer IntegerFromHex(const std::string& hex);
 
 class Random {
@@ -31,10 +31,10 @@ class Random {
   std::mt19937_64 engine_;
 };
 
-// Every scalar below a small bound.
+// Returns every scalar below a small bound.
 std::vector<Integer> AllBelow(const Integer& bound);
 
-// The value of each round; zero for a zero denominator.
+// Returns the value of each round, or zero for a zero denominator.
 std::vector<Element> Evaluate(const Fraction& fraction);
 std::vector<Element> ValuesOf(const Fp2& column);
 std::vector<bool> BitsOf(const Mask& mask, size_t size);

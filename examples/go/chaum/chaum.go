@@ -33,16 +33,16 @@ var (
 type Kind string
 
 const (
-	Confirm Kind = "confirm" // The signature is the key's.
-	Disavow Kind = "disavow" // It is not.
+	Confirm Kind = "confirm" // The signature was made with the key.
+	Disavow Kind = "disavow" // The signature was not made with the key.
 )
 
-// Claim is the signature in question.
+// Claim is a statement that a signature is, or is not, the signer's.
 type Claim struct {
 	Kind      Kind
 	KeyName   string
-	PublicKey []byte            // With its header, from a source that you trust.
-	Digest    [sha512.Size]byte // Of the message.
+	PublicKey []byte            // The key with its header, from a source that you trust.
+	Digest    [sha512.Size]byte // The digest of the message.
 	Context   []byte
 	Signature []byte
 }
@@ -88,7 +88,7 @@ func decodePublicKey(key []byte) (group.Element, error) {
 	return nil, errors.New("not a public key of " + algorithm)
 }
 
-// messagePoint is M, which the signer multiplies by its private scalar.
+// messagePoint returns M, which the signer multiplies by its private scalar.
 func (c Claim) messagePoint() group.Element {
 	var msg []byte
 	for _, field := range [][]byte{c.PublicKey, c.Context, c.Digest[:]} {
@@ -97,7 +97,7 @@ func (c Claim) messagePoint() group.Element {
 	return curve.HashToElement(msg, []byte(dst))
 }
 
-// commit is the verifier's commitment to the claim and its challenge.
+// commit returns the verifier's commitment to the claim and its challenge.
 func (c Claim) commit(challenge, nonce []byte) []byte {
 	shake := xof.SHAKE256.New()
 	for _, field := range [][]byte{
@@ -117,7 +117,7 @@ type statement struct{ y, m, s group.Element }
 
 func mul(k group.Scalar, p group.Element) group.Element { return curve.NewElement().Mul(p, k) }
 
-// balances tells whether left = a + b.
+// balances reports whether left = a + b.
 func balances(left, a, b group.Element) bool { return left.IsEqual(curve.NewElement().Add(a, b)) }
 
 // confirmed checks zG = A + cY and zM = B + cS.

@@ -106,7 +106,7 @@ func TestProofsOfTheExamplePassOnlyAsTheyAre(t *testing.T) {
 	}
 }
 
-// With C the identity, A = G − Y, B = M − S and z1 = z2 = 1 would disown any signature.
+// With C the identity, A = G − Y, B = M − S and z1 = z2 = 1 would disavow any signature.
 func TestTheIdentityDisavowsNothing(t *testing.T) {
 	st, c := readExample(t).statement(t, "message")
 	minus := func(p, q group.Element) group.Element {

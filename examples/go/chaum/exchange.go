@@ -13,17 +13,17 @@ import (
 	pb "example.org/isosign-examples/gen/isosignv1"
 )
 
-// Outcome is the end of an exchange that had no error.
+// Outcome is the result of an exchange that had no error.
 type Outcome string
 
 const (
 	Proved       Outcome = "proved"        // The claim is true.
 	Declined     Outcome = "declined"      // The signer says that it is false, which proves nothing.
 	WrongProof   Outcome = "wrong_proof"   // The signer is faulty or dishonest.
-	PlainlyFalse Outcome = "plainly_false" // The bytes are no signature of anything.
+	PlainlyFalse Outcome = "plainly_false" // The bytes cannot be a signature of any message.
 )
 
-// Holds tells whether the outcome establishes a claim of this kind.
+// Holds reports whether the outcome establishes a claim of this kind.
 func (o Outcome) Holds(kind Kind) bool {
 	return o == Proved || o == PlainlyFalse && kind == Disavow
 }
@@ -106,7 +106,7 @@ func exchange[M signerMove](stream grpc.ClientStream, receive func() (M, error),
 	move1, move3 any, check func(move2, move4 []byte) bool) (Outcome, error) {
 	// A stream that ended with OK gives a nil move, whose getters give nil.
 	ask := func(request any) (move M, err error) {
-		// Sending gives io.EOF on a stream that has ended. Receiving tells how.
+		// Sending returns io.EOF if the stream has ended. Receiving then returns its status.
 		if err = stream.SendMsg(request); err == nil || errors.Is(err, io.EOF) {
 			move, err = receive()
 		}

@@ -7,7 +7,7 @@ import (
 	"fmt"
 )
 
-// ParsePEM gives the versions in a file from `isosign key public`.
+// ParsePEM returns the versions in a file from `isosign key public`.
 func ParsePEM(file []byte) ([][]byte, error) {
 	rest := bytes.TrimPrefix(file, []byte("\uFEFF"))
 	var keys [][]byte

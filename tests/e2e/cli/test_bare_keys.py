@@ -21,7 +21,7 @@ BARE_SIZES = {
 
 
 def signed_by_a_stranger(form):
-    """An algorithm's name, a bare key and its signature, none made by isosign."""
+    """Gives an algorithm's name, a bare key and a signature not made by isosign."""
     if form == "ed25519":
         key = ed25519.Ed25519PrivateKey.generate()
         bare = key.public_key().public_bytes(Encoding.Raw, PublicFormat.Raw)

@@ -17,7 +17,7 @@ DEV_CERTS = Path(__file__).resolve().parents[3] / "scripts/dev-certs"
 
 @pytest.fixture
 def health(start_server, certs):
-    """The health command, for a server with mutual TLS."""
+    """Runs the health command, for a server with mutual TLS."""
     server = start_server(*tls_flags(certs, "server"))
     return f"health --server {server.address}"
 

@@ -85,7 +85,7 @@ def test_a_backup_file_moves_the_keys_to_postgres(offline, new_store, api):
     assert (made["keys"], made["versions"], made["skipped"]) == (300, 300, [])
     assert stat.S_IMODE(Path("backup").stat().st_mode) == 0o600
 
-    # As docs/guides/keys.md has it.
+    # This follows docs/guides/keys.md.
     data = Path("backup").read_bytes()
     assert hashlib.sha256(data[:-32]).digest() == data[-32:]
     line, rest = data[:-32].split(b"\n", 1)

@@ -24,7 +24,7 @@ def signature(cli):
 
 
 def run_on(cli, words, stdin):
-    """The exit code of a command whose standard input is an open file."""
+    """Returns the exit code of a command whose standard input is an open file."""
     return subprocess.run([*cli.command, *words.split()], stdin=stdin).returncode
 
 

@@ -140,7 +140,7 @@ def test_key_names_and_error_texts_stay_text(api, bin_dir, server, tmp_path):
 
 
 def test_a_sweep_finds_a_servers_limit(run_through, tmp_path):
-    # One call at a time, of 100 ms or more, cannot pass 10 a second. In a step
+    # One call at a time, of 100 ms or more, cannot exceed 10 a second. In a level
     # of 1 s at over 16 a second, the last call waits for over 600 ms.
     one_at_a_time = threading.Lock()
 

@@ -34,7 +34,7 @@ func (o orders) sign(ctx context.Context, order string) (*pb.SignResponse, error
 	return o.client.Sign(ctx, o.request(order))
 }
 
-// verify gives an error only when there is no verdict.
+// verify returns an error only when there is no verdict.
 func (o orders) verify(ctx context.Context, order string, signature []byte) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, o.timeout)
 	defer cancel()
@@ -46,7 +46,7 @@ func (o orders) verify(ctx context.Context, order string, signature []byte) (boo
 	return reply.GetVerdict() == pb.Verdict_VERDICT_VALID, err
 }
 
-// signAll gives a result for each request. The retry policy sees only the status of
+// signAll returns a result for each request. The retry policy sees only the status of
 // the whole call: an item that the server was too busy for has its own RetryAfterMs.
 func (o orders) signAll(ctx context.Context, requests ...*pb.SignRequest) ([]*pb.SignResult, error) {
 	ctx, cancel := context.WithTimeout(ctx, o.timeout)
