@@ -31,12 +31,13 @@ target_link_libraries(isosign_load_report PUBLIC isosign_load)
 add_executable(isosign-load main.cc)
 target_link_libraries(isosign-load PRIVATE isosign_load_report isosign_flags)
 
-# The flags and the reports run once, and take long to optimise.
-target_compile_options(isosign-load PRIVATE -O0 -U_FORTIFY_SOURCE)
-target_compile_options(isosign_load_report PRIVATE -O0 -U_FORTIFY_SOURCE)
+# The flags and the reports run once, and are slow to compile at -O2. -Og
+# compiles as fast as -O0, and is enough for _FORTIFY_SOURCE.
+target_compile_options(isosign-load PRIVATE "$<$<CONFIG:Release>:-Og>")
+target_compile_options(isosign_load_report PRIVATE "$<$<CONFIG:Release>:-Og>")
 
-# Each library is one unit, since most of a file's compile time is its headers,
-# except where those are left alone for clang-tidy's sake.
+# Each library is one unit, since most of a file's compile time is its headers.
+# The lint preset keeps the files apart for clang-tidy.
 if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
   set_target_properties(isosign_load isosign_load_report PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -23,6 +23,7 @@ if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
     UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endif()
 
-# CLI11 runs once, and takes much longer to compile when it is optimised.
+# CLI11 runs once, and is slow to compile at -O2. -Og compiles as fast as -O0,
+# and is enough for _FORTIFY_SOURCE.
 set_source_files_properties(main.cc PROPERTIES
-  COMPILE_OPTIONS "-O0;-U_FORTIFY_SOURCE")
+  COMPILE_OPTIONS "$<$<CONFIG:Release>:-Og>")
