@@ -55,7 +55,7 @@ void RecordVerdict(const Call& call, const absl::StatusOr<Verdict>& verdict,
 }
 
 // Marks as wrong any signature that differs from an earlier one of its message.
-// Undeniable signatures are deterministic,  so this tests the whole sample
+// Undeniable signatures are deterministic, so this tests the whole sample
 // without a proof for each.
 void CompareRepeats(const std::vector<Call>& calls, Level& level) {
   std::map<uint64_t, const Bytes*> first;
