@@ -1,4 +1,4 @@
-// isosign-load: its flags, its signals and its exit code.
+// The entry point of isosign-load: its flags, its signals and its exit code.
 
 #include <algorithm>
 #include <csignal>
@@ -12,9 +12,9 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "client/cli/files.h"
-#include "client/cli/streams.h"
-#include "client/cli/terminal.h"
+#include "client/programs/files.h"
+#include "client/programs/streams.h"
+#include "client/programs/terminal.h"
 #include "common/flags.h"
 #include "core/base/status_macros.h"
 #include "loadtest/report/report.h"
@@ -37,15 +37,16 @@ constexpr char kFooter[] = R"(Examples:
 Exit status: 0 passed; 1 a wrong answer, a failed call or a missed threshold;
 2 nothing was measured; 130 interrupted, with the reports written.)";
 
-// CLI::Range lets NaN through, and prints its bounds with six decimals.
-CLI::Validator Between(double least, double most) {
+// Checks that a flag is a number within a range. CLI::Range lets NaN through,
+// and prints its bounds with six decimals.
+CLI::Validator Between(double min, double max) {
   return {
       [=](const std::string& text) {
         double value = 0;
-        return absl::SimpleAtod(text, &value) && value >= least && value <= most
+        return absl::SimpleAtod(text, &value) && value >= min && value <= max
                    ? ""
                    : absl::StrFormat("'%s' is not a number from %.10g to %.10g",
-                                     text, least, most);
+                                     text, min, max);
       },
       ""};
 }
@@ -65,7 +66,8 @@ class CommandLine {
 
   CLI::App& app() { return app_; }
 
-  // After parsing: fills in the defaults that depend on other flags.
+  // Returns the parsed options. It checks the flags against each other, and
+  // fills in the defaults that depend on other flags.
   absl::StatusOr<Options> Finish() {
     if (options_.keys.empty() && options_.signed_files.empty()) {
       return Bad("--key", " is required, unless --signed-files is given");
@@ -99,8 +101,8 @@ class CommandLine {
     }
     ISOSIGN_RETURN_IF_ERROR(CheckReportPaths());
     // Progress goes to standard error, and must not be mixed into a report.
-    if (cli::ConsoleBeside({options_.json_path, options_.html_path}).messages !=
-        stderr) {
+    if (programs::ConsoleBeside({options_.json_path, options_.html_path})
+            .messages != stderr) {
       options_.quiet = true;
     }
     return options_;
@@ -113,26 +115,28 @@ class CommandLine {
 
   bool Given(const char* flag) const { return app_.count(flag) > 0; }
 
-  // A long run must not end in a report that cannot be written.
+  // Checks the paths first, so that a long run cannot end in a report that
+  // cannot be written.
   absl::Status CheckReportPaths() const {
     const auto resolved = [](const std::string& path) {
       std::error_code ignored;
       return std::filesystem::weakly_canonical(
           std::filesystem::absolute(path, ignored), ignored);
     };
-    const std::optional<int> stream = cli::OutputStreamOf(options_.json_path);
+    const std::optional<int> stream =
+        programs::OutputStreamOf(options_.json_path);
     if (Given("--json") && Given("--html") &&
         (stream
-             ? cli::WritesTo(options_.html_path, *stream)
+             ? programs::WritesTo(options_.html_path, *stream)
              : resolved(options_.json_path) == resolved(options_.html_path))) {
       return Bad("--json", " and --html name the same file");
     }
     const TlsFiles& tls = options_.client.tls;
     for (const std::string& path : {tls.cert, tls.key, tls.ca}) {
-      ISOSIGN_RETURN_IF_ERROR(cli::CheckPaths({path}, ""));
+      ISOSIGN_RETURN_IF_ERROR(programs::CheckPaths({path}, ""));
     }
     for (const std::string& path : {options_.json_path, options_.html_path}) {
-      ISOSIGN_RETURN_IF_ERROR(cli::CheckPaths({}, path, tls));
+      ISOSIGN_RETURN_IF_ERROR(programs::CheckPaths({}, path, tls));
     }
     return absl::OkStatus();
   }
@@ -144,10 +148,10 @@ class CommandLine {
   }
 
   template <class T>
-  CLI::Option* AddNumber(const char* name, T& value, double least, double most,
+  CLI::Option* AddNumber(const char* name, T& value, double min, double max,
                          const char* help) {
     return Add(name, value, std::is_integral_v<T> ? "N" : "X", help)
-        ->check(Between(least, most))
+        ->check(Between(min, max))
         ->capture_default_str();
   }
 
@@ -278,8 +282,8 @@ std::stop_token StopOnSignal() {
 }
 
 int Fail(const absl::Status& status) {
-  cli::PrintLine(stderr, absl::StrCat("isosign-load: ", status.message()));
-  return cli::kExitNoVerdict;
+  programs::PrintLine(stderr, absl::StrCat("isosign-load: ", status.message()));
+  return programs::kExitNoVerdict;
 }
 
 int Report(const Outcome& outcome) {
@@ -287,22 +291,22 @@ int Report(const Outcome& outcome) {
   // The files come first, and neither is lost because the other failed.
   absl::Status written;
   if (!options.json_path.empty()) {
-    written.Update(cli::WriteText(options.json_path, JsonReport(outcome)));
+    written.Update(programs::WriteText(options.json_path, JsonReport(outcome)));
   }
   if (!options.html_path.empty()) {
-    written.Update(cli::WriteText(options.html_path, HtmlReport(outcome)));
+    written.Update(programs::WriteText(options.html_path, HtmlReport(outcome)));
   }
-  const cli::Console console =
-      cli::ConsoleBeside({options.json_path, options.html_path});
+  const programs::Console console =
+      programs::ConsoleBeside({options.json_path, options.html_path});
   for (const std::string& line : TextReport(outcome)) {
-    cli::PrintLine(console.results, line);
+    programs::PrintLine(console.results, line);
   }
   if (!written.ok()) return Fail(written);
   switch (outcome.result) {
     case Result::kPassed:
-      return cli::kExitYes;
+      return programs::kExitYes;
     case Result::kFailed:
-      return cli::kExitNo;
+      return programs::kExitNo;
     case Result::kInterrupted:
       break;
   }

@@ -16,8 +16,8 @@ namespace {
 constexpr size_t kMaxMibInFlight = 512;
 constexpr size_t kRunIdSize = kMinMessageSize - sizeof(uint64_t);
 // An undeniable key signs these few messages again and again, so that its
-// answers can be compared with each other. It is prime, so that a message does
-// not always fall in the same place of a batch.
+// answers can be compared with each other. The number is prime, so that a
+// message does not always fall in the same place of a batch.
 constexpr uint64_t kRepeatedMessages = 31;
 
 bool CanDo(const Target& target, Op op) {
@@ -26,10 +26,10 @@ bool CanDo(const Target& target, Op op) {
 
 }  // namespace
 
-WeightedTurns::WeightedTurns(std::vector<Share> mix)
+WeightedRoundRobin::WeightedRoundRobin(std::vector<Share> mix)
     : mix_(std::move(mix)), credit_(mix_.size()) {}
 
-size_t WeightedTurns::Next() {
+size_t WeightedRoundRobin::Next() {
   int64_t total = 0;
   for (size_t i = 0; i < mix_.size(); ++i) {
     credit_[i] += mix_[i].weight;
@@ -43,7 +43,7 @@ size_t WeightedTurns::Next() {
 Workload::Workload(const Options& options)
     : options_(options),
       run_id_(ToBytes(FreshEntropy(kRunIdSize).Expose())),
-      turns_(options.mix),
+      round_robin_(options.mix),
       streams_(options.mix.size()) {}
 
 absl::Status Workload::Prepare(const Transport& transport,
@@ -123,7 +123,7 @@ absl::Status Workload::AddSignedFiles(batch::Engine& engine) {
 }
 
 Call Workload::Next(Clock::time_point due) {
-  const size_t index = turns_.Next();
+  const size_t index = round_robin_.Next();
   const Op op = options_.mix[index].op;
   Stream& stream = streams_[index];
   const uint64_t count = stream.calls++;
@@ -141,7 +141,7 @@ uint64_t Workload::ChooseMessage(Op op, const Target& target,
     case Op::kSign:
       return target.undeniable() ? turn % kRepeatedMessages : turn;
     case Op::kVerify: {
-      // The false ones are evenly spaced, and start with the first.
+      // The invalid signatures are evenly spaced, and start with the first.
       const double share = options_.invalid_share;
       return std::ceil((turn + 1) * share) > std::ceil(turn * share) ? turn + 1
                                                                      : 0;
@@ -156,7 +156,7 @@ uint64_t Workload::ChooseMessage(Op op, const Target& target,
 
 Statement Workload::StatementOf(const Target& target, uint64_t message) const {
   if (target.supplied && message == 0) return target.supplied->statement;
-  // Only a digest travels, so a longer message would load nothing but us.
+  // If only a digest is sent, a longer message would load only the harness.
   Bytes bytes = run_id_;
   bytes.resize(target.algorithm().digest ? kMinMessageSize
                                          : options_.message_size);

@@ -1,17 +1,10 @@
-find_package(nlohmann_json CONFIG REQUIRED)
-
-# Files and terminal output, which isosign-load shares.
-add_library(isosign_cli_io STATIC
-  files.cc inputs.cc progress.cc streams.cc terminal.cc)
-target_link_libraries(isosign_cli_io PUBLIC
-  isosign_client absl::cleanup absl::str_format nlohmann_json::nlohmann_json)
-
 set(commands
   batch.cc
   commands.cc
   keys.cc
   policy.cc
   report.cc
+  server_info.cc
   sidh.cc
   signature_file.cc
   signatures.cc
@@ -20,7 +13,7 @@ set(commands
   store.cc
 )
 add_executable(isosign main.cc ${commands})
-target_link_libraries(isosign PRIVATE isosign_cli_io isosign_flags)
+target_link_libraries(isosign PRIVATE isosign_programs isosign_flags)
 
 # The commands share one unit, so that the headers of gRPC and of the JSON
 # library are compiled once.
@@ -28,9 +21,9 @@ if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
   set_source_files_properties(${commands} PROPERTIES UNITY_GROUP commands)
   set_target_properties(isosign PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  set_target_properties(isosign_cli_io PROPERTIES UNITY_BUILD ON)
 endif()
 
-# CLI11 runs once, and takes much longer to compile when it is optimised.
+# CLI11 runs once, and is slow to compile at -O2. -Og compiles as fast as -O0,
+# and is enough for _FORTIFY_SOURCE.
 set_source_files_properties(main.cc PROPERTIES
-  COMPILE_OPTIONS "-O0;-U_FORTIFY_SOURCE")
+  COMPILE_OPTIONS "$<$<CONFIG:Release>:-Og>")

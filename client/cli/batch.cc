@@ -1,6 +1,4 @@
-// `isosign batch sign` and `batch verify`.
-
-#include "client/batch.h"
+#include "client/cli/batch.h"
 
 #include <unistd.h>
 
@@ -9,12 +7,12 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "client/cli/commands.h"
-#include "client/cli/files.h"
-#include "client/cli/inputs.h"
-#include "client/cli/progress.h"
+#include "client/batch.h"
 #include "client/cli/report.h"
-#include "client/cli/signatures.h"
+#include "client/cli/signature_calls.h"
+#include "client/programs/files.h"
+#include "client/programs/inputs.h"
+#include "client/programs/progress.h"
 #include "core/base/status_macros.h"
 
 namespace isosign::cli {
@@ -23,13 +21,27 @@ namespace {
 namespace fs = std::filesystem;
 
 // Files are read, sent and written in groups, to bound the memory.
-constexpr size_t kFilesInGroup = 100;
+constexpr size_t kMaxFilesInGroup = 100;
 
 using Outcomes = std::vector<absl::StatusOr<Report>>;
 
-std::string SignaturePath(const Arguments& args, const std::string& file) {
-  if (args.signature_folder.empty()) return file + ".sig";
-  return (args.signature_folder / fs::path(file).filename()).string() + ".sig";
+std::string SignaturePath(const BatchFilesOptions& options,
+                          const std::string& file) {
+  if (options.signature_folder.empty()) return file + ".sig";
+  return (options.signature_folder / fs::path(file).filename()).string() +
+         ".sig";
+}
+
+// Returns the options that `sign` or `verify` would have for one of the files.
+SignatureOptions OptionsForFile(const BatchFilesOptions& options,
+                                size_t index) {
+  const std::string& file = options.files[index];
+  return {.key_name = options.key_name,
+          .version = options.version,
+          .context = options.context,
+          .file = file,
+          .signature = SignaturePath(options, file),
+          .format = options.format};
 }
 
 fs::path Resolved(const std::string& path) {
@@ -38,28 +50,28 @@ fs::path Resolved(const std::string& path) {
   return error ? fs::path(path) : resolved;
 }
 
-// No signature may take the place of an input, or of another signature.
-absl::Status CheckFiles(const Arguments& args) {
+// Checks that no signature would overwrite an input or another signature.
+absl::Status CheckFiles(const BatchFilesOptions& options) {
   std::error_code ignored;
-  if (!args.signature_folder.empty() &&
-      !fs::is_directory(args.signature_folder, ignored)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("--sig-dir: ", args.signature_folder, " is not a folder"));
+  if (!options.signature_folder.empty() &&
+      !fs::is_directory(options.signature_folder, ignored)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "--sig-dir: ", options.signature_folder, " is not a folder"));
   }
   std::map<fs::path, std::string> owners;
-  for (const std::string& file : args.files) {
-    if (InputStreamOf(file) == STDIN_FILENO) {
+  for (const std::string& file : options.files) {
+    if (programs::InputStreamOf(file) == STDIN_FILENO) {
       return absl::InvalidArgumentError(absl::StrCat(
           "a batch cannot read \"", file, "\", the standard input"));
     }
-    const std::string signature = SignaturePath(args, file);
+    const std::string signature = SignaturePath(options, file);
     const auto [owner, is_new] = owners.emplace(Resolved(signature), file);
     if (!is_new) {
       return absl::InvalidArgumentError(absl::StrCat(
           owner->second, " and ", file, " would share ", signature));
     }
   }
-  for (const std::string& file : args.files) {
+  for (const std::string& file : options.files) {
     if (const auto owner = owners.find(Resolved(file)); owner != owners.end()) {
       return absl::InvalidArgumentError(absl::StrCat(
           file, " is the signature of ", owner->second, "; leave it out"));
@@ -68,22 +80,24 @@ absl::Status CheckFiles(const Arguments& args) {
   return absl::OkStatus();
 }
 
+// Signing and Verifying are the two kinds of work for ProcessFiles. Begin makes
+// one file's request, and End makes its report from the reply.
 struct Signing {
   using Request = v1::SignRequest;
-  static constexpr auto kPath = &Arguments::out;
   static constexpr auto kSend = isosign::BatchSign;
   static constexpr char kActivity[] = "Signing";
 
-  static absl::StatusOr<Request> Begin(const Arguments& one,
+  static absl::StatusOr<Request> Begin(const SignatureOptions& one,
                                        const AlgorithmInfo& algorithm) {
-    ISOSIGN_RETURN_IF_ERROR(CheckPaths({one.file}, one.out));
-    if (OutputStreamOf(one.out)) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "a batch cannot write to ", one.out, ", which is an open stream"));
+    ISOSIGN_RETURN_IF_ERROR(programs::CheckPaths({one.file}, one.signature));
+    if (programs::OutputStreamOf(one.signature)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("a batch cannot write to ", one.signature,
+                       ", which is an open stream"));
     }
     return SignRequestOf(one, algorithm);
   }
-  static absl::StatusOr<Report> End(const Arguments& one,
+  static absl::StatusOr<Report> End(const SignatureOptions& one,
                                     const AlgorithmInfo& algorithm,
                                     const v1::SignResponse& reply) {
     return SaveSignature(one, algorithm, reply);
@@ -92,19 +106,19 @@ struct Signing {
 
 struct Verifying {
   using Request = v1::VerifyRequest;
-  static constexpr auto kPath = &Arguments::signature;
   static constexpr auto kSend = isosign::BatchVerify;
   static constexpr char kActivity[] = "Verifying";
 
-  absl::StatusOr<Request> Begin(const Arguments& one,
+  absl::StatusOr<Request> Begin(const SignatureOptions& one,
                                 const AlgorithmInfo& algorithm) {
-    ISOSIGN_RETURN_IF_ERROR(CheckPaths({one.file, one.signature}, ""));
+    ISOSIGN_RETURN_IF_ERROR(
+        programs::CheckPaths({one.file, one.signature}, ""));
     ISOSIGN_ASSIGN_OR_RETURN(Verification verification,
                              VerificationOf(one, algorithm));
     faults[one.file] = std::move(verification.faults);
     return std::move(verification.request);
   }
-  Report End(const Arguments& one, const AlgorithmInfo& algorithm,
+  Report End(const SignatureOptions& one, const AlgorithmInfo& algorithm,
              const v1::VerifyResponse& reply) const {
     return VerdictOfServer(one, algorithm, faults.at(one.file), reply);
   }
@@ -112,25 +126,20 @@ struct Verifying {
   std::map<std::string, FormFaults> faults;  // By file.
 };
 
+// Sends the files to the server in groups, and returns the outcome of each.
 template <class Work>
-Outcomes DoEach(const Arguments& args, const Client& client,
-                const AlgorithmInfo& algorithm) {
-  Arguments one = args;
-  const auto about = [&](size_t index) -> const Arguments& {
-    one.file = args.files[index];
-    one.*Work::kPath = SignaturePath(args, one.file);
-    return one;
-  };
-  Outcomes outcomes(args.files.size());
-  Progress progress;
+Outcomes ProcessFiles(const BatchFilesOptions& options, const Client& client,
+                      const AlgorithmInfo& algorithm) {
+  Outcomes outcomes(options.files.size());
+  programs::Progress progress;
   for (size_t next = 0; next < outcomes.size();) {
     Work work;
     std::vector<typename Work::Request> requests;
     std::vector<size_t> indices;
     for (size_t size = 0; next < outcomes.size() && size < kMaxBatchBytes &&
-                          requests.size() < kFilesInGroup;
+                          requests.size() < kMaxFilesInGroup;
          ++next) {
-      auto request = work.Begin(about(next), algorithm);
+      auto request = work.Begin(OptionsForFile(options, next), algorithm);
       if (!request.ok()) {
         outcomes[next] = request.status();
         continue;
@@ -144,8 +153,8 @@ Outcomes DoEach(const Arguments& args, const Client& client,
     const auto replies = Work::kSend(client, requests, {});
     for (size_t i = 0; i < replies.size(); ++i) {
       if (replies[i].ok()) {
-        outcomes[indices[i]] =
-            work.End(about(indices[i]), algorithm, *replies[i]);
+        outcomes[indices[i]] = work.End(OptionsForFile(options, indices[i]),
+                                        algorithm, *replies[i]);
       } else {
         outcomes[indices[i]] = replies[i].status();
       }
@@ -159,19 +168,20 @@ Outcomes DoEach(const Arguments& args, const Client& client,
 }
 
 struct Tally {
-  size_t held = 0;
+  size_t succeeded = 0;
   size_t invalid = 0;
   size_t failed = 0;
 };
 
-// Everything but the heading, whose line is left empty.
-Report ListOutcomes(const Arguments& args, const Outcomes& outcomes,
+// Counts the outcomes in `tally`, and returns their report. Its first line is
+// left empty for the heading.
+Report ListOutcomes(const BatchFilesOptions& options, const Outcomes& outcomes,
                     Tally& tally) {
   Report report{.lines = {""}};
   std::vector<Json> results;
   for (size_t i = 0; i < outcomes.size(); ++i) {
     const absl::StatusOr<Report>& outcome = outcomes[i];
-    const std::string& file = args.files[i];
+    const std::string& file = options.files[i];
     if (!outcome.ok()) {
       ++tally.failed;
       report.lines.push_back(
@@ -179,13 +189,13 @@ Report ListOutcomes(const Arguments& args, const Outcomes& outcomes,
       results.emplace_back(ErrorJson(outcome.status()))["file"] = file;
       continue;
     }
-    ++(outcome->holds ? tally.held : tally.invalid);
+    ++(outcome->holds ? tally.succeeded : tally.invalid);
     report.lines.push_back(absl::StrCat(file, ": ", outcome->lines.front()));
     report.lines.insert(report.lines.end(), outcome->lines.begin() + 1,
                         outcome->lines.end());
     results.emplace_back(outcome->json)["file"] = file;
   }
-  report.json = Json::object({{"key_name", args.key_name},
+  report.json = Json::object({{"key_name", options.key_name},
                               {"results", results},
                               {"failed", tally.failed}});
   report.holds = tally.invalid == 0;
@@ -193,41 +203,45 @@ Report ListOutcomes(const Arguments& args, const Outcomes& outcomes,
   return report;
 }
 
-// What would fail every item alike is said once.
-absl::StatusOr<AlgorithmInfo> Prepare(const Arguments& args,
+// Returns the key's algorithm, after the checks that would fail for every file
+// alike, so that such an error is reported once.
+absl::StatusOr<AlgorithmInfo> Prepare(const BatchFilesOptions& options,
                                       const Client& client) {
-  ISOSIGN_RETURN_IF_ERROR(CheckFiles(args));
+  ISOSIGN_RETURN_IF_ERROR(CheckFiles(options));
   ISOSIGN_ASSIGN_OR_RETURN(AlgorithmInfo algorithm,
-                           AlgorithmOnServer(client, args.key_name));
-  ISOSIGN_RETURN_IF_ERROR(CheckContext(algorithm, args.context));
-  ISOSIGN_RETURN_IF_ERROR(CheckSignatureFormat(args, algorithm));
+                           AlgorithmOnServer(client, options.key_name));
+  ISOSIGN_RETURN_IF_ERROR(programs::CheckContext(algorithm, options.context));
+  ISOSIGN_RETURN_IF_ERROR(CheckSignatureFormat(options.format, algorithm));
   return algorithm;
 }
 
 }  // namespace
 
-absl::StatusOr<Report> SignFiles(const Arguments& args) {
-  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
-  ISOSIGN_ASSIGN_OR_RETURN(const auto algorithm, Prepare(args, *client));
+absl::StatusOr<Report> SignFiles(const GlobalOptions& global,
+                                 const BatchFilesOptions& options) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(global.client));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto algorithm, Prepare(options, *client));
   Tally tally;
-  Report report =
-      ListOutcomes(args, DoEach<Signing>(args, *client, algorithm), tally);
+  Report report = ListOutcomes(
+      options, ProcessFiles<Signing>(options, *client, algorithm), tally);
   report.lines.front() =
-      absl::StrCat(tally.held, " signed, ", tally.failed, " failed");
-  report.json["signed"] = tally.held;
+      absl::StrCat(tally.succeeded, " signed, ", tally.failed, " failed");
+  report.json["signed"] = tally.succeeded;
   return About(algorithm, std::move(report));
 }
 
-absl::StatusOr<Report> VerifyFiles(const Arguments& args) {
-  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(args.client));
-  ISOSIGN_ASSIGN_OR_RETURN(const auto algorithm, Prepare(args, *client));
+absl::StatusOr<Report> VerifyFiles(const GlobalOptions& global,
+                                   const BatchFilesOptions& options) {
+  ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(global.client));
+  ISOSIGN_ASSIGN_OR_RETURN(const auto algorithm, Prepare(options, *client));
   ISOSIGN_RETURN_IF_ERROR(CheckKind(algorithm, Kind::kSignature));
   Tally tally;
-  Report report =
-      ListOutcomes(args, DoEach<Verifying>(args, *client, algorithm), tally);
-  report.lines.front() = absl::StrCat(tally.held, " valid, ", tally.invalid,
-                                      " invalid, ", tally.failed, " failed");
-  report.json["valid"] = tally.held;
+  Report report = ListOutcomes(
+      options, ProcessFiles<Verifying>(options, *client, algorithm), tally);
+  report.lines.front() =
+      absl::StrCat(tally.succeeded, " valid, ", tally.invalid, " invalid, ",
+                   tally.failed, " failed");
+  report.json["valid"] = tally.succeeded;
   report.json["invalid"] = tally.invalid;
   return About(algorithm, std::move(report));
 }

@@ -1,4 +1,4 @@
-// `isosign speed`: the CPU time of each operation, with the lanes full.
+#include "client/cli/speed.h"
 
 #include <algorithm>
 #include <memory>
@@ -6,11 +6,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "client/cli/commands.h"
-#include "client/cli/progress.h"
 #include "client/cli/report.h"
 #include "client/cli/stopwatch.h"
-#include "client/cli/terminal.h"
+#include "client/programs/progress.h"
+#include "client/programs/terminal.h"
 #include "core/base/random.h"
 #include "core/schemes/registry.h"
 #include "core/schemes/undeniable.h"
@@ -32,7 +31,7 @@ struct Answer {
   Bytes response;
 };
 
-// A fast wrong answer must not pass for speed.
+// Fails unless the verdict is valid, so that a wrong answer is never timed.
 Task<bool> ExpectValid(Task<Verdict> check) {
   const Verdict verdict = co_await std::move(check);
   if (verdict.valid()) co_return true;
@@ -63,7 +62,8 @@ Task<bool> CheckAnswer(const Answer& answer) {
 // Times the operations of one algorithm.
 class Bench {
  public:
-  Bench(batch::Engine& engine, const Algorithm& algorithm, Progress& progress)
+  Bench(batch::Engine& engine, const Algorithm& algorithm,
+        programs::Progress& progress)
       : engine_(engine),
         algorithm_(algorithm),
         progress_(progress),
@@ -138,7 +138,7 @@ class Bench {
 
   batch::Engine& engine_;
   const Algorithm& algorithm_;
-  Progress& progress_;
+  programs::Progress& progress_;
   Measurement result_;
   std::shared_ptr<const Signer> signer_;
   std::shared_ptr<const Verifier> verifier_;
@@ -147,9 +147,8 @@ class Bench {
 
 Report Tabulate(const std::vector<Measurement>& measurements,
                 const Backend& backend, double x) {
-  std::vector<std::vector<std::string>> rows = {{"ALGORITHM", "STATUS",
-                                                 "OPERATION", "    CPU ms",
-                                                 "        X", "MEAN BYTES"}};
+  programs::Rows rows = {{"ALGORITHM", "STATUS", "OPERATION", "    CPU ms",
+                          "        X", "MEAN BYTES"}};
   std::vector<Json> items;
   for (const Measurement& measured : measurements) {
     const AlgorithmInfo& algorithm = *measured.algorithm;
@@ -172,7 +171,7 @@ Report Tabulate(const std::vector<Measurement>& measurements,
                       {"mean_signature_size", measured.mean_signature_size},
                       {"operations", operations}}));
   }
-  Report report{.lines = Table(rows),
+  Report report{.lines = programs::Table(rows),
                 .json = Json::object({{"backend", backend.name},
                                       {"x25519_ms", 1000 * x},
                                       {"algorithms", items}})};
@@ -186,12 +185,13 @@ Report Tabulate(const std::vector<Measurement>& measurements,
 
 }  // namespace
 
-absl::StatusOr<Report> MeasureSpeed(const Arguments& args) {
+absl::StatusOr<Report> MeasureSpeed(const GlobalOptions& global,
+                                    const SpeedOptions& options) {
   std::vector<const Algorithm*> chosen;
   size_t left_out = 0;
-  if (args.algorithm.empty()) {
+  if (options.algorithm.empty()) {
     for (const Algorithm* algorithm : Algorithms()) {
-      if (CheckAllowed(algorithm->info(), args.allow_broken).ok()) {
+      if (CheckAllowed(algorithm->info(), global.allow_broken).ok()) {
         chosen.push_back(algorithm);
       } else {
         ++left_out;
@@ -199,19 +199,19 @@ absl::StatusOr<Report> MeasureSpeed(const Arguments& args) {
     }
   } else {
     ISOSIGN_ASSIGN_OR_RETURN(const Algorithm* one,
-                             FindAlgorithm(args.algorithm));
-    ISOSIGN_RETURN_IF_ERROR(CheckAllowed(one->info(), args.allow_broken));
+                             FindAlgorithm(options.algorithm));
+    ISOSIGN_RETURN_IF_ERROR(CheckAllowed(one->info(), global.allow_broken));
     chosen.push_back(one);
   }
 
   // More workers would split the jobs into emptier batches. The wait lets jobs
   // that were submitted together arrive, and costs no CPU time.
-  ISOSIGN_ASSIGN_OR_RETURN(auto options, EngineOptionsOf(args));
-  options.workers = std::max(options.workers, 1);
-  options.batch_wait = std::chrono::milliseconds(2);
-  batch::Engine engine(options);
+  ISOSIGN_ASSIGN_OR_RETURN(auto engine_options, EngineOptionsOf(global));
+  engine_options.workers = std::max(engine_options.workers, 1);
+  engine_options.batch_wait = std::chrono::milliseconds(2);
+  batch::Engine engine(engine_options);
 
-  Progress progress;
+  programs::Progress progress;
   std::vector<Measurement> measurements;
   double x = TimeX25519();
   for (const Algorithm* algorithm : chosen) {

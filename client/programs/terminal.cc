@@ -1,4 +1,4 @@
-#include "client/cli/terminal.h"
+#include "client/programs/terminal.h"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 
-namespace isosign::cli {
+namespace isosign::programs {
 
 std::string Counted(uint64_t count, const char* noun) {
   return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
@@ -22,8 +22,7 @@ void PrintLine(FILE* stream, const std::string& text) {
   absl::FPrintF(stream, "%s\n", line);
 }
 
-std::vector<std::string> Table(
-    const std::vector<std::vector<std::string>>& rows) {
+std::vector<std::string> Table(const Rows& rows) {
   std::vector<int> widths;
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
@@ -42,4 +41,4 @@ std::vector<std::string> Table(
   return lines;
 }
 
-}  // namespace isosign::cli
+}  // namespace isosign::programs

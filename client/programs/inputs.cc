@@ -1,17 +1,17 @@
-#include "client/cli/inputs.h"
+#include "client/programs/inputs.h"
 
 #include <utility>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "client/cli/files.h"
-#include "client/cli/progress.h"
+#include "client/programs/files.h"
+#include "client/programs/progress.h"
 #include "common/text_file.h"
 #include "core/base/hash.h"
 #include "core/base/status_macros.h"
 #include "core/formats/text_encoding.h"
 
-namespace isosign::cli {
+namespace isosign::programs {
 namespace {
 
 constexpr size_t kMebibyte = 1 << 20;
@@ -30,8 +30,8 @@ absl::StatusOr<Bytes> DigestFile(DigestKind kind, const std::string& path) {
   return digester.Finish();
 }
 
-// Whether a key file is PEM in some encoding, and so is not a binary key.
-// UTF-16 and UTF-32 put zero bytes between the letters.
+// Returns whether a key file is PEM in some encoding, and so is not a binary
+// key. UTF-16 and UTF-32 put zero bytes between the letters.
 bool IsMeantAsPem(ByteView file) {
   std::string text = ToString(file);
   std::erase(text, '\0');
@@ -48,7 +48,7 @@ absl::Status CheckContext(const AlgorithmInfo& algorithm,
 absl::StatusOr<Statement> ReadStatement(const AlgorithmInfo& algorithm,
                                         const std::string& path,
                                         const std::string& context) {
-  // A bad context is worth knowing before a long file is read.
+  // Report a bad context before reading a long file.
   ISOSIGN_RETURN_IF_ERROR(CheckContext(algorithm, context));
   if (!algorithm.digest) {
     ISOSIGN_ASSIGN_OR_RETURN(const Bytes message,
@@ -87,4 +87,4 @@ absl::StatusOr<std::vector<PublicKey>> ReadPublicKeys(
                             : error;
 }
 
-}  // namespace isosign::cli
+}  // namespace isosign::programs

@@ -1,4 +1,4 @@
-#include "client/cli/progress.h"
+#include "client/programs/progress.h"
 
 #include <unistd.h>
 
@@ -7,13 +7,13 @@
 
 #include "absl/strings/str_format.h"
 
-namespace isosign::cli {
+namespace isosign::programs {
 namespace {
 
 constexpr int kBarWidth = 24;
 constexpr std::chrono::milliseconds kRedrawInterval(100);
 
-// Wrapping is off while it draws: a line that wrapped could not be erased.
+// Redraws the line with wrapping off, since a wrapped line could not be erased.
 void Draw(const std::string& line) {
   absl::FPrintF(stderr, "\r\033[K\033[?7l%s\033[?7h", line);
 }
@@ -44,4 +44,4 @@ void Progress::Show(const std::string& activity, uint64_t done, uint64_t total,
   }
 }
 
-}  // namespace isosign::cli
+}  // namespace isosign::programs
