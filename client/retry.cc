@@ -1,21 +1,14 @@
 #include "client/retry.h"
 
 #include <algorithm>
-#include <cstdint>
 #include <random>
-#include <string>
 #include <utility>
 
-#include "absl/strings/cord.h"
-#include "absl/strings/numbers.h"
-#include "absl/strings/str_cat.h"
 #include "common/sleep.h"
+#include "core/engine/refusal_payload.h"
 
 namespace isosign {
 namespace {
-
-// Present if nothing was done: the pause in milliseconds, or empty for never.
-constexpr char kPayload[] = "isosign/retry-after-ms";
 
 constexpr Retries::Seconds kFirstBackoff{0.05};
 constexpr Retries::Seconds kLongestBackoff{1};
@@ -26,28 +19,31 @@ double Jitter() {
   return std::uniform_real_distribution(0.5, 1.0)(random);
 }
 
+// Returns the refusal of a remote call. A refusal by the caller's own engine
+// says nothing about the server, so it does not count.
+std::optional<RefusalPayload> FindRemoteRefusal(const absl::Status& status) {
+  const std::optional<RefusalPayload> refusal = FindRefusal(status);
+  if (refusal && refusal->reason == RefusalReason::kRemote) return refusal;
+  return std::nullopt;
+}
+
 }  // namespace
 
 absl::Status WithRetryHint(absl::Status status,
                            std::chrono::milliseconds pause) {
-  status.SetPayload(kPayload,
-                    absl::Cord(absl::AlphaNum(pause.count()).Piece()));
-  return status;
+  return WithRefusal(std::move(status), {RefusalReason::kRemote, pause});
 }
 
 absl::Status WithoutRetry(absl::Status status) {
-  status.SetPayload(kPayload, absl::Cord());
-  return status;
+  return WithRefusal(std::move(status), {RefusalReason::kRemote, std::nullopt});
 }
 
 std::optional<std::chrono::milliseconds> RetryHintOf(
     const absl::Status& status) {
-  const auto payload = status.GetPayload(kPayload);
-  int64_t count = 0;
-  if (!payload || !absl::SimpleAtoi(std::string(*payload), &count)) {
-    return std::nullopt;
-  }
-  return std::chrono::milliseconds(count);
+  const std::optional<RefusalPayload> refusal = FindRemoteRefusal(status);
+  if (!refusal || !refusal->retry_after) return std::nullopt;
+  return std::chrono::duration_cast<std::chrono::milliseconds>(
+      *refusal->retry_after);
 }
 
 Retries::Retries(const ClientOptions& client, CallOptions call, Repeat repeat)
@@ -91,7 +87,7 @@ bool Retries::WaitAfter(const absl::Status& status) {
 }
 
 bool Retries::LeavesDoubt(const absl::Status& status) const {
-  if (status.GetPayload(kPayload)) return false;
+  if (FindRemoteRefusal(status)) return false;
   // A server that is stopping cancels the calls that it has not yet begun.
   return absl::IsUnavailable(status) ||
          (absl::IsCancelled(status) && !call_.stop.stop_requested());

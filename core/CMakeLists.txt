@@ -51,6 +51,7 @@ add_library(isosign_core STATIC
   engine/job.cc
   engine/machine.cc
   engine/observed_time.cc
+  engine/refusal_payload.cc
   engine/round_queue.cc
   engine/scheduler.cc
   field/divsteps.cc

@@ -10,7 +10,6 @@ add_library(isosign_server STATIC
   algorithm_rules.cc
   async/budget.cc
   async/pause.cc
-  async/refusal.cc
   async/scope.cc
   async/storage_pool.cc
   audit/audit_file.cc

@@ -1,17 +1,12 @@
 #include "core/engine/admission.h"
 
 #include <algorithm>
-#include <sstream>
 
-#include "absl/strings/cord.h"
 #include "absl/strings/str_format.h"
+#include "core/engine/refusal_payload.h"
 
 namespace isosign::batch {
 namespace {
-
-// The type URL of the status payload that holds a Refusal. The payload never
-// leaves the process.
-constexpr char kRefusalUrl[] = "isosign/batch.Refusal";
 
 // The fraction of its remaining time that a job may be expected to use. The
 // rest allows for errors in the estimate, and for the reply to travel.
@@ -20,23 +15,24 @@ constexpr double kUsableShareOfDeadline = 0.9;
 }  // namespace
 
 absl::Status Refuse(const Refusal& refusal, const std::string& message) {
-  absl::Status status = absl::ResourceExhaustedError(message);
-  status.SetPayload(
-      kRefusalUrl,
-      // Clang cannot link to the overload for a std::string in g++'s Abseil.
-      absl::Cord(absl::string_view(
-          absl::StrFormat("%d %.9f", static_cast<int>(refusal.reason),
-                          refusal.retry_after.count()))));
-  return status;
+  const RefusalReason reason = refusal.reason == Refusal::Reason::kDeadline
+                                   ? RefusalReason::kDeadline
+                                   : RefusalReason::kQueueFull;
+  return WithRefusal(absl::ResourceExhaustedError(message),
+                     {reason, refusal.retry_after});
 }
 
 std::optional<Refusal> RefusalOf(const absl::Status& status) {
-  const auto payload = status.GetPayload(kRefusalUrl);
-  if (!payload) return std::nullopt;
-  int reason = 0;
-  double retry_after = 0;
-  std::istringstream(std::string(*payload)) >> reason >> retry_after;
-  return Refusal{static_cast<Refusal::Reason>(reason), Seconds(retry_after)};
+  const std::optional<RefusalPayload> payload = FindRefusal(status);
+  if (!payload || !payload->retry_after) return std::nullopt;
+  switch (payload->reason) {
+    case RefusalReason::kQueueFull:
+      return Refusal{Refusal::Reason::kQueueFull, *payload->retry_after};
+    case RefusalReason::kDeadline:
+      return Refusal{Refusal::Reason::kDeadline, *payload->retry_after};
+    default:
+      return std::nullopt;
+  }
 }
 
 absl::Status Admission::Admit(const std::string& caller, Seconds work,

@@ -1,39 +1,27 @@
-// Turning work away at once, with a reason and a time to try again.
+// Refuses a call at once when one of the server's own limits is reached.
 
 #ifndef ISOSIGN_SERVER_ASYNC_REFUSAL_H_
 #define ISOSIGN_SERVER_ASYNC_REFUSAL_H_
 
-#include <optional>
+#include <chrono>
 #include <string>
 
-#include "absl/status/statusor.h"
-#include "core/engine/engine.h"
+#include "absl/status/status.h"
+#include "core/engine/refusal_payload.h"
 
 namespace isosign::server {
 
-// The engine's two reasons, then the server's. Each is a metric's label.
-enum class RefusalReason {
-  kQueueFull,
-  kDeadline,
-  kMemory,
-  kProofs,
-  kStorage,
-  kTransport
-};
+// The metric label of each RefusalReason that a server can give.
 inline constexpr const char* kRefusalLabels[] = {
     "queue_full",  "deadline",      "request_memory",
     "open_proofs", "storage_queue", "transport_memory"};
 
-struct Refusal {
-  RefusalReason reason;
-  batch::Seconds retry_after;
-};
-
-// RESOURCE_EXHAUSTED.
-absl::Status Refuse(RefusalReason reason, const std::string& message);
-
-// What is behind a status from Refuse or from the engine.
-std::optional<Refusal> FindRefusal(const absl::Status& status);
+// Returns RESOURCE_EXHAUSTED with a retry hint. The hint is fixed, because the
+// server cannot predict when it will have room again.
+inline absl::Status Refuse(RefusalReason reason, const std::string& message) {
+  return WithRefusal(absl::ResourceExhaustedError(message),
+                     {reason, std::chrono::milliseconds(250)});
+}
 
 }  // namespace isosign::server
 

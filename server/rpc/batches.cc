@@ -55,7 +55,7 @@ void SetError(const absl::Status& status, v1::ItemError& error) {
   error.set_code(static_cast<int>(status.code()));
   error.set_message(MessageOf(status));
   if (const auto refusal = FindRefusal(status)) {
-    error.set_retry_after_ms(Milliseconds(refusal->retry_after));
+    error.set_retry_after_ms(Milliseconds(refusal->retry_after.value()));
   }
 }
 

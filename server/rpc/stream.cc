@@ -124,7 +124,7 @@ void Stream::End(const absl::Status& status) {
   if (const auto refusal = FindRefusal(status)) {
     context_.AddTrailingMetadata(
         "grpc-retry-pushback-ms",
-        absl::StrCat(Milliseconds(refusal->retry_after)));
+        absl::StrCat(Milliseconds(refusal->retry_after.value())));
   }
   // The two libraries number their codes alike.
   Finish({static_cast<grpc::StatusCode>(status.code()), MessageOf(status)});
