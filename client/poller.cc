@@ -3,8 +3,8 @@
 #include <grpcpp/completion_queue.h>
 
 #include <chrono>
-#include <mutex>
 
+#include "common/mutex.h"
 #include "common/sleep.h"
 
 namespace isosign {
@@ -14,6 +14,9 @@ namespace {
 // that wait for them, at the cost of a context switch for each.
 constexpr std::chrono::milliseconds kRest(95);
 constexpr std::chrono::milliseconds kLook(5);
+
+Mutex poller_mutex;
+std::weak_ptr<const std::jthread> running ABSL_GUARDED_BY(poller_mutex);
 
 void Poll(const std::stop_token& stop) {
   grpc::CompletionQueue empty;
@@ -30,9 +33,7 @@ void Poll(const std::stop_token& stop) {
 }  // namespace
 
 std::shared_ptr<const std::jthread> SharedPoller() {
-  static std::mutex mutex;
-  static std::weak_ptr<const std::jthread> running;
-  const std::lock_guard lock(mutex);
+  const MutexLock lock(poller_mutex);
   std::shared_ptr<const std::jthread> poller = running.lock();
   if (!poller) running = poller = std::make_shared<std::jthread>(Poll);
   return poller;

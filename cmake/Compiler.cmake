@@ -21,7 +21,8 @@ set(ISOSIGN_HOT_OPTIONS "$<$<CONFIG:Checked>:-O1>")
 
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>"
-  "$<$<COMPILE_LANGUAGE:CXX>:-fstack-protector-strong>")
+  "$<$<COMPILE_LANGUAGE:CXX>:-fstack-protector-strong>"
+  "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wthread-safety;-Werror=thread-safety>")
 add_link_options(LINKER:-z,relro,-z,now)
 
 if(ISOSIGN_SANITIZE)

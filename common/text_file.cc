@@ -9,11 +9,11 @@
 #include <algorithm>
 #include <cerrno>
 #include <map>
-#include <mutex>
 #include <optional>
 
 #include "absl/strings/str_cat.h"
 #include "common/descriptor.h"
+#include "common/mutex.h"
 #include "common/open_stream.h"
 #include "core/base/status_macros.h"
 
@@ -32,23 +32,23 @@ class PipeContents {
   }
 
   std::optional<Secret> Find(const std::string& path) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     const auto entry = texts_.find(path);
     if (entry == texts_.end()) return std::nullopt;
     return entry->second;
   }
   void Keep(const std::string& path, const Secret& text) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     texts_[path] = text;
   }
   void Forget(const std::string& path) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     texts_.erase(path);
   }
 
  private:
-  std::mutex mutex_;
-  std::map<std::string, Secret> texts_;  // Guarded by mutex_.
+  Mutex mutex_;
+  std::map<std::string, Secret> texts_ ABSL_GUARDED_BY(mutex_);
 };
 
 absl::StatusOr<Secret> ReadToEnd(const Descriptor& file,

@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
-#include <mutex>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -20,6 +19,7 @@
 #include "absl/strings/strip.h"
 #include "common/certificates.h"
 #include "common/file_watcher.h"
+#include "common/mutex.h"
 #include "common/text_file.h"
 #include "core/base/status_macros.h"
 
@@ -66,12 +66,12 @@ class LiveCertificates {
   // CAs of earlier peers stand in for its `chain`. They are links, not roots.
   grpc::Status CheckPeer(const std::string& own, const std::string& chain,
                          const std::optional<std::string>& host) {
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     const std::shared_ptr<const Certificates> certificates = current_;
     const std::string links = chain.empty() && !own.empty()
                                   ? absl::StrJoin(intermediates_, "")
                                   : chain;
-    lock.unlock();
+    lock.Unlock();
     std::vector<std::string> used;
     const auto rejection =
         certificates->CheckPeer(AsBytes(own + links), host, &used);
@@ -89,7 +89,7 @@ class LiveCertificates {
 
  private:
   void Remember(const std::vector<std::string>& used) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     for (const std::string& link : used) {
       std::erase(intermediates_, link);
       intermediates_.insert(intermediates_.begin(), link);
@@ -120,7 +120,7 @@ class LiveCertificates {
     const auto certificates =
         std::make_shared<const Certificates>(std::move(loaded));
     {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       current_ = certificates;
     }
     if (observer_.on_load) observer_.on_load(certificates->expiry());
@@ -148,9 +148,10 @@ class LiveCertificates {
   const TlsObserver observer_;
   int identity_file_ = -1;
   bool refused_ = false;
-  std::mutex mutex_;
-  std::shared_ptr<const Certificates> current_;  // Guarded by mutex_.
-  std::vector<std::string> intermediates_;       // The same. Last used first.
+  Mutex mutex_;
+  std::shared_ptr<const Certificates> current_ ABSL_GUARDED_BY(mutex_);
+  std::vector<std::string> intermediates_
+      ABSL_GUARDED_BY(mutex_);  // The same. Last used first.
   std::optional<FileWatcher> watcher_;
 };
 

@@ -5,12 +5,12 @@
 
 #include <atomic>
 #include <cstdio>
-#include <mutex>
 #include <utility>
 #include <vector>
 
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
+#include "common/mutex.h"
 
 namespace isosign::server {
 namespace {
@@ -20,19 +20,25 @@ constexpr int kPatienceMilliseconds = 250;
 
 std::atomic<LogLevel> threshold = LogLevel::kInfo;
 
-std::mutex mutex;
-int64_t dropped = 0;  // Guarded by `mutex`, as are Write and HasRoom.
+Mutex mutex;
+// The number of lines that were dropped since the last one was written.
+int64_t dropped ABSL_GUARDED_BY(mutex) = 0;
+// Whether the reader of standard error has stopped reading.
+bool stalled ABSL_GUARDED_BY(mutex) = false;
+// The current second, and how many throttled lines were written in it.
+int64_t second ABSL_GUARDED_BY(mutex) = 0;
+int written ABSL_GUARDED_BY(mutex) = 0;
 
 // Calls log from gRPC's threads, which must not block. So a reader that has
 // stalled is waited for once, briefly, and then its lines are dropped.
-bool HasRoom() {
-  static bool stalled = false;
+bool HasRoom() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
   pollfd out = {.fd = STDERR_FILENO, .events = POLLOUT};
   stalled = poll(&out, 1, stalled ? 0 : kPatienceMilliseconds) == 0;
   return !stalled;
 }
 
-void Write(LogLevel level, const char* event, LogFields fields) {
+void Write(LogLevel level, const char* event, LogFields fields)
+    ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
   if (!HasRoom()) {
     ++dropped;
     return;
@@ -52,16 +58,13 @@ bool IsLogged(LogLevel level) { return level >= threshold; }
 
 void Log(LogLevel level, const char* event, LogFields fields) {
   if (!IsLogged(level)) return;
-  const std::lock_guard lock(mutex);
+  const MutexLock lock(mutex);
   Write(level, event, fields);
 }
 
 void LogThrottled(LogLevel level, const char* event, LogFields fields) {
   if (!IsLogged(level)) return;
-  static int64_t second = 0;
-  static int written = 0;
-
-  const std::lock_guard lock(mutex);
+  const MutexLock lock(mutex);
   const int64_t now = absl::ToUnixSeconds(absl::Now());
   if (std::exchange(second, now) != now) written = 0;
   if (written == kThrottledLinesPerSecond) {

@@ -6,7 +6,7 @@ namespace isosign::server {
 
 absl::StatusOr<Budget::Share> Budget::Take(const std::string& caller,
                                            size_t amount) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const auto loan = loans_.find(caller);
   const size_t own = loan == loans_.end() ? 0 : loan->second;
   const size_t left = limit_ - lent_;
@@ -17,7 +17,7 @@ absl::StatusOr<Budget::Share> Budget::Take(const std::string& caller,
 }
 
 void Budget::GiveBack::operator()(Budget* budget) const {
-  const std::lock_guard lock(budget->mutex_);
+  const MutexLock lock(budget->mutex_);
   budget->lent_ -= amount;
   budget->loans_[caller] -= amount;
   if (budget->loans_[caller] == 0) budget->loans_.erase(caller);

@@ -7,11 +7,11 @@
 #include <cstddef>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <utility>
 
 #include "absl/status/statusor.h"
+#include "common/mutex.h"
 
 namespace isosign::server {
 
@@ -34,9 +34,9 @@ class Budget {
  private:
   const size_t limit_;
   const absl::Status refusal_;
-  std::mutex mutex_;
-  std::atomic<size_t> lent_ = 0;         // Written under mutex_.
-  std::map<std::string, size_t> loans_;  // Guarded by mutex_.
+  Mutex mutex_;
+  std::atomic<size_t> lent_ = 0;  // Written under mutex_.
+  std::map<std::string, size_t> loans_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace isosign::server

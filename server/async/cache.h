@@ -7,12 +7,12 @@
 #include <functional>
 #include <list>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "common/mutex.h"
 #include "server/async/async.h"
 
 namespace isosign::server {
@@ -39,17 +39,17 @@ class Cache {
 
   // A later Get loads afresh, even if an earlier load is still under way.
   void Forget(const std::string& key) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     flights_.erase(key);
     Drop(key);
   }
   bool empty() const {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     return entries_.empty();
   }
   // Forgets every key.
   void Clear() {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     flights_.clear();
     index_.clear();
     entries_.clear();
@@ -68,11 +68,11 @@ class Cache {
   using Entries = std::list<std::pair<std::string, Value>>;
 
   void Join(const std::string& key, Waiter waiter) {
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     if (const auto hit = index_.find(key); hit != index_.end()) {
       entries_.splice(entries_.begin(), entries_, hit->second);
       Value value = hit->second->second;
-      lock.unlock();
+      lock.Unlock();
       return waiter.done(std::move(value));
     }
     Flight& slot = flights_[key];
@@ -84,14 +84,14 @@ class Cache {
           Land(key, flight, result);
           done(std::move(result));
         };
-    lock.unlock();
+    lock.Unlock();
     std::move(waiter.load).Start(std::move(landed));
   }
 
   void Land(const std::string& key, const Flight& flight,
             const absl::StatusOr<Value>& result) {
     {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       const auto current = flights_.find(key);
       if (current != flights_.end() && current->second == flight) {
         flights_.erase(current);
@@ -115,7 +115,8 @@ class Cache {
     }
   }
 
-  void Insert(const std::string& key, Value value) {
+  void Insert(const std::string& key, Value value)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     weight_ += weigh_(*value);
     while (weight_ > capacity_ && !entries_.empty()) {
       Drop(entries_.back().first);
@@ -124,7 +125,7 @@ class Cache {
     index_[key] = entries_.begin();
   }
 
-  void Drop(const std::string& key) {
+  void Drop(const std::string& key) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     const auto node = index_.extract(key);
     if (node.empty()) return;
     weight_ -= weigh_(*node.mapped()->second);
@@ -134,11 +135,12 @@ class Cache {
   const size_t capacity_;
   const std::function<size_t(const T&)> weigh_;
 
-  mutable std::mutex mutex_;  // Guards all below.
-  Entries entries_;           // The latest first.
-  std::unordered_map<std::string, typename Entries::iterator> index_;
-  std::unordered_map<std::string, Flight> flights_;
-  size_t weight_ = 0;
+  mutable Mutex mutex_;
+  Entries entries_ ABSL_GUARDED_BY(mutex_);  // The latest first.
+  std::unordered_map<std::string, typename Entries::iterator> index_
+      ABSL_GUARDED_BY(mutex_);
+  std::unordered_map<std::string, Flight> flights_ ABSL_GUARDED_BY(mutex_);
+  size_t weight_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace isosign::server

@@ -7,10 +7,10 @@
 #include <atomic>
 #include <cstddef>
 #include <memory>
-#include <mutex>
 #include <utility>
 #include <vector>
 
+#include "common/mutex.h"
 #include "server/async/async.h"
 
 namespace isosign::server {
@@ -37,23 +37,25 @@ Async<Caught<T>> Catch(Async<T> step) {
 // Starts all of `steps`, and ends when all have, with the first error.
 inline Async<Done> All(std::vector<Async<Done>> steps) {
   struct Tally {
-    std::mutex mutex;
-    size_t left = 0;
-    absl::Status status;
+    Tally(size_t count, Callback<Done> on_end)
+        : left(count), done(std::move(on_end)) {}
+
+    Mutex mutex;
+    size_t left ABSL_GUARDED_BY(mutex);
+    absl::Status status ABSL_GUARDED_BY(mutex);
     Callback<Done> done;
   };
   return Async<Done>([steps = std::move(steps)](Callback<Done> done) mutable {
     if (steps.empty()) return done(Done());
-    const auto tally = std::make_shared<Tally>();
-    tally->left = steps.size();
-    tally->done = std::move(done);
+    const auto tally = std::make_shared<Tally>(steps.size(), std::move(done));
     for (Async<Done>& step : steps) {
       std::move(step).Start([tally](const absl::StatusOr<Done>& result) {
-        std::unique_lock lock(tally->mutex);
+        MutexLock lock(tally->mutex);
         tally->status.Update(result.status());
         if (--tally->left > 0) return;
-        lock.unlock();
-        tally->done(DoneOr(tally->status));
+        const absl::Status first_error = tally->status;
+        lock.Unlock();
+        tally->done(DoneOr(first_error));
       });
     }
   });

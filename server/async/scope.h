@@ -4,12 +4,12 @@
 #define ISOSIGN_SERVER_ASYNC_SCOPE_H_
 
 #include <memory>
-#include <mutex>
 #include <set>
 #include <string>
 #include <type_traits>
 #include <utility>
 
+#include "common/mutex.h"
 #include "core/engine/engine.h"
 #include "server/async/async.h"
 #include "server/async/storage_pool.h"
@@ -77,10 +77,10 @@ class Scope {
   const batch::Clock::time_point deadline_;
   Scope* const whole_ = nullptr;
 
-  mutable std::mutex mutex_;  // Guards all below.
-  bool cancelled_ = false;
-  std::shared_ptr<batch::Job> job_;
-  std::set<Scope*> parts_;
+  mutable Mutex mutex_;
+  bool cancelled_ ABSL_GUARDED_BY(mutex_) = false;
+  std::shared_ptr<batch::Job> job_ ABSL_GUARDED_BY(mutex_);
+  std::set<Scope*> parts_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace isosign::server

@@ -18,9 +18,9 @@ StoragePool::StoragePool(size_t threads) {
 }
 
 void StoragePool::Post(const std::string& caller, Chore chore) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   if (!queue_.HasRoomFor(caller, kMaxChores)) {
-    lock.unlock();
+    lock.Unlock();
     return chore(Refuse(RefusalReason::kStorage,
                         "too many calls wait for the key store"));
   }
@@ -29,12 +29,15 @@ void StoragePool::Post(const std::string& caller, Chore chore) {
 }
 
 void StoragePool::Work(const std::stop_token& stop) {
-  std::unique_lock lock(mutex_);
-  while (posted_.wait(lock, stop, [this] { return !queue_.empty(); })) {
+  const auto has_work = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return !queue_.empty();
+  };
+  MutexLock lock(mutex_);
+  while (posted_.wait(mutex_, stop, has_work)) {
     Chore chore = queue_.Pop();
-    lock.unlock();
+    lock.Unlock();
     std::exchange(chore, nullptr)(absl::OkStatus());
-    lock.lock();
+    lock.Lock();
   }
 }
 

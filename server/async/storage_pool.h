@@ -5,13 +5,13 @@
 
 #include <condition_variable>
 #include <cstddef>
-#include <mutex>
 #include <string>
 #include <thread>
 #include <vector>
 
 #include "absl/functional/any_invocable.h"
 #include "absl/status/status.h"
+#include "common/mutex.h"
 #include "core/engine/fair_queue.h"
 
 namespace isosign::server {
@@ -30,9 +30,9 @@ class StoragePool {
  private:
   void Work(const std::stop_token& stop);
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable_any posted_;
-  batch::FairQueue<Chore> queue_;  // Guarded by mutex_.
+  batch::FairQueue<Chore> queue_ ABSL_GUARDED_BY(mutex_);
   std::vector<std::jthread> threads_;
 };
 

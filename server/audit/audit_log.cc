@@ -59,7 +59,7 @@ absl::StatusOr<std::unique_ptr<AuditLog>> AuditLog::Open(
 }
 
 absl::Status AuditLog::status() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return status_.ok() ? CheckNotHung() : status_;
 }
 
@@ -94,7 +94,7 @@ absl::Status AuditLog::CheckNotHung() const {
 }
 
 void AuditLog::Queue(Line line) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   const absl::Status refusal =
       lines_.size() < kMaxWaitingLines
           ? CheckNotHung()
@@ -103,15 +103,17 @@ void AuditLog::Queue(Line line) {
     lines_.push_back(std::move(line));
     return queued_.notify_one();
   }
-  lock.unlock();
+  lock.Unlock();
   observer_.on_lines(1, /*ok=*/false);
   line.done(refusal);
 }
 
 void AuditLog::Work(const std::stop_token& stop) {
-  const auto has_lines = [this] { return !lines_.empty(); };
-  std::unique_lock lock(mutex_);
-  while (queued_.wait_for(lock, stop, kProbePeriod, has_lines) ||
+  const auto has_lines = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return !lines_.empty();
+  };
+  MutexLock lock(mutex_);
+  while (queued_.wait_for(mutex_, stop, kProbePeriod, has_lines) ||
          !stop.stop_requested()) {
     std::vector<Line> lines;
     std::vector<Line> diverted;
@@ -126,7 +128,7 @@ void AuditLog::Work(const std::stop_token& stop) {
     }
     busy_since_ = Clock::now();
     const bool was_blocked = !status_.ok();
-    lock.unlock();
+    lock.Unlock();
     if (!diverted.empty()) {
       // A failure here fails only calls that had failed already.
       observer_.on_diverted(diverted.size());
@@ -134,7 +136,7 @@ void AuditLog::Work(const std::stop_token& stop) {
     }
     const absl::Status status =
         lines.empty() ? Probe(was_blocked) : WriteTo(*sink_, std::move(lines));
-    lock.lock();
+    lock.Lock();
     busy_since_.reset();
     status_ = status;
   }
@@ -161,7 +163,7 @@ absl::Status AuditLog::WriteTo(AuditSink& sink, std::vector<Line> lines) {
   {
     // The calls go on in this thread, and the time of that is no fault of a
     // disk.
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (&sink == sink_.get()) busy_since_.reset();
   }
   observer_.on_lines(lines.size(), status.ok());

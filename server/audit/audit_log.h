@@ -11,7 +11,6 @@
 #include <deque>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <thread>
@@ -19,6 +18,7 @@
 #include <vector>
 
 #include "absl/time/time.h"
+#include "common/mutex.h"
 #include "server/async/async.h"
 #include "server/audit/audit_sink.h"
 #include "server/audit/denied_lines.h"
@@ -88,7 +88,7 @@ class AuditLog {
   // Writes `lines` at once, tells their callers, and gives the outcome.
   absl::Status WriteTo(AuditSink& sink, std::vector<Line> lines);
   absl::Status Probe(bool was_blocked);
-  absl::Status CheckNotHung() const;  // The mutex must be held.
+  absl::Status CheckNotHung() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const std::string path_;
   const Observer observer_;
@@ -96,11 +96,11 @@ class AuditLog {
   std::unique_ptr<AuditSink> sink_;
   std::optional<DeniedLines> denied_lines_;
 
-  mutable std::mutex mutex_;  // Guards the next four.
+  mutable Mutex mutex_;
   std::condition_variable_any queued_;
-  std::deque<Line> lines_;
-  absl::Status status_;
-  std::optional<Clock::time_point> busy_since_;
+  std::deque<Line> lines_ ABSL_GUARDED_BY(mutex_);
+  absl::Status status_ ABSL_GUARDED_BY(mutex_);
+  std::optional<Clock::time_point> busy_since_ ABSL_GUARDED_BY(mutex_);
   std::jthread thread_;
 };
 

@@ -33,7 +33,7 @@ absl::Status LivePolicy::Follow(PolicyFile file) {
 }
 
 Grants LivePolicy::GrantsOf(const std::string& caller) const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return policy_.GrantsOf(caller);
 }
 
@@ -43,7 +43,7 @@ absl::Status LivePolicy::Load() {
                            Policy::ParseFile(file_.path, text.Expose()));
   WarnOfUselessLines(policy);
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     std::swap(policy_, policy);
   }
   file_.on_load(/*ok=*/true);

@@ -4,12 +4,12 @@
 #define ISOSIGN_SERVER_AUTH_LIVE_POLICY_H_
 
 #include <functional>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "common/file_watcher.h"
+#include "common/mutex.h"
 #include "common/policy.h"
 #include "server/warning.h"
 
@@ -38,8 +38,8 @@ class LivePolicy {
   void WarnOfUselessLines(const Policy& policy) const;
 
   PolicyFile file_;
-  mutable std::mutex mutex_;
-  Policy policy_;  // Guarded by mutex_.
+  mutable Mutex mutex_;
+  Policy policy_ ABSL_GUARDED_BY(mutex_);
   std::optional<FileWatcher> watcher_;
 };
 

@@ -30,7 +30,7 @@ DestructionClock::DestructionClock(absl::Duration delay, OnWarning on_warning,
       setting_(start.wall - start.steady) {}
 
 absl::Time DestructionClock::Horizon(Reading now) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const absl::Duration jump = now.wall - now.steady - setting_;
   if (absl::AbsDuration(jump) >= kLeastJump) {
     earlier_.push_back({setting_, now.steady + delay_});

@@ -8,10 +8,10 @@
 #ifndef ISOSIGN_SERVER_KEYSTORE_DESTRUCTION_CLOCK_H_
 #define ISOSIGN_SERVER_KEYSTORE_DESTRUCTION_CLOCK_H_
 
-#include <mutex>
 #include <vector>
 
 #include "absl/time/time.h"
+#include "common/mutex.h"
 #include "server/warning.h"
 
 namespace isosign::server {
@@ -44,9 +44,9 @@ class DestructionClock {
   const absl::Duration delay_;
   const OnWarning on_warning_;
   const absl::Duration settled_at_;
-  std::mutex mutex_;  // Guards all below.
-  absl::Time setting_;
-  std::vector<EarlierSetting> earlier_;
+  Mutex mutex_;
+  absl::Time setting_ ABSL_GUARDED_BY(mutex_);
+  std::vector<EarlierSetting> earlier_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace isosign::server

@@ -89,18 +89,18 @@ absl::Status StatusOf(const PGresult* result) {
 }  // namespace
 
 uint64_t PostgresPrimary::generation() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return generation_;
 }
 
 uint64_t PostgresPrimary::Reached(const std::string& identity) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (std::exchange(identity_, identity) != identity) ++generation_;
   return generation_;
 }
 
 bool PostgresPrimary::IsTimeToSeekWritable() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const auto now = std::chrono::steady_clock::now();
   if (now - last_sought_ < kSeekWritablePeriod) return false;
   last_sought_ = now;

@@ -10,12 +10,12 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "common/mutex.h"
 #include "core/base/openssl.h"
 
 namespace isosign::server {
@@ -40,10 +40,10 @@ class PostgresPrimary {
 
  private:
   const std::string connection_string_;
-  mutable std::mutex mutex_;  // Guards all below.
-  std::string identity_;
-  uint64_t generation_ = 0;
-  std::chrono::steady_clock::time_point last_sought_;
+  mutable Mutex mutex_;
+  std::string identity_ ABSL_GUARDED_BY(mutex_);
+  uint64_t generation_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::chrono::steady_clock::time_point last_sought_ ABSL_GUARDED_BY(mutex_);
 };
 
 // One thread at a time may use a link. It connects when it is first used, and

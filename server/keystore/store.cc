@@ -131,8 +131,8 @@ absl::Status Tables::AdvanceRevision() {
 }
 
 Store::Loan Store::Borrow() {
-  std::unique_lock lock(mutex_);
-  returned_.wait(lock, [this] { return !idle_.empty(); });
+  const MutexLock lock(mutex_);
+  while (idle_.empty()) returned_.wait(mutex_);
   // The one that was used last, so that a quiet server opens few.
   Loan loan(idle_.back().release(), {this});
   idle_.pop_back();
@@ -140,7 +140,7 @@ Store::Loan Store::Borrow() {
 }
 
 void Store::GiveBack::operator()(Database* connection) const {
-  const std::lock_guard lock(store->mutex_);
+  const MutexLock lock(store->mutex_);
   store->idle_.emplace_back(connection);
   store->returned_.notify_one();
 }

@@ -8,12 +8,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "common/mutex.h"
 #include "core/base/status_macros.h"
 #include "server/keystore/database.h"
 #include "server/keystore/records.h"
@@ -108,9 +108,9 @@ class Store {
     return result;
   }
 
-  std::mutex mutex_;
-  std::condition_variable returned_;
-  std::vector<std::unique_ptr<Database>> idle_;  // Guarded by mutex_.
+  Mutex mutex_;
+  std::condition_variable_any returned_;
+  std::vector<std::unique_ptr<Database>> idle_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace isosign::server

@@ -95,13 +95,16 @@ absl::StatusOr<bool> Vault::Prepare(Tables& tables) {
                      "; back it up, since no private key opens without it"));
   }
   ISOSIGN_ASSIGN_OR_RETURN(const MasterKey master, TakeFirstMasterKey(path));
-  store_keys_ = std::make_shared<StoreKeys>(StoreKeys().MovedUnder(master));
-  ISOSIGN_RETURN_IF_ERROR(tables.PutStoreKeys(store_keys_->sealed()));
+  const auto keys =
+      std::make_shared<const StoreKeys>(StoreKeys().MovedUnder(master));
+  ISOSIGN_RETURN_IF_ERROR(tables.PutStoreKeys(keys->sealed()));
+  const MutexLock lock(mutex_);
+  store_keys_ = keys;
   return true;
 }
 
 absl::StatusOr<Vault::StoreKeysPtr> Vault::Unlock(const Bytes& sealed) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (store_keys_ == nullptr || store_keys_->sealed() != sealed) {
     ISOSIGN_ASSIGN_OR_RETURN(
         StoreKeys keys, StoreKeys::Unlock(sealed, options_.master_key_file));
@@ -141,15 +144,16 @@ absl::StatusOr<StoreState> Vault::Probe() {
 }
 
 absl::Status Vault::CheckMasterKeyFile() {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   const StoreKeysPtr keys = store_keys_;
-  lock.unlock();
+  lock.Unlock();
   return StoreKeys::Unlock(keys->sealed(), options_.master_key_file).status();
 }
 
 absl::Status Vault::CheckNothingLost() {
-  const std::lock_guard lock(count_mutex_);
+  const MutexLock lock(count_mutex_);
   return store_.Read([&](Tables& tables) {
+    count_mutex_.AssertHeld();
     const absl::StatusOr<Schema> schema = CheckSchema(tables.database());
     ISOSIGN_RETURN_IF_ERROR(schema.status());
     if (*schema == Schema::kNone)

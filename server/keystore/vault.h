@@ -6,12 +6,12 @@
 #include <atomic>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "common/mutex.h"
 #include "server/keystore/destruction_clock.h"
 #include "server/keystore/lifecycle.h"
 #include "server/keystore/store.h"
@@ -127,7 +127,7 @@ class Vault {
   // Calls `body` as Write does. It must add one version.
   template <class Body>
   absl::StatusOr<KeyPtr> WriteNewVersion(Body body) {
-    const std::lock_guard lock(count_mutex_);
+    const MutexLock lock(count_mutex_);
     absl::StatusOr<KeyPtr> key = Write(body);
     if (key.ok()) {
       ++least_rows_.versions;
@@ -140,13 +140,13 @@ class Vault {
   Store store_;
   const VaultOptions options_;
   DestructionClock destruction_clock_;
-  std::mutex mutex_;
-  StoreKeysPtr store_keys_;  // Guarded by mutex_.
+  Mutex mutex_;
+  StoreKeysPtr store_keys_ ABSL_GUARDED_BY(mutex_);
 
   // No row is ever deleted, so the store must have at least as many as were
   // counted, and have been added here since. Nor does its revision ever fall.
-  std::mutex count_mutex_;
-  RowCounts least_rows_;  // Guarded by count_mutex_.
+  Mutex count_mutex_;
+  RowCounts least_rows_ ABSL_GUARDED_BY(count_mutex_);
   std::atomic<int64_t> least_revision_ = 0;
   std::atomic<bool> emptied_ = false;
 };

@@ -24,7 +24,7 @@ StoreWatch::StoreWatch(Vault& vault, std::function<void()> on_change,
 }
 
 absl::Status StoreWatch::status() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return status_;
 }
 
@@ -39,7 +39,7 @@ void StoreWatch::Look() {
   }
   on_look_(state.ok());
 
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (std::exchange(status_, state.status()).ok() == state.ok()) return;
   if (state.ok()) {
     Log(LogLevel::kInfo, "store_up");

@@ -13,10 +13,10 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
-#include <mutex>
 #include <optional>
 #include <thread>
 
+#include "common/mutex.h"
 #include "server/keystore/vault.h"
 
 namespace isosign::server {
@@ -45,8 +45,8 @@ class StoreWatch {
   const OnLook on_look_;
   std::optional<StoreState> state_;
   std::atomic<Clock::time_point> lease_end_{};
-  mutable std::mutex mutex_;
-  absl::Status status_;  // Guarded by mutex_.
+  mutable Mutex mutex_;
+  absl::Status status_ ABSL_GUARDED_BY(mutex_);
   std::jthread thread_;
 };
 

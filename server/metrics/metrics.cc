@@ -14,11 +14,11 @@
 #include <fstream>
 #include <functional>
 #include <map>
-#include <mutex>
 #include <tuple>
 #include <utility>
 #include <vector>
 
+#include "common/mutex.h"
 #include "server/log.h"
 
 namespace isosign::server {
@@ -104,7 +104,7 @@ struct Metrics::State {
   // Finding a series by its labels costs more than the rest of a call's record.
   CallSeries Series(const char* method, const Algorithm* algorithm,
                     absl::StatusCode code, bool timed) {
-    const std::lock_guard lock(mutex);
+    const MutexLock lock(mutex);
     CallSeries& series = calls[{method, algorithm, code}];
     if (series.count == nullptr) {
       const prometheus::Labels labels = CallLabels(method, algorithm, code);
@@ -126,10 +126,10 @@ struct Metrics::State {
 
   prometheus::Registry registry;
   std::vector<Reading> readings;
-  std::mutex mutex;
+  Mutex mutex;
   std::map<std::tuple<const char*, const Algorithm*, absl::StatusCode>,
            CallSeries>
-      calls;  // Guarded by mutex.
+      calls ABSL_GUARDED_BY(mutex);
 
   Family<Counter>& requests =
       Counters("isosign_requests_total", "Calls that have been answered.");

@@ -19,13 +19,13 @@ constexpr std::chrono::milliseconds kMaxClosingTime{100};
 }  // namespace
 
 size_t ConnectionTable::CountOpen() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   ForgetClosed();
   return entries_.size();
 }
 
 bool ConnectionTable::Admit(const ConnectionPtr& connection) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   if (entries_.size() >= limit_ && Clock::now() - last_sweep_ > kSweepPeriod) {
     ForgetClosed();
   }
@@ -38,7 +38,7 @@ bool ConnectionTable::Admit(const ConnectionPtr& connection) {
   } else if (entries_.size() >= limit_) {
     victim = ChooseVictim(connection->host());
     if (victim == entries_.end()) {
-      lock.unlock();
+      lock.Unlock();
       on_drop_(*connection);
       return false;
     }
@@ -48,14 +48,14 @@ bool ConnectionTable::Admit(const ConnectionPtr& connection) {
   if (victim == entries_.end()) return true;
   ConnectionPtr evicted = victim->connection;
   Erase(victim);
-  lock.unlock();
+  lock.Unlock();
   Evict(std::move(evicted));
   return true;
 }
 
 ConnectionPtr ConnectionTable::Claim(const std::string& peer,
                                      const std::string& caller) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const auto found = by_peer_.find(peer);
   if (found == by_peer_.end()) return nullptr;
   Entry& entry = *found->second;
@@ -65,7 +65,7 @@ ConnectionPtr ConnectionTable::Claim(const std::string& peer,
 
 std::vector<ConnectionPtr> ConnectionTable::FindAllOf(const std::string& caller,
                                                       const std::string& host) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   std::vector<ConnectionPtr> found;
   for (const Entry& entry : entries_) {
     if (entry.owner == (entry.has_called ? caller : host))

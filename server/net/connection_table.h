@@ -13,12 +13,12 @@
 #include <functional>
 #include <list>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "common/mutex.h"
 #include "server/net/connection.h"
 
 namespace isosign::server {
@@ -60,11 +60,11 @@ class ConnectionTable {
   };
   using Entries = std::list<Entry>;
 
-  // These three are called with the mutex held.
-  void ForgetClosed();
-  void Erase(Entries::iterator entry);
+  void ForgetClosed() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Erase(Entries::iterator entry) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // Gives the end of the list if the newcomer should be refused instead.
-  Entries::iterator ChooseVictim(const std::string& newcomer);
+  Entries::iterator ChooseVictim(const std::string& newcomer)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   void Evict(ConnectionPtr victim);
 
@@ -73,10 +73,11 @@ class ConnectionTable {
   // Those that were evicted last. Only Admit uses this.
   std::deque<ConnectionPtr> closing_;
 
-  std::mutex mutex_;  // Guards all below.
-  Entries entries_;   // The oldest first.
-  std::unordered_map<std::string, Entries::iterator> by_peer_;
-  Clock::time_point last_sweep_;
+  Mutex mutex_;
+  Entries entries_ ABSL_GUARDED_BY(mutex_);  // The oldest first.
+  std::unordered_map<std::string, Entries::iterator> by_peer_
+      ABSL_GUARDED_BY(mutex_);
+  Clock::time_point last_sweep_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace isosign::server

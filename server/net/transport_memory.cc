@@ -34,7 +34,7 @@ TransportMemory::Account::Account(TransportMemory& memory,
                                   const std::string& caller)
     : memory_(memory), connection_(connection.get()) {
   if (connection == nullptr) return;
-  const std::lock_guard lock(memory_.mutex_);
+  const MutexLock lock(memory_.mutex_);
   const auto [place, is_new] = memory_.ledgers_.try_emplace(connection);
   ledger_ = &place->second;
   if (is_new) ledger_->caller = caller;
@@ -45,7 +45,7 @@ TransportMemory::Account::Account(TransportMemory& memory,
 
 TransportMemory::Account::~Account() {
   if (ledger_ == nullptr) return;
-  const std::lock_guard lock(memory_.mutex_);
+  const MutexLock lock(memory_.mutex_);
   ledger_->calls.erase(entry_);
   ledger_->changed = true;
 }
@@ -72,7 +72,7 @@ void TransportMemory::Account::Serve(size_t received) {
 
 void TransportMemory::Account::Change(Entry entry, size_t received) {
   if (ledger_ == nullptr) return;
-  const std::lock_guard lock(memory_.mutex_);
+  const MutexLock lock(memory_.mutex_);
   if (entry_->state == State::kReceiving && entry.state != State::kReceiving) {
     ledger_->explained += WireSize(received);
   }
@@ -91,7 +91,7 @@ TransportMemory::TransportMemory(
       }) {}
 
 size_t TransportMemory::held() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return held_;
 }
 
@@ -137,7 +137,7 @@ void TransportMemory::Sweep() {
   std::vector<Refuse> refusals;
   std::vector<ConnectionPtr> closures;
   std::set<std::pair<std::string, std::string>> flooders;  // Callers and hosts.
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   // A connection that only its ledger still names has left the table.
   std::erase_if(ledgers_, [](const auto& entry) {
     return entry.second.calls.empty() &&
@@ -171,7 +171,7 @@ void TransportMemory::Sweep() {
     ledger.changed = true;
   }
   held_ = open + closing;
-  lock.unlock();
+  lock.Unlock();
 
   for (const ConnectionPtr& connection : closures) Close(*connection);
   for (const auto& [caller, host] : flooders) {

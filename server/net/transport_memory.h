@@ -22,10 +22,10 @@
 #include <list>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <thread>
 
+#include "common/mutex.h"
 #include "server/net/connection_table.h"
 
 namespace isosign::server {
@@ -70,7 +70,7 @@ class TransportMemory {
 
     TransportMemory& memory_;
     const Connection* const connection_;  // Its ledger keeps it alive.
-    Ledger* ledger_ = nullptr;
+    Ledger* ledger_ ABSL_PT_GUARDED_BY(memory_.mutex_) = nullptr;
     std::list<Entry>::iterator entry_;
   };
 
@@ -102,17 +102,17 @@ class TransportMemory {
 
   void Sweep();
   void Close(const Connection& connection);
-  // These are called with the mutex held.
   static void Measure(const Connection& connection, Ledger& ledger);
   // Gives the end if no open connection holds at least `least`.
-  Ledgers::iterator FindGreediest(size_t least);
+  Ledgers::iterator FindGreediest(size_t least)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const size_t limit_;
   ConnectionTable& connections_;
   const std::function<void(const Connection&)> on_close_;
-  mutable std::mutex mutex_;
-  Ledgers ledgers_;  // Guarded by mutex_.
-  size_t held_ = 0;  // The same.
+  mutable Mutex mutex_;
+  Ledgers ledgers_ ABSL_GUARDED_BY(mutex_);
+  size_t held_ ABSL_GUARDED_BY(mutex_) = 0;
   std::jthread thread_;
 };
 

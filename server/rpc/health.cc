@@ -93,9 +93,9 @@ std::unique_ptr<StreamService> Health::MakeService(const Transport& transport) {
 
 void Health::SetServing(bool serving) {
   if (serving_.exchange(serving) == serving) return;
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   const auto parked = std::exchange(parked_, {});
-  lock.unlock();
+  lock.Unlock();
   for (const auto& [watcher, wait] : parked) wait->End(Done());
 }
 
@@ -108,14 +108,14 @@ Health::Status Health::StatusOf(const std::string& service) const {
 }
 
 void Health::Park(const WatchStream* watcher, std::shared_ptr<Wait> wait) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   parked_[watcher] = std::move(wait);
 }
 
 void Health::Wake(const WatchStream* watcher) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   const auto parked = parked_.extract(watcher);
-  lock.unlock();
+  lock.Unlock();
   if (!parked.empty()) parked.mapped()->End(Done());
 }
 

@@ -7,11 +7,11 @@
 #include <atomic>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <set>
 #include <string>
 #include <utility>
 
+#include "common/mutex.h"
 #include "grpc/health/v1/health.pb.h"
 #include "server/rpc/stream.h"
 
@@ -42,9 +42,10 @@ class Health {
 
   const std::set<std::string> services_;
   std::atomic<bool> serving_;
-  std::mutex mutex_;
-  // Guarded by mutex_.
-  std::map<const WatchStream*, std::shared_ptr<Wait>> parked_;
+  Mutex mutex_;
+
+  std::map<const WatchStream*, std::shared_ptr<Wait>> parked_
+      ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace isosign::server
