@@ -5,7 +5,6 @@ add_library(isosign_client STATIC
   batch.cc
   client.cc
   connection.cc
-  poller.cc
   proof.cc
   proof_messages.cc
   retry.cc

@@ -42,7 +42,7 @@ install(FILES cmake/isosignConfig.cmake
   DESTINATION "${package_dir}" COMPONENT libraries)
 
 if(ISOSIGN_BUILD_SERVICE)
-  isosign_install_libraries(client client common proto)
+  isosign_install_libraries(client client common common_base proto)
   isosign_install_headers(CLIENT)
   install(DIRECTORY "${PROJECT_BINARY_DIR}/proto/generated/"
     DESTINATION "${include_dir}" COMPONENT libraries

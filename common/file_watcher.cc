@@ -34,9 +34,9 @@ void ReloadWatchedFiles() { ++reloads; }
 FileWatcher::FileWatcher(std::vector<std::string> paths)
     : paths_(std::move(paths)), hash_(HashFiles(paths_, ReadTextFile)) {}
 
-void FileWatcher::Start(OnLook on_look) {
+void FileWatcher::Start(OnPoll on_poll) {
   thread_ = std::jthread(
-      [this, on_look = std::move(on_look),
+      [this, on_poll = std::move(on_poll),
        answered = reloads.load()](const std::stop_token& stop) mutable {
         Bytes previous = hash_;
         while (SleepUnlessStopped(stop, kPeriod)) {
@@ -45,7 +45,7 @@ void FileWatcher::Start(OnLook on_look) {
           const Bytes hash = HashFiles(paths_, RereadTextFile);
           const bool settled = std::exchange(previous, hash) == hash;
           if (settled || forced)
-            on_look(std::exchange(hash_, hash) != hash || forced);
+            on_poll(std::exchange(hash_, hash) != hash || forced);
         }
       });
 }

@@ -17,19 +17,19 @@ namespace isosign {
 void ReloadWatchedFiles();
 
 // Reads its files twice a second, on a thread of its own. Destroying it waits
-// for a call of `on_look` that is under way.
+// for a call of `on_poll` that is under way.
 class FileWatcher {
  public:
   // Called after each look that finds the files as the look before did, since
   // half of a file that is being written may well parse. `changed` says whether
   // they differ from those of the last call, or a reload was asked for.
-  using OnLook = std::function<void(bool changed)>;
+  using OnPoll = std::function<void(bool changed)>;
 
   // Reads the files, and waits for any that is a pipe. Make the watcher before
   // loading them, so that no change can fall in between.
   explicit FileWatcher(std::vector<std::string> paths);
 
-  void Start(OnLook on_look);
+  void Start(OnPoll on_poll);
 
  private:
   const std::vector<std::string> paths_;

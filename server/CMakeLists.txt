@@ -1,84 +1,102 @@
-find_package(gRPC CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(MicroHttpd REQUIRED IMPORTED_TARGET libmicrohttpd)
 find_package(PostgreSQL REQUIRED)
-find_package(prometheus-cpp CONFIG REQUIRED)
 find_package(SQLite3 3.37 REQUIRED)
 
-add_library(isosign_server STATIC
-  algorithm_rules.cc
+# The key store, the audit log, the policy and what they need. This library uses
+# neither gRPC nor protobuf, so ThreadSanitizer can see all of its locks.
+add_library(isosign_server_base STATIC
   async/budget.cc
-  async/pause.cc
   async/scope.cc
   async/storage_pool.cc
+  async/timer.cc
   audit/audit_file.cc
   audit/audit_log.cc
   audit/audit_stream.cc
   audit/denied_lines.cc
   auth/live_policy.cc
-  json_line.cc
-  keystore/backup.cc
-  keystore/destruction_clock.cc
-  keystore/key.cc
-  keystore/key_trial.cc
-  keystore/keyring.cc
-  keystore/lifecycle.cc
-  keystore/master_key.cc
-  keystore/merge.cc
-  keystore/open.cc
-  keystore/postgres.cc
-  keystore/postgres_link.cc
-  keystore/reaper.cc
-  keystore/restore.cc
-  keystore/schema.cc
-  keystore/seal.cc
-  keystore/sqlite.cc
-  keystore/store.cc
-  keystore/store_keys.cc
-  keystore/vault.cc
-  keystore/watch.cc
-  library_logs.cc
-  log.cc
-  loss_monitor.cc
+  base/json_line.cc
+  base/log.cc
+  keystore/caching/cached_store.cc
+  keystore/caching/store_poller.cc
+  keystore/sealing/backup.cc
+  keystore/sealing/destruction_clock.cc
+  keystore/sealing/key.cc
+  keystore/sealing/lifecycle.cc
+  keystore/sealing/master_key.cc
+  keystore/sealing/merge.cc
+  keystore/sealing/restore.cc
+  keystore/sealing/seal.cc
+  keystore/sealing/sealed_store.cc
+  keystore/sealing/store_keys.cc
+  keystore/sql/postgres.cc
+  keystore/sql/postgres_link.cc
+  keystore/sql/schema.cc
+  keystore/sql/sql_store.cc
+  keystore/sql/sqlite.cc
+  keystore/sql/tables.cc
+)
+target_link_libraries(isosign_server_base
+  PUBLIC isosign_common_base
+  PRIVATE nlohmann_json::nlohmann_json PostgreSQL::PostgreSQL SQLite::SQLite3)
+target_precompile_headers(isosign_server_base PRIVATE ${ISOSIGN_COMMON_HEADERS})
+
+if(NOT ISOSIGN_BUILD_SERVICE)
+  return()
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(MicroHttpd REQUIRED IMPORTED_TARGET libmicrohttpd)
+find_package(prometheus-cpp CONFIG REQUIRED)
+
+add_library(isosign_server STATIC
+  call/call.cc
+  call/key_changes.cc
+  call/key_reading.cc
+  call/key_trial.cc
+  call/permit.cc
+  call/proving.cc
+  call/resources.cc
+  call/signing.cc
+  call/statement_input.cc
+  call/status.cc
+  call/whole_store.cc
+  config/algorithm_rules.cc
+  handlers/batches.cc
+  handlers/changes.cc
+  handlers/keys.cc
+  handlers/messages.cc
+  handlers/proofs.cc
+  handlers/signatures.cc
+  handlers/store.cc
+  maintenance/loss_monitor.cc
+  maintenance/reaper.cc
   metrics/metrics.cc
   metrics/metrics_port.cc
   net/connection.cc
   net/connection_table.cc
   net/listener.cc
   net/transport_memory.cc
-  rpc/batches.cc
-  rpc/call.cc
-  rpc/changes.cc
+  open_store.cc
   rpc/endpoint.cc
   rpc/health.cc
-  rpc/inflate.cc
-  rpc/keys.cc
-  rpc/messages.cc
-  rpc/proofs.cc
   rpc/reflection.cc
   rpc/services.cc
-  rpc/signatures.cc
-  rpc/status.cc
-  rpc/store.cc
   rpc/stream.cc
   server.cc
 )
 target_compile_definitions(isosign_server PRIVATE
   ISOSIGN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(isosign_server
-  PUBLIC isosign_common
-  PRIVATE isosign_reflection_proto nlohmann_json::nlohmann_json
-          PkgConfig::MicroHttpd PostgreSQL::PostgreSQL prometheus-cpp::core
-          SQLite::SQLite3
-          ${CMAKE_DL_LIBS})
+  PUBLIC isosign_server_base isosign_common
+  PRIVATE isosign_reflection_proto isosign_server_workarounds
+          PkgConfig::MicroHttpd prometheus-cpp::core)
 target_precompile_headers(isosign_server PRIVATE
   ${ISOSIGN_COMMON_HEADERS} <grpcpp/grpcpp.h> <google/protobuf/message.h>)
 
-add_executable(isosignd main.cc)
+add_executable(isosignd flags.cc main.cc)
 target_link_libraries(isosignd PRIVATE
   absl::synchronization isosign_flags isosign_server)
-if(NOT ISOSIGN_SANITIZE)
-  # It is nearly all CLI11, which runs once and compiles twice as fast so.
-  target_compile_options(isosignd PRIVATE -O0 -U_FORTIFY_SOURCE)
-endif()
+# flags.cc is nearly all CLI11, which runs once. -O1 compiles it faster than -O2,
+# and is enough for _FORTIFY_SOURCE.
+set_source_files_properties(flags.cc PROPERTIES
+  COMPILE_OPTIONS "$<$<CONFIG:Release>:-O1>")

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "server/log.h"
+#include "server/base/log.h"
 
 namespace isosign::server {
 

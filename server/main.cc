@@ -17,8 +17,8 @@
 #include "common/file_watcher.h"
 #include "common/flags.h"
 #include "core/schemes/registry.h"
+#include "server/base/log.h"
 #include "server/library_logs.h"
-#include "server/log.h"
 #include "server/server.h"
 
 namespace isosign::server {

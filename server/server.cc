@@ -12,14 +12,14 @@
 #include "core/backends/self_test.h"
 #include "core/base/status_macros.h"
 #include "core/schemes/registry.h"
-#include "server/algorithm_rules.h"
-#include "server/keystore/open.h"
-#include "server/keystore/reaper.h"
-#include "server/log.h"
-#include "server/loss_monitor.h"
+#include "server/base/log.h"
+#include "server/config/algorithm_rules.h"
+#include "server/handlers/handlers.h"
+#include "server/maintenance/loss_monitor.h"
+#include "server/maintenance/reaper.h"
 #include "server/metrics/metrics_port.h"
+#include "server/open_store.h"
 #include "server/rpc/endpoint.h"
-#include "server/rpc/handlers.h"
 
 namespace isosign::server {
 namespace {
@@ -132,27 +132,29 @@ struct Server::Parts {
     return absl::OkStatus();
   }
 
-  absl::Status OpenKeyring() {
-    ISOSIGN_ASSIGN_OR_RETURN(vault, OpenVault(options, ReportingWarnings()));
-    keyring.emplace(
-        *vault,
-        Keyring::Settings{
+  absl::Status OpenKeyStore() {
+    ISOSIGN_ASSIGN_OR_RETURN(sealed_store,
+                             OpenSealedStore(options, ReportingWarnings()));
+    cached_store.emplace(
+        *sealed_store,
+        CachedStore::Settings{
             .shared = !options.database.empty(),
             .cache_size = options.key_cache_size,
             .reading_threads = ReadingThreads(options),
             .on_load = [this](LoadKind kind) { metrics->RecordKeyLoad(kind); },
-            .on_look = [this](bool up) { metrics->RecordStoreUp(up); }});
-    ISOSIGN_RETURN_IF_ERROR(keyring->CheckInTouch());
-    loss_monitor.emplace(*vault, *keyring, audit.get(), *metrics);
+            .on_poll = [this](bool up) { metrics->RecordStoreUp(up); }});
+    ISOSIGN_RETURN_IF_ERROR(cached_store->CheckReachable());
+    loss_monitor.emplace(*sealed_store, *cached_store, audit.get(), *metrics);
     return absl::OkStatus();
   }
 
   bool IsServing() const {
-    return keyring->IsServing() && (audit == nullptr || audit->status().ok());
+    return cached_store->IsServing() &&
+           (audit == nullptr || audit->status().ok());
   }
 
   void StartReaper() {
-    reaper.emplace(*vault, audit.get(),
+    reaper.emplace(*sealed_store, audit.get(),
                    [this](const Key& key, uint32_t version) {
                      ReportChange(*resources, kServerItself, Change::kDestroyed,
                                   key, version);
@@ -187,8 +189,8 @@ struct Server::Parts {
   std::unique_ptr<MetricsPort> metrics_port;
   std::optional<LivePolicy> policy;
   std::unique_ptr<AuditLog> audit;
-  std::unique_ptr<Vault> vault;
-  std::optional<Keyring> keyring;
+  std::unique_ptr<SealedStore> sealed_store;
+  std::optional<CachedStore> cached_store;
   std::optional<LossMonitor> loss_monitor;
   std::optional<Resources> resources;
   std::optional<Reaper> reaper;
@@ -232,7 +234,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
   }
 
   ISOSIGN_RETURN_IF_ERROR(parts->OpenAuditLog());
-  ISOSIGN_RETURN_IF_ERROR(parts->OpenKeyring());
+  ISOSIGN_RETURN_IF_ERROR(parts->OpenKeyStore());
   parts->StartEngine();
   std::string metrics_address = options.metrics_listen;
   if (metrics_listener != nullptr) {
@@ -242,7 +244,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
         MetricsPort::Open(*parts->metrics, std::move(metrics_listener)));
   }
   parts->resources.emplace(Resources{
-      options, *parts->algorithm_rules, *parts->engine, *parts->keyring,
+      options, *parts->algorithm_rules, *parts->engine, *parts->cached_store,
       *parts->policy, parts->audit.get(), *parts->metrics,
       parts->request_memory, parts->open_proofs, parts->open_calls});
   ISOSIGN_ASSIGN_OR_RETURN(
@@ -295,10 +297,10 @@ absl::Status Server::InitStore(Options given) {
   // A config file that the service shares may forbid what was just asked for.
   given.no_create = false;
   Metrics metrics;
-  return OpenVault(given,
-                   [&](Warning warning, const std::string& message) {
-                     metrics.ReportWarning(warning, message);
-                   })
+  return OpenSealedStore(given,
+                         [&](Warning warning, const std::string& message) {
+                           metrics.ReportWarning(warning, message);
+                         })
       .status();
 }
 
@@ -310,8 +312,8 @@ void Server::Stop() {
   parts_->endpoint.reset();
   parts_->reaper.reset();
   parts_->loss_monitor.reset();
-  parts_->keyring.reset();
-  parts_->vault.reset();
+  parts_->cached_store.reset();
+  parts_->sealed_store.reset();
 }
 
 const std::string& Server::address() const { return parts_->address; }

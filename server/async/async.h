@@ -1,17 +1,23 @@
-// The steps of a call, written as a coroutine so that no thread waits for them.
+// Defines Async, the coroutine type in which the server handles a call without
+// blocking a thread.
 //
-//   Async<Done> Sign(Call& call, ...) {
-//     const auto key = co_await call.FindKey(name);  // The store, or a cache.
-//     const Bytes signature = co_await call.Run(task, work);  // The engine.
-//     co_return Done();                              // Or an absl::Status.
+//   Async<Done> Example(Scope& scope, CachedStore& store, std::string name) {
+//     ISOSIGN_CO_RETURN_IF_ERROR(CheckKeyName(name));       // Same thread.
+//     const KeyPtr key = co_await store.Find(scope, name);  // May change it.
+//     co_return Done();  // Or an absl::Status that is an error.
 //   }
 //
-// A batch::Task is the work that the engine does for a call; an Async is the
-// call around it. It goes on in whichever thread ended its last step, gRPC's
-// included, so it must itself do nothing slow. An awaited error, from an Async
-// or a Status or a StatusOr, destroys the coroutine and becomes its result.
+// Only another Async can be awaited, so every co_await marks a possible change
+// of thread. The coroutine continues on whichever thread finished the awaited
+// operation. That may be one of gRPC's, so it must do nothing slow itself. If
+// the awaited operation fails, the coroutine is destroyed and the error becomes
+// its result; Catch in combine.h prevents that.
 //
-// As in batch/task.h, name an aggregate or lambda before a co_await takes it.
+// Slow arithmetic belongs in a batch::Task, the engine's coroutine type, which
+// Scope::Run turns into an Async.
+//
+// g++ 12 destroys an aggregate or lambda temporary inside a co_await expression
+// twice. Give such an object a name before the co_await.
 
 #ifndef ISOSIGN_SERVER_ASYNC_ASYNC_H_
 #define ISOSIGN_SERVER_ASYNC_ASYNC_H_
@@ -26,10 +32,11 @@
 #include "absl/functional/any_invocable.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "server/async/status_macros.h"
 
 namespace isosign::server {
 
-// The value of a step that has none.
+// The value of a operation that has none.
 struct Done {};
 
 inline absl::StatusOr<Done> DoneOr(const absl::Status& status) {
@@ -64,18 +71,18 @@ namespace internal {
 template <class T>
 class Awaiter : public std::suspend_always {
  public:
-  explicit Awaiter(Async<T> step) : step_(std::move(step)) {}
+  explicit Awaiter(Async<T> operation) : operation_(std::move(operation)) {}
 
   // The coroutine goes on only when Start has returned and the result has come,
-  // in the thread that was second. So a step may use the call while it starts,
-  // and steps that end at once do not pile up on the stack.
+  // in the thread that was second. So a operation may use the call while it
+  // starts, and operations that end at once do not pile up on the stack.
   template <class Promise>
   bool await_suspend(std::coroutine_handle<Promise> self) {
-    std::move(step_).Start([this, self](absl::StatusOr<T> result) {
+    std::move(operation_).Start([this, self](absl::StatusOr<T> result) {
       result_ = std::move(result);
-      if (other_came_.exchange(true) && Proceed(self)) self.resume();
+      if (other_arrived_.exchange(true) && Proceed(self)) self.resume();
     });
-    return !(other_came_.exchange(true) && Proceed(self));
+    return !(other_arrived_.exchange(true) && Proceed(self));
   }
 
   T await_resume() { return *std::move(result_); }
@@ -88,14 +95,14 @@ class Awaiter : public std::suspend_always {
     return false;
   }
 
-  Async<T> step_;
+  Async<T> operation_;
   absl::StatusOr<T> result_;
-  std::atomic<bool> other_came_ = false;
+  std::atomic<bool> other_arrived_ = false;
 };
 
 }  // namespace internal
 
-// A step that has already ended.
+// A operation that has already ended.
 template <class T>
 Async<T> Ready(absl::StatusOr<T> result) {
   return Async<T>([result = std::move(result)](Callback<T> done) mutable {
@@ -124,15 +131,8 @@ class Async<T>::promise_type {
   FinalAwaiter final_suspend() noexcept { return {}; }
 
   template <class U>
-  internal::Awaiter<U> await_transform(Async<U> step) {
-    return internal::Awaiter<U>(std::move(step));
-  }
-  template <class U>
-  internal::Awaiter<U> await_transform(absl::StatusOr<U> result) {
-    return await_transform(Ready(std::move(result)));
-  }
-  internal::Awaiter<Done> await_transform(const absl::Status& status) {
-    return await_transform(DoneOr(status));
+  internal::Awaiter<U> await_transform(Async<U> operation) {
+    return internal::Awaiter<U>(std::move(operation));
   }
 
   // The locals go first, so their secrets are wiped before anyone is told.

@@ -7,20 +7,20 @@ namespace isosign::server {
 absl::StatusOr<Budget::Share> Budget::Take(const std::string& caller,
                                            size_t amount) {
   const MutexLock lock(mutex_);
-  const auto loan = loans_.find(caller);
-  const size_t own = loan == loans_.end() ? 0 : loan->second;
+  const auto held = by_caller_.find(caller);
+  const size_t own = held == by_caller_.end() ? 0 : held->second;
   const size_t left = limit_ - lent_;
   if (amount > left || !batch::WithinFairShare(own, left)) return refusal_;
-  loans_[caller] += amount;
+  by_caller_[caller] += amount;
   lent_ += amount;
   return Share(this, {caller, amount});
 }
 
-void Budget::GiveBack::operator()(Budget* budget) const {
+void Budget::Release::operator()(Budget* budget) const {
   const MutexLock lock(budget->mutex_);
   budget->lent_ -= amount;
-  budget->loans_[caller] -= amount;
-  if (budget->loans_[caller] == 0) budget->loans_.erase(caller);
+  budget->by_caller_[caller] -= amount;
+  if (budget->by_caller_[caller] == 0) budget->by_caller_.erase(caller);
 }
 
 }  // namespace isosign::server

@@ -17,12 +17,12 @@ namespace isosign::server {
 
 class Budget {
  public:
-  struct GiveBack {
+  struct Release {
     std::string caller;
     size_t amount;
     void operator()(Budget* budget) const;
   };
-  using Share = std::unique_ptr<Budget, GiveBack>;
+  using Share = std::unique_ptr<Budget, Release>;
 
   Budget(size_t limit, absl::Status refusal)
       : limit_(limit), refusal_(std::move(refusal)) {}
@@ -36,7 +36,7 @@ class Budget {
   const absl::Status refusal_;
   Mutex mutex_;
   std::atomic<size_t> lent_ = 0;  // Written under mutex_.
-  std::map<std::string, size_t> loans_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, size_t> by_caller_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace isosign::server

@@ -1,4 +1,4 @@
-// Steps made of other steps.
+// Steps made of other operations.
 
 #ifndef ISOSIGN_SERVER_ASYNC_COMBINE_H_
 #define ISOSIGN_SERVER_ASYNC_COMBINE_H_
@@ -23,21 +23,21 @@ struct Caught {
 };
 
 template <class T>
-Async<Caught<T>> Catch(Async<T> step) {
+Async<Caught<T>> Catch(Async<T> operation) {
   return Async<Caught<T>>(
-      [step = std::move(step)](Callback<Caught<T>> done) mutable {
-        std::move(step).Start([done = std::move(done)](
-                                  absl::StatusOr<T> result) mutable {
+      [operation = std::move(operation)](Callback<Caught<T>> done) mutable {
+        std::move(operation).Start([done = std::move(done)](
+                                       absl::StatusOr<T> result) mutable {
           absl::Status status = result.status();
           done(Caught<T>{std::move(status), std::move(result).value_or(T())});
         });
       });
 }
 
-// Starts all of `steps`, and ends when all have, with the first error.
-inline Async<Done> All(std::vector<Async<Done>> steps) {
-  struct Tally {
-    Tally(size_t count, Callback<Done> on_end)
+// Starts all of `operations`, and ends when all have, with the first error.
+inline Async<Done> All(std::vector<Async<Done>> operations) {
+  struct Progress {
+    Progress(size_t count, Callback<Done> on_end)
         : left(count), done(std::move(on_end)) {}
 
     Mutex mutex;
@@ -45,41 +45,44 @@ inline Async<Done> All(std::vector<Async<Done>> steps) {
     absl::Status status ABSL_GUARDED_BY(mutex);
     Callback<Done> done;
   };
-  return Async<Done>([steps = std::move(steps)](Callback<Done> done) mutable {
-    if (steps.empty()) return done(Done());
-    const auto tally = std::make_shared<Tally>(steps.size(), std::move(done));
-    for (Async<Done>& step : steps) {
-      std::move(step).Start([tally](const absl::StatusOr<Done>& result) {
-        MutexLock lock(tally->mutex);
-        tally->status.Update(result.status());
-        if (--tally->left > 0) return;
-        const absl::Status first_error = tally->status;
-        lock.Unlock();
-        tally->done(DoneOr(first_error));
+  return Async<Done>(
+      [operations = std::move(operations)](Callback<Done> done) mutable {
+        if (operations.empty()) return done(Done());
+        const auto progress =
+            std::make_shared<Progress>(operations.size(), std::move(done));
+        for (Async<Done>& operation : operations) {
+          std::move(operation).Start(
+              [progress](const absl::StatusOr<Done>& result) {
+                MutexLock lock(progress->mutex);
+                progress->status.Update(result.status());
+                if (--progress->left > 0) return;
+                const absl::Status first_error = progress->status;
+                lock.Unlock();
+                progress->done(DoneOr(first_error));
+              });
+        }
       });
-    }
-  });
 }
 
-// Runs `step(i)` for each i below `count`, up to `at_once` of them at a time.
-// After an error it starts no more, and ends with that error.
-template <class Step>
-Async<Done> ForEach(size_t count, size_t at_once, Step step) {
+// Runs `operation(i)` for each i below `count`, up to `at_once` of them at a
+// time. After an error it starts no more, and ends with that error.
+template <class Function>
+Async<Done> ForEach(size_t count, size_t at_once, Function operation) {
   std::atomic<size_t> next = 0;
   // NOLINTNEXTLINE(*-capturing-lambda-coroutines): it outlives its coroutines.
-  const auto take_steps = [&]() -> Async<Done> {
+  const auto run_next = [&]() -> Async<Done> {
     for (size_t i = next++; i < count; i = next++) {
-      const Caught ended = co_await Catch(step(i));
+      const Caught ended = co_await Catch(operation(i));
       if (ended.status.ok()) continue;
       next = count;
       co_return ended.status;
     }
     co_return Done();
   };
-  std::vector<Async<Done>> takers;
-  while (takers.size() < std::min(count, at_once))
-    takers.push_back(take_steps());
-  co_return co_await All(std::move(takers));
+  std::vector<Async<Done>> runners;
+  while (runners.size() < std::min(count, at_once))
+    runners.push_back(run_next());
+  co_return co_await All(std::move(runners));
 }
 
 }  // namespace isosign::server

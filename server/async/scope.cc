@@ -4,27 +4,27 @@
 
 namespace isosign::server {
 
-Scope::Scope(Scope* whole, batch::Clock::time_point deadline)
-    : engine_(whole->engine_),
-      caller_(whole->caller_),
-      deadline_(std::min(deadline, whole->deadline_)),
-      whole_(whole) {
-  const MutexLock lock(whole_->mutex_);
-  cancelled_ = whole_->cancelled_;
-  whole_->parts_.insert(this);
+Scope::Scope(Scope* parent, batch::Clock::time_point deadline)
+    : engine_(parent->engine_),
+      caller_(parent->caller_),
+      deadline_(std::min(deadline, parent->deadline_)),
+      parent_(parent) {
+  const MutexLock lock(parent_->mutex_);
+  cancelled_ = parent_->cancelled_;
+  parent_->children_.insert(this);
 }
 
 Scope::~Scope() {
-  if (whole_ == nullptr) return;
-  const MutexLock lock(whole_->mutex_);
-  whole_->parts_.erase(this);
+  if (parent_ == nullptr) return;
+  const MutexLock lock(parent_->mutex_);
+  parent_->children_.erase(this);
 }
 
 void Scope::Cancel() {
   const MutexLock lock(mutex_);
   cancelled_ = true;
   engine_.Cancel(job_);
-  for (Scope* part : parts_) part->Cancel();
+  for (Scope* child : children_) child->Cancel();
 }
 
 absl::Status Scope::CheckAlive() const {
@@ -36,7 +36,7 @@ absl::Status Scope::CheckAlive() const {
                     : absl::OkStatus();
 }
 
-void Scope::Watch(std::shared_ptr<batch::Job> job) {
+void Scope::SetJob(std::shared_ptr<batch::Job> job) {
   const MutexLock lock(mutex_);
   job_ = std::move(job);
   if (cancelled_) engine_.Cancel(job_);

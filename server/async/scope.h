@@ -25,8 +25,8 @@ class Scope {
       : engine_(engine), caller_(std::move(caller)), deadline_(deadline) {}
   // A part of `whole`, which it must not outlive, and is cancelled with. It may
   // have an earlier deadline.
-  explicit Scope(Scope* whole, batch::Clock::time_point deadline =
-                                   batch::Clock::time_point::max());
+  explicit Scope(Scope* parent, batch::Clock::time_point deadline =
+                                    batch::Clock::time_point::max());
   ~Scope();
 
   const std::string& caller() const { return caller_; }
@@ -46,41 +46,41 @@ class Scope {
       if (absl::Status alive = CheckAlive(); !alive.ok()) {
         return done(std::move(alive));
       }
-      Watch(engine_.Submit(std::move(task),
-                           {.caller = caller_,
-                            .deadline = deadline_,
-                            .work = work,
-                            .later_work = later_work},
-                           std::move(done)));
+      SetJob(engine_.Submit(std::move(task),
+                            {.caller = caller_,
+                             .deadline = deadline_,
+                             .work = work,
+                             .later_work = later_work},
+                            std::move(done)));
     });
   }
 
-  // Runs `chore`, which returns a StatusOr, on a thread of `pool`.
-  template <class Chore,
-            class T = typename std::invoke_result_t<Chore>::value_type>
-  Async<T> Offload(StoragePool& pool, Chore chore) {
+  // Runs `function`, which returns a StatusOr, on a thread of `pool`.
+  template <class Function,
+            class T = typename std::invoke_result_t<Function>::value_type>
+  Async<T> Offload(StoragePool& pool, Function function) {
     return Async<T>([this, &pool,
-                     chore = std::move(chore)](Callback<T> done) mutable {
-      pool.Post(caller_, [this, chore = std::move(chore),
+                     function = std::move(function)](Callback<T> done) mutable {
+      pool.Post(caller_, [this, function = std::move(function),
                           done = std::move(done)](absl::Status turn) mutable {
         turn.Update(CheckAlive());
-        done(turn.ok() ? chore() : absl::StatusOr<T>(turn));
+        done(turn.ok() ? function() : absl::StatusOr<T>(turn));
       });
     });
   }
 
  private:
-  void Watch(std::shared_ptr<batch::Job> job);
+  void SetJob(std::shared_ptr<batch::Job> job);
 
   batch::Engine& engine_;
   const std::string caller_;
   const batch::Clock::time_point deadline_;
-  Scope* const whole_ = nullptr;
+  Scope* const parent_ = nullptr;
 
   mutable Mutex mutex_;
   bool cancelled_ ABSL_GUARDED_BY(mutex_) = false;
   std::shared_ptr<batch::Job> job_ ABSL_GUARDED_BY(mutex_);
-  std::set<Scope*> parts_ ABSL_GUARDED_BY(mutex_);
+  std::set<Scope*> children_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace isosign::server

@@ -7,7 +7,7 @@
 namespace isosign::server {
 namespace {
 
-constexpr size_t kMaxChores = 1024;
+constexpr size_t kMaxQueued = 1024;
 
 }  // namespace
 
@@ -17,14 +17,14 @@ StoragePool::StoragePool(size_t threads) {
   }
 }
 
-void StoragePool::Post(const std::string& caller, Chore chore) {
+void StoragePool::Post(const std::string& caller, Function function) {
   MutexLock lock(mutex_);
-  if (!queue_.HasRoomFor(caller, kMaxChores)) {
+  if (!queue_.HasRoomFor(caller, kMaxQueued)) {
     lock.Unlock();
-    return chore(Refuse(RefusalReason::kStorage,
-                        "too many calls wait for the key store"));
+    return function(Refuse(RefusalReason::kStorage,
+                           "too many calls wait for the key store"));
   }
-  queue_.Push(caller, std::move(chore));
+  queue_.Push(caller, std::move(function));
   posted_.notify_one();
 }
 
@@ -34,9 +34,9 @@ void StoragePool::Work(const std::stop_token& stop) {
   };
   MutexLock lock(mutex_);
   while (posted_.wait(mutex_, stop, has_work)) {
-    Chore chore = queue_.Pop();
+    Function function = queue_.Pop();
     lock.Unlock();
-    std::exchange(chore, nullptr)(absl::OkStatus());
+    std::exchange(function, nullptr)(absl::OkStatus());
     lock.Lock();
   }
 }

@@ -21,18 +21,18 @@ class StoragePool {
  public:
   // Called once: on a thread of the pool with OK, or inside Post with a
   // refusal.
-  using Chore = absl::AnyInvocable<void(const absl::Status&)>;
+  using Function = absl::AnyInvocable<void(const absl::Status&)>;
 
   explicit StoragePool(size_t threads);
 
-  void Post(const std::string& caller, Chore chore);
+  void Post(const std::string& caller, Function function);
 
  private:
   void Work(const std::stop_token& stop);
 
   Mutex mutex_;
   std::condition_variable_any posted_;
-  batch::FairQueue<Chore> queue_ ABSL_GUARDED_BY(mutex_);
+  batch::FairQueue<Function> queue_ ABSL_GUARDED_BY(mutex_);
   std::vector<std::jthread> threads_;
 };
 

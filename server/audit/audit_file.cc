@@ -13,7 +13,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
-#include "server/folder.h"
+#include "server/base/folder.h"
 
 namespace isosign::server {
 

@@ -8,7 +8,7 @@
 #include "core/base/status_macros.h"
 #include "server/audit/audit_file.h"
 #include "server/audit/audit_stream.h"
-#include "server/json_line.h"
+#include "server/base/json_line.h"
 
 namespace isosign::server {
 namespace {

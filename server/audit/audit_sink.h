@@ -8,7 +8,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "server/warning.h"
+#include "server/base/warning.h"
 
 namespace isosign::server {
 

@@ -22,7 +22,7 @@
 namespace isosign::server {
 namespace {
 
-constexpr int kPatienceMilliseconds = 2000;
+constexpr int kMaxWaitMilliseconds = 2000;
 constexpr std::chrono::seconds kTimeForReader{10};
 
 std::optional<int> DescriptorOf(const std::string& path) {
@@ -68,7 +68,7 @@ class AuditStream final : public AuditSink {
   // A reader that has stalled is waited for once, and then fails calls at once.
   absl::Status AwaitRoom() {
     pollfd room = {.fd = *stream_, .events = POLLOUT};
-    stalled_ = poll(&room, 1, stalled_ ? 0 : kPatienceMilliseconds) == 0;
+    stalled_ = poll(&room, 1, stalled_ ? 0 : kMaxWaitMilliseconds) == 0;
     if (stalled_) return CannotAudit(path_, "its reader has stalled");
     if ((room.revents & (POLLERR | POLLHUP)) != 0) {
       return CannotAudit(path_, "nothing reads it");
@@ -94,13 +94,13 @@ absl::StatusOr<std::unique_ptr<AuditSink>> OpenAuditStream(
   if (named && (fcntl(*named, F_GETFL) & O_ACCMODE) == O_RDONLY) {
     return CannotAudit(path, "it is open only for reading");
   }
-  const auto patience = std::chrono::steady_clock::now() + kTimeForReader;
+  const auto deadline = std::chrono::steady_clock::now() + kTimeForReader;
   while (true) {
     Descriptor stream(named ? fcntl(*named, F_DUPFD_CLOEXEC, 0)
                             : open(path.c_str(), O_WRONLY | O_NONBLOCK |
                                                      O_NOCTTY | O_CLOEXEC));
     if (stream) return std::make_unique<AuditStream>(path, std::move(stream));
-    if (errno != ENXIO || std::chrono::steady_clock::now() > patience) {
+    if (errno != ENXIO || std::chrono::steady_clock::now() > deadline) {
       return LastError(path);
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(50));

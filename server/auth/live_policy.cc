@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/text_file.h"
 #include "core/base/status_macros.h"
-#include "server/log.h"
+#include "server/base/log.h"
 
 namespace isosign::server {
 namespace {

@@ -11,7 +11,7 @@
 #include "common/file_watcher.h"
 #include "common/mutex.h"
 #include "common/policy.h"
-#include "server/warning.h"
+#include "server/base/warning.h"
 
 namespace isosign::server {
 

@@ -19,7 +19,7 @@
 #include <vector>
 
 #include "common/mutex.h"
-#include "server/log.h"
+#include "server/base/log.h"
 
 namespace isosign::server {
 namespace {

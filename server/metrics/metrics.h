@@ -13,9 +13,9 @@
 #include "core/schemes/algorithm.h"
 #include "server/async/budget.h"
 #include "server/async/refusal.h"
-#include "server/keystore/keyring.h"
+#include "server/base/warning.h"
+#include "server/keystore/caching/cached_store.h"
 #include "server/net/transport_memory.h"
-#include "server/warning.h"
 
 namespace isosign::server {
 

@@ -11,7 +11,7 @@ namespace {
 constexpr std::chrono::milliseconds kSweepPeriod{20};
 // Connections that have made no call are safe while they fill at most this part
 // of the table, since every connection starts as one of them.
-constexpr size_t kNewcomersShare = 8;
+constexpr size_t kUnusedShare = 8;
 // An evicted connection keeps its descriptor until its library notices.
 constexpr size_t kMaxClosing = 8;
 constexpr std::chrono::milliseconds kMaxClosingTime{100};
@@ -90,7 +90,7 @@ void ConnectionTable::Erase(Entries::iterator entry) {
 ConnectionTable::Entries::iterator ConnectionTable::ChooseVictim(
     const std::string& newcomer) {
   const size_t silent = std::ranges::count(entries_, false, &Entry::has_called);
-  const bool only_silent = silent > limit_ / kNewcomersShare;
+  const bool only_silent = silent > limit_ / kUnusedShare;
   const auto eligible = [&](const Entry& entry) {
     return !only_silent || !entry.has_called;
   };
@@ -111,8 +111,8 @@ void ConnectionTable::Evict(ConnectionPtr victim) {
   on_drop_(*victim);
   closing_.push_back(std::move(victim));
   if (closing_.size() <= kMaxClosing) return;
-  const Clock::time_point patience = Clock::now() + kMaxClosingTime;
-  while (closing_.front()->IsOpen() && Clock::now() < patience) {
+  const Clock::time_point deadline = Clock::now() + kMaxClosingTime;
+  while (closing_.front()->IsOpen() && Clock::now() < deadline) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   closing_.pop_front();

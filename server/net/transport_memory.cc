@@ -114,23 +114,23 @@ void TransportMemory::Measure(const Connection& connection, Ledger& ledger) {
   ledger.changed = receiving;
 }
 
-TransportMemory::Ledgers::iterator TransportMemory::FindGreediest(
+TransportMemory::Ledgers::iterator TransportMemory::FindLargestHolder(
     size_t least) {
   std::map<std::string_view, size_t> by_caller;
   for (const auto& [connection, ledger] : ledgers_) {
     by_caller[ledger.caller] += ledger.held();
   }
-  auto greediest = ledgers_.end();
+  auto largest = ledgers_.end();
   std::pair<size_t, size_t> most;
   for (auto entry = ledgers_.begin(); entry != ledgers_.end(); ++entry) {
     const Ledger& ledger = entry->second;
-    const std::pair greed(by_caller[ledger.caller], ledger.held());
-    if (entry->first->aborted() || ledger.held() < least || greed <= most)
+    const std::pair holding(by_caller[ledger.caller], ledger.held());
+    if (entry->first->aborted() || ledger.held() < least || holding <= most)
       continue;
-    greediest = entry;
-    most = greed;
+    largest = entry;
+    most = holding;
   }
-  return greediest;
+  return largest;
 }
 
 void TransportMemory::Sweep() {
@@ -152,9 +152,9 @@ void TransportMemory::Sweep() {
   }
   // What is closed in this sweep counts as freed until the next.
   while (open + closing > limit_) {
-    const auto greediest = FindGreediest(open > limit_ ? 1 : kHarmlessSize);
-    if (greediest == ledgers_.end()) break;
-    auto& [connection, ledger] = *greediest;
+    const auto largest = FindLargestHolder(open > limit_ ? 1 : kHarmlessSize);
+    if (largest == ledgers_.end()) break;
+    auto& [connection, ledger] = *largest;
     if (2 * ledger.uploaded < ledger.held())
       flooders.emplace(ledger.caller, connection->host());
     if (2 * ledger.unsent > ledger.held()) {

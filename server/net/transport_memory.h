@@ -104,7 +104,7 @@ class TransportMemory {
   void Close(const Connection& connection);
   static void Measure(const Connection& connection, Ledger& ledger);
   // Gives the end if no open connection holds at least `least`.
-  Ledgers::iterator FindGreediest(size_t least)
+  Ledgers::iterator FindLargestHolder(size_t least)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const size_t limit_;

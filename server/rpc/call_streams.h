@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "server/rpc/handlers.h"
-#include "server/rpc/messages.h"
+#include "server/handlers/handlers.h"
+#include "server/handlers/messages.h"
 #include "server/rpc/stream.h"
 
 namespace isosign::server {
@@ -61,10 +61,10 @@ class UnaryStream final : public CallStream {
   }
 
   Async<Done> Handle(const absl::Status& read, Response& response) {
-    co_await read;
+    ISOSIGN_CO_RETURN_IF_ERROR(read);
     Request request;
-    const size_t size = co_await Parse(request);
-    const Budget::Share memory = co_await call_.Admit(size);
+    ISOSIGN_CO_ASSIGN_OR_RETURN(const size_t size, Parse(request));
+    ISOSIGN_CO_ASSIGN_OR_RETURN(const Budget::Share memory, call_.Admit(size));
     co_return co_await handler_(call_, request, response);
   }
 
@@ -129,9 +129,9 @@ class ProofCallStream final : public CallStream, private ProofStream {
       co_return absl::InvalidArgumentError(
           "the verifier's next move was missing or unreadable");
     }
-    co_await read.status;
+    ISOSIGN_CO_RETURN_IF_ERROR(read.status);
     Request request;
-    co_await Parse(request);
+    ISOSIGN_CO_RETURN_IF_ERROR(Parse(request).status());
     request.DiscardUnknownFields();
     co_return request;
   }

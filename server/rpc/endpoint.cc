@@ -14,11 +14,11 @@
 #include "common/sleep.h"
 #include "core/base/status_macros.h"
 #include "grpc/health/v1/health.grpc.pb.h"
+#include "server/call/status.h"
 #include "server/rpc/health.h"
 #include "server/rpc/inflate.h"
 #include "server/rpc/reflection.h"
 #include "server/rpc/services.h"
-#include "server/rpc/status.h"
 
 namespace isosign::server {
 namespace {

@@ -8,9 +8,9 @@
 
 #include "absl/status/statusor.h"
 #include "common/tls.h"
+#include "server/call/call.h"
 #include "server/net/listener.h"
 #include "server/net/transport_memory.h"
-#include "server/rpc/call.h"
 
 namespace isosign::server {
 

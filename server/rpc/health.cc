@@ -23,7 +23,7 @@ class Health::CheckStream final : public Stream {
   Async<Done> Check(const Health& health) {
     co_await Read();
     HealthCheckRequest request;
-    co_await Parse(request);
+    ISOSIGN_CO_RETURN_IF_ERROR(Parse(request).status());
     HealthCheckResponse reply;
     reply.set_status(health.StatusOf(request.service()));
     if (reply.status() == HealthCheckResponse::SERVICE_UNKNOWN) {
@@ -51,7 +51,7 @@ class Health::WatchStream final : public Stream {
   Async<std::string> ReadServiceName() {
     co_await Read();
     HealthCheckRequest request;
-    co_await Parse(request);
+    ISOSIGN_CO_RETURN_IF_ERROR(Parse(request).status());
     co_return request.service().substr(0, kMaxServiceNameSize);
   }
 

@@ -79,7 +79,7 @@ class ReflectionStream final : public Stream {
     while (true) {
       const Caught read = co_await Catch(Read());
       if (absl::IsOutOfRange(read.status)) co_return Done();
-      co_await read.status;
+      ISOSIGN_CO_RETURN_IF_ERROR(read.status);
       co_await AnswerOne();
     }
   }

@@ -1,8 +1,8 @@
 #include "server/rpc/services.h"
 
 #include "core/schemes/registry.h"
+#include "server/handlers/handlers.h"
 #include "server/rpc/call_streams.h"
-#include "server/rpc/handlers.h"
 
 namespace isosign::server {
 namespace {

@@ -12,7 +12,7 @@
 #include "common/wire.h"
 #include "core/base/check.h"
 #include "server/async/refusal.h"
-#include "server/rpc/status.h"
+#include "server/call/status.h"
 
 namespace isosign::server {
 namespace {
@@ -73,7 +73,7 @@ Async<Done> Stream::Read(std::optional<TimeLimit> limit) {
   return Async<Done>([this, limit = std::move(limit)](Callback<Done> done) {
     wait_ = std::make_shared<Wait>(std::move(done));
     account_.Receive(Refusing(wait_));
-    if (limit) StartClock(*limit, /*writing=*/false);
+    if (limit) StartTimeout(*limit, /*writing=*/false);
     StartRead(&in_);
   });
 }
@@ -92,7 +92,7 @@ Async<Done> Stream::Write(const google::protobuf::Message& message,
   return Async<Done>([this, limit = std::move(limit)](Callback<Done> done) {
     wait_ = std::make_shared<Wait>(std::move(done));
     account_.Send(out_.Length());
-    if (limit) StartClock(*limit, /*writing=*/true);
+    if (limit) StartTimeout(*limit, /*writing=*/true);
     StartWrite(&out_);
   });
 }
@@ -105,8 +105,8 @@ Async<Done> Stream::Idle(std::function<void(std::shared_ptr<Wait>)> park) {
   });
 }
 
-void Stream::Run(Async<Done> steps) {
-  std::move(steps).Start(
+void Stream::Run(Async<Done> body) {
+  std::move(body).Start(
       [this](const absl::StatusOr<Done>& result) { End(result.status()); });
 }
 
@@ -131,7 +131,7 @@ void Stream::End(const absl::Status& status) {
 }
 
 // The alarm may outlive the stream, but only with a wait that has ended.
-void Stream::StartClock(const TimeLimit& limit, bool writing) {
+void Stream::StartTimeout(const TimeLimit& limit, bool writing) {
   const auto micros = static_cast<int64_t>(limit.time.count() * 1e6);
   alarm_ = std::make_unique<grpc::Alarm>();
   alarm_->Set(gpr_time_from_micros(micros, GPR_TIMESPAN),

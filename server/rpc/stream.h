@@ -92,11 +92,11 @@ class Stream
   // Waits until the Wait that `park` is given has been ended, or is refused.
   Async<Done> Idle(std::function<void(std::shared_ptr<Wait>)> park);
 
-  // Starts `steps`, and ends the call with their status.
-  void Run(Async<Done> steps);
+  // Starts `body`, and ends the call with their status.
+  void Run(Async<Done> body);
 
  private:
-  void StartClock(const TimeLimit& limit, bool writing);
+  void StartTimeout(const TimeLimit& limit, bool writing);
   void OnReadDone(bool ok) final;
   void OnWriteDone(bool ok) final;
   void OnDone() final { delete this; }

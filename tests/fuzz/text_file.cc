@@ -6,7 +6,7 @@
 #include "common/flags.h"
 #include "core/formats/pem.h"
 #include "core/schemes/registry.h"
-#include "server/keystore/master_key.h"
+#include "server/keystore/sealing/master_key.h"
 #include "tests/fuzz/fuzzer.h"
 #include "tests/server/test_server.h"
 

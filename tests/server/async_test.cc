@@ -1,4 +1,5 @@
-// The coroutines, the budget and the cache, with every step ended by the test.
+// The coroutines, the budget and the cache, with every operation ended by the
+// test.
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -8,9 +9,9 @@
 #include <vector>
 
 #include "server/async/budget.h"
-#include "server/async/cache.h"
 #include "server/async/combine.h"
 #include "server/async/refusal.h"
+#include "server/keystore/caching/cache.h"
 
 namespace isosign::server {
 namespace {
@@ -21,38 +22,47 @@ using Value = Cache<std::string>::Value;
 
 Value Text(const char* text) { return std::make_shared<std::string>(text); }
 
+template <class T>
+constexpr bool kIsAwaitable =
+    requires(Async<Done>::promise_type& promise, T value) {
+      promise.await_transform(std::move(value));
+    };
+static_assert(kIsAwaitable<Async<int>>);
+static_assert(!kIsAwaitable<absl::Status>);
+static_assert(!kIsAwaitable<absl::StatusOr<int>>);
+
 Async<int> Sum(int count) {
   int sum = 0;
-  for (int i = 0; i < count; ++i) sum += co_await absl::StatusOr<int>(1);
+  for (int i = 0; i < count; ++i) sum += co_await Ready<int>(1);
   co_return sum;
 }
 
-TEST(AsyncTest, StepsThatEndAtOnceDoNotGrowTheStack) {
+TEST(AsyncTest, OperationsThatEndAtOnceDoNotGrowTheStack) {
   absl::StatusOr<int> sum;
   Sum(200000).Start(
       [&](absl::StatusOr<int> result) { sum = std::move(result); });
   EXPECT_EQ(sum.value(), 200000);
 }
 
-Async<Done> Hold(Value held, Async<Done> step) {
+Async<Done> Hold(Value held, Async<Done> operation) {
   const Value local = std::move(held);
-  co_await std::move(step);
+  co_await std::move(operation);
   ADD_FAILURE() << "went on after an error, holding " << *local;
   co_return Done();
 }
 
 TEST(AsyncTest, AnErrorDestroysTheLocalsBeforeItIsReported) {
   const Value secret = Text("secret");
-  Callback<Done> step;
+  Callback<Done> operation;
   absl::Status status;
   Hold(secret,
-       Async<Done>([&](Callback<Done> done) { step = std::move(done); }))
+       Async<Done>([&](Callback<Done> done) { operation = std::move(done); }))
       .Start([&](const absl::StatusOr<Done>& result) {
         status = result.status();
         EXPECT_EQ(secret.use_count(), 1);
       });
   EXPECT_EQ(secret.use_count(), 2);
-  step(absl::CancelledError());
+  operation(absl::CancelledError());
   EXPECT_EQ(status, absl::CancelledError());
 }
 
@@ -62,16 +72,16 @@ TEST(AsyncTest, ACoroutineThatNeverStartsIsFreed) {
   EXPECT_EQ(secret.use_count(), 1);
 }
 
-TEST(AsyncTest, AllWaitsForEveryStepAndKeepsTheFirstError) {
+TEST(AsyncTest, AllWaitsForEveryOperationAndKeepsTheFirstError) {
   std::vector<Callback<Done>> ends;
-  std::vector<Async<Done>> steps;
-  steps.reserve(3);
+  std::vector<Async<Done>> operations;
+  operations.reserve(3);
   for (int i = 0; i < 3; ++i) {
-    steps.emplace_back(
+    operations.emplace_back(
         [&](Callback<Done> end) { ends.push_back(std::move(end)); });
   }
   absl::Status status;
-  Catch(All(std::move(steps)))
+  Catch(All(std::move(operations)))
       .Start([&](const absl::StatusOr<Caught<>>& caught) {
         status = caught.value().status;
       });

@@ -1,4 +1,4 @@
-#include "server/keystore/destruction_clock.h"
+#include "server/keystore/sealing/destruction_clock.h"
 
 #include "gtest/gtest.h"
 

@@ -8,8 +8,8 @@
 
 #include "common/text_file.h"
 #include "core/schemes/registry.h"
-#include "server/keystore/key.h"
-#include "server/keystore/sqlite.h"
+#include "server/keystore/sealing/key.h"
+#include "server/keystore/sql/sqlite.h"
 #include "tests/server/rpc_fixture.h"
 
 namespace isosign::server {

@@ -10,7 +10,7 @@
 
 #include "core/base/random.h"
 #include "gtest/gtest.h"
-#include "server/keystore/seal.h"
+#include "server/keystore/sealing/seal.h"
 
 namespace isosign::server {
 namespace {

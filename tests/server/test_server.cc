@@ -10,7 +10,7 @@
 
 #include "core/base/check.h"
 #include "core/base/status_macros.h"
-#include "server/log.h"
+#include "server/base/log.h"
 
 namespace isosign::server {
 

@@ -1,0 +1,29 @@
+// Events that an operator should look into, though they fail no call.
+
+#ifndef ISOSIGN_SERVER_BASE_WARNING_H_
+#define ISOSIGN_SERVER_BASE_WARNING_H_
+
+#include <functional>
+#include <string>
+
+namespace isosign::server {
+
+// Each is a metric's label, and the name of an event in the log.
+enum class Warning {
+  kStoreCreated,
+  kMasterKeyCreated,
+  kAuditFolderLost,
+  kClockJumped,
+  kInvalidSvid,
+  kUselessCa,
+  kUselessPolicyLine
+};
+inline constexpr const char* kWarningLabels[] = {
+    "store_created", "master_key_created", "audit_folder_lost",  "clock_jumped",
+    "invalid_svid",  "useless_ca",         "useless_policy_line"};
+
+using OnWarning = std::function<void(Warning, const std::string& message)>;
+
+}  // namespace isosign::server
+
+#endif  // ISOSIGN_SERVER_BASE_WARNING_H_

@@ -1,0 +1,59 @@
+// How a server is set up. main.cc says what each field means to an operator.
+
+#ifndef ISOSIGN_SERVER_CONFIG_OPTIONS_H_
+#define ISOSIGN_SERVER_CONFIG_OPTIONS_H_
+
+#include <cstddef>
+#include <string>
+
+#include "common/tls.h"
+#include "core/engine/engine.h"
+
+namespace isosign::server {
+
+// In the order of batch::Batching.
+inline constexpr const char* kBatchingNames[] = {"shared", "request", "off"};
+
+struct Options {
+  std::string listen = "127.0.0.1:50051";
+  // "off" serves no metrics.
+  std::string metrics_listen = "127.0.0.1:9464";
+  TlsFiles tls;
+  bool insecure = false;
+  batch::Seconds max_connection_age{300};
+  batch::Seconds shutdown_grace{5};
+
+  std::string data_dir = "isosign-data";
+  // Empty is master.key in `data_dir`.
+  std::string master_key_file;
+  // A libpq connection string. Empty is SQLite, in `data_dir`.
+  std::string database;
+  bool no_create = false;
+  batch::Seconds destroy_delay{30 * 24 * 3600};
+  bool allow_broken = false;
+  // Empty is the built-in default.
+  std::string default_algorithm;
+  // Names separated by commas. Empty is every algorithm.
+  std::string algorithms;
+  size_t key_cache_size = 4096;
+
+  // Either may be empty, for none.
+  std::string policy_file;
+  std::string audit_log;
+  size_t audit_log_mib = 100;
+  int audit_log_files = 10;
+
+  std::string backend = "auto";
+  // The server fills in `backend`, `calibrate` and `on_batch`.
+  batch::EngineOptions engine;
+
+  size_t request_memory_mib = 128;
+  size_t transport_memory_mib = 128;
+  size_t max_connections = 2048;
+  size_t max_open_proofs = 2048;
+  batch::Seconds proof_timeout{10};
+};
+
+}  // namespace isosign::server
+
+#endif  // ISOSIGN_SERVER_CONFIG_OPTIONS_H_

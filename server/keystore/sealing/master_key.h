@@ -1,0 +1,37 @@
+// The file of master keys: 64 hexadecimal digits on each line.
+
+#ifndef ISOSIGN_SERVER_KEYSTORE_SEALING_MASTER_KEY_H_
+#define ISOSIGN_SERVER_KEYSTORE_SEALING_MASTER_KEY_H_
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/base/bytes.h"
+#include "core/base/secret.h"
+
+namespace isosign::server {
+
+inline constexpr size_t kMasterKeyIdSize = 8;
+
+struct MasterKey {
+  Secret key;
+  // Names the key, and tells nothing of it.
+  Bytes id;
+};
+
+// Gives at least one key, in the file's order. It never waits for a pipe, which
+// ReadTextFile must have read before. Every error is FAILED_PRECONDITION.
+absl::StatusOr<std::vector<MasterKey>> ReadMasterKeys(const std::string& path);
+
+// Makes a file of one new key, with mode 0600. It appears whole or not at all,
+// and never replaces another.
+absl::Status CreateMasterKeyFile(const std::string& path);
+
+// Gives the key that a store is about to depend on, once its file is on disk.
+absl::StatusOr<MasterKey> TakeFirstMasterKey(const std::string& path);
+
+}  // namespace isosign::server
+
+#endif  // ISOSIGN_SERVER_KEYSTORE_SEALING_MASTER_KEY_H_

@@ -1,0 +1,51 @@
+// Decides what restoring one key of a backup does to the store.
+
+#ifndef ISOSIGN_SERVER_KEYSTORE_SEALING_MERGE_H_
+#define ISOSIGN_SERVER_KEYSTORE_SEALING_MERGE_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/keystore/sealing/key.h"
+
+namespace isosign::server {
+
+struct Merge {
+  // A row to write. Its seal is still to be made.
+  struct Row {
+    StoredVersion version;
+    Secret private_key;
+    // Whether the private key comes from the backup.
+    bool is_restored = false;
+  };
+
+  // Why the key is left as it is. Empty if it is not.
+  std::string refusal;
+  // The key's own row, if anything is to be written.
+  std::optional<StoredKey> key;
+  std::vector<Row> rows;
+  // What an operator should know about the states, a sentence for each version.
+  std::vector<std::string> warnings;
+};
+
+struct MergeInputs {
+  // The key in the backup, which is sound, and the keys that open it.
+  const StoredKeyWithVersions& saved;
+  const StoreKeys& saved_keys;
+  // The key in the store, which may be damaged. It has no versions if the store
+  // lacks the name.
+  const StoredKeyWithVersions& held;
+  const StoreKeys& held_keys;
+  // Whether any key in the store has ever been changed.
+  bool store_has_changed = true;
+  // For a destruction whose delay starts again.
+  absl::Time destroy_time;
+};
+
+Merge PlanMerge(const MergeInputs& inputs);
+
+}  // namespace isosign::server
+
+#endif  // ISOSIGN_SERVER_KEYSTORE_SEALING_MERGE_H_

@@ -1,0 +1,35 @@
+// Secrets at rest, under AES-256-GCM.
+//
+//   sealed:  format (1) || nonce (12) || ciphertext || tag (16)
+
+#ifndef ISOSIGN_SERVER_KEYSTORE_SEALING_SEAL_H_
+#define ISOSIGN_SERVER_KEYSTORE_SEALING_SEAL_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/bytes.h"
+#include "core/base/random.h"
+#include "core/base/secret.h"
+
+namespace isosign::server {
+
+inline constexpr size_t kSealingKeySize = 32;
+// How much longer a sealed secret is than the secret.
+inline constexpr size_t kSealOverhead = 29;
+
+// Says what a secret is. It is authenticated and not stored, so Open needs the
+// same one.
+using Label = std::vector<std::string>;
+
+// Only tests give their own `entropy`.
+Bytes Seal(const Secret& key, const Secret& plain, const Label& label,
+           const Secret& entropy = FreshEntropy());
+std::optional<Secret> Open(const Secret& key, ByteView sealed,
+                           const Label& label);
+
+}  // namespace isosign::server
+
+#endif  // ISOSIGN_SERVER_KEYSTORE_SEALING_SEAL_H_
