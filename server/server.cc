@@ -9,12 +9,12 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "core/backends/self_test.h"
+#include "core/backends/make_context.h"
 #include "core/base/status_macros.h"
 #include "core/schemes/registry.h"
 #include "server/base/log.h"
+#include "server/call/resources.h"
 #include "server/config/algorithm_rules.h"
-#include "server/handlers/handlers.h"
 #include "server/maintenance/loss_monitor.h"
 #include "server/maintenance/reaper.h"
 #include "server/metrics/metrics_port.h"
@@ -162,6 +162,7 @@ struct Server::Parts {
   }
 
   void StartEngine() {
+    options.engine.backend = &field_context->backend();
     options.engine.calibrate = AlgorithmPrimes();
     options.engine.on_batch = [this](const batch::BatchReport& batch) {
       metrics->RecordBatch(batch);
@@ -185,6 +186,7 @@ struct Server::Parts {
   ConnectionTable connections;
   TransportMemory transport_memory;
   std::atomic<size_t> open_calls = 0;
+  std::unique_ptr<FieldContext> field_context;
   std::optional<batch::Engine> engine;
   std::unique_ptr<MetricsPort> metrics_port;
   std::optional<LivePolicy> policy;
@@ -202,7 +204,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
   Options& options = parts->options;
 
   // All but the store's settings are checked before a file is made.
-  ISOSIGN_ASSIGN_OR_RETURN(options.engine.backend,
+  ISOSIGN_ASSIGN_OR_RETURN(const Backend* backend,
                            FindBackend(options.backend));
   ISOSIGN_ASSIGN_OR_RETURN(parts->algorithm_rules,
                            AlgorithmRules::FromOptions(options));
@@ -229,9 +231,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
       MakeServerCredentials(options.tls, ReportTls(parts->metrics)));
   const bool trusted = listener->loopback() || exposed;
   ISOSIGN_RETURN_IF_ERROR(parts->LoadPolicy(trusted));
-  for (const Prime* prime : AlgorithmPrimes()) {
-    ISOSIGN_RETURN_IF_ERROR(SelfTest(*options.engine.backend, *prime));
-  }
+  ISOSIGN_ASSIGN_OR_RETURN(parts->field_context,
+                           MakeTestedContext(*backend, AlgorithmPrimes()));
 
   ISOSIGN_RETURN_IF_ERROR(parts->OpenAuditLog());
   ISOSIGN_RETURN_IF_ERROR(parts->OpenKeyStore());

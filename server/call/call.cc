@@ -1,9 +1,13 @@
 #include "server/call/call.h"
 
+#include <optional>
 #include <utility>
 
 #include "absl/time/clock.h"
+#include "server/async/combine.h"
 #include "server/base/log.h"
+#include "server/call/key_reading.h"
+#include "server/call/resources.h"
 
 namespace isosign::server {
 namespace {
@@ -20,7 +24,7 @@ AuditEntry NewEntry(const Method& method, const std::string& caller) {
 
 Call::Call(const Resources& resources, const Method& method,
            const std::string& caller, batch::Clock::time_point deadline)
-    : Scope(resources.engine, caller, deadline),
+    : scope_(resources.engine, caller, deadline),
       resources_(resources),
       method_(method),
       grants_(caller, {}),
@@ -29,7 +33,7 @@ Call::Call(const Resources& resources, const Method& method,
 }
 
 Call::Call(Call* batch, batch::Clock::time_point deadline)
-    : Scope(batch, deadline),
+    : scope_(&batch->scope_, deadline),
       resources_(batch->resources_),
       method_(batch->method_),
       grants_(batch->grants_),
@@ -38,23 +42,26 @@ Call::Call(Call* batch, batch::Clock::time_point deadline)
   ++resources_.open_calls;
 }
 
+Call::~Call() { --resources_.open_calls; }
+
 void Call::Begin() {
-  grants_ = resources_.policy.GrantsOf(caller());
+  grants_ = resources_.policy.GrantsOf(scope_.caller());
   start_ = batch::Clock::now();
   entry_.time = absl::Now();
 }
 
-Async<Done> Call::Authorize(Async<Done> handler) {
-  if (!method_.permission || method_.form == Method::Form::kBatch) {
-    co_await grants_.CheckAny();
-  } else if (!IsOnAKey(*method_.permission)) {
-    co_await Require(*method_.permission);
+Async<Done> Call::PrecheckAndRun(Async<Done> handler) {
+  if (const auto* permission = std::get_if<Permission>(&method_.precheck)) {
+    ISOSIGN_CO_RETURN_IF_ERROR(Check(*permission));
+  } else if (std::get<Method::Precheck>(method_.precheck) ==
+             Method::Precheck::kAnyGrant) {
+    ISOSIGN_CO_RETURN_IF_ERROR(grants_.CheckAny());
   }
   co_return co_await std::move(handler);
 }
 
 Async<Outcome> Call::Serve(Async<Done> handler) {
-  const Caught ended = co_await Catch(Authorize(std::move(handler)));
+  const Caught ended = co_await Catch(PrecheckAndRun(std::move(handler)));
   Outcome outcome{ended.status};
   // gRPC reports a deadline that has passed as a cancellation.
   if (absl::IsCancelled(outcome.status) && !CheckAlive().ok()) {
@@ -63,64 +70,48 @@ Async<Outcome> Call::Serve(Async<Done> handler) {
   const bool items_have_lines =
       method_.form == Method::Form::kBatch && !is_item_ && outcome.status.ok();
   if (!items_have_lines) {
-    const Caught line = co_await Catch(Audit(outcome.status));
+    const Caught line = co_await Catch(AuditOnce(outcome.status));
     if (!line.status.ok()) outcome = {line.status, /*unaudited=*/true};
   }
-  Count(outcome.status);
+  CountOnce(outcome.status);
   co_return outcome;
 }
 
 absl::StatusOr<Budget::Share> Call::Admit(size_t size) {
-  return resources_.request_memory.Take(caller(), size + kCallOverhead);
+  return resources_.request_memory.Take(scope_.caller(), size + kCallOverhead);
 }
 
-absl::Status Call::NameKey(const std::string& name) {
+absl::Status Call::CheckOnKey(Permission permission, const std::string& name) {
   ISOSIGN_RETURN_IF_ERROR(CheckKeyName(name));
   entry_.key = name;
-  ISOSIGN_RETURN_IF_ERROR(grants_.Check(method_.permission.value(), name));
+  ISOSIGN_RETURN_IF_ERROR(grants_.Check(permission, name));
   entry_.authorized = true;
   return absl::OkStatus();
 }
 
-absl::Status Call::Require(Permission permission) {
+absl::Status Call::Check(Permission permission) {
   ISOSIGN_RETURN_IF_ERROR(grants_.Check(permission));
   entry_.authorized = true;
   return absl::OkStatus();
 }
 
-Async<KeyPtr> Call::FindAnyKey(const std::string& name) {
-  co_await NameKey(name);
-  KeyPtr key = co_await keyring().Find(*this, name);
-  if (key->CheckRunnable().ok()) algorithm_ = &key->algorithm();
-  co_return key;
+absl::StatusOr<AuthorizedListing> Call::AuthorizeListing() {
+  ISOSIGN_ASSIGN_OR_RETURN(std::vector<NameRange> names, grants_.Readable());
+  return AuthorizedListing(Permit(*this, ""), std::move(names));
 }
 
-Async<KeyPtr> Call::FindKey(const std::string& name) {
-  KeyPtr key = co_await FindAnyKey(name);
-  co_await key->CheckRunnable();
-  co_return key;
+Async<size_t> Call::MaxSignatureSize(const std::string& name) {
+  ISOSIGN_CO_RETURN_IF_ERROR(CheckKeyName(name));
+  ISOSIGN_CO_RETURN_IF_ERROR(grants_.Check(Permission::kSign, name));
+  const KeyPtr key = co_await resources_.store.Find(scope_, name);
+  ISOSIGN_CO_RETURN_IF_ERROR(key->CheckRunnable());
+  co_return key->algorithm().info().max_signature_size;
 }
 
-absl::Status Call::Use(const Algorithm& algorithm) {
-  algorithm_ = &algorithm;
-  return CheckAllowed(algorithm.info(), resources_.options.allow_broken);
-}
+const Options& Call::options() const { return resources_.options; }
 
-absl::Status Call::Use(const Key& key, const KeyVersion& version) {
-  entry_.version = version.number;
-  return key.CheckEnabled(version);
-}
-
-Async<Done> Call::AuditKeys(const std::vector<std::string>& names,
-                            AuditOutcome outcome) {
-  if (resources_.audit == nullptr) return Ready<Done>(Done());
-  AuditEntry entry = entry_;
-  std::vector<Async<Done>> lines;
-  for (const std::string& name : names) {
-    entry.key = name;
-    lines.push_back(resources_.audit->Write(entry, outcome));
-  }
-  return All(std::move(lines));
+const AlgorithmRules& Call::algorithm_rules() const {
+  return resources_.algorithm_rules;
 }
 
 Async<Done> Call::WriteAuditLine(AuditOutcome outcome) {
@@ -130,12 +121,12 @@ Async<Done> Call::WriteAuditLine(AuditOutcome outcome) {
   return resources_.audit->Write(entry_, outcome);
 }
 
-Async<Done> Call::Audit(const absl::Status& outcome) {
+Async<Done> Call::AuditOnce(const absl::Status& outcome) {
   if (std::exchange(audited_, true)) return Ready<Done>(Done());
   return WriteAuditLine(outcome.code());
 }
 
-void Call::Count(const absl::Status& outcome) {
+void Call::CountOnce(const absl::Status& outcome) {
   if (std::exchange(counted_, true)) return;
   Metrics& metrics = resources_.metrics;
   if (is_item_) {
@@ -155,7 +146,7 @@ void Call::Count(const absl::Status& outcome) {
   if (fault) metrics.RecordFault(is_item_, outcome.code());
   if (!fault && !IsLogged(LogLevel::kDebug)) return;
   const LogFields fields = {{"method", method_.name},
-                            {"caller", caller()},
+                            {"caller", scope_.caller()},
                             {"key", entry_.key},
                             {"code", absl::StatusCodeToString(outcome.code())},
                             {"message", std::string(outcome.message())}};

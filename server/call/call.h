@@ -1,124 +1,141 @@
-// What every call goes through: it is identified, admitted, authorized, run by
-// its handler, audited and counted. A handler must pass a key through NameKey
-// or FindKey, and through Use, before it asks the keyring to work with it.
+// Defines Call, which takes one RPC through authorization, its handler, the
+// audit log and the metrics.
+//
+// A handler receives a Call, but the Call gives it no key store and no engine.
+// To reach a key it must ask for a permission:
+//
+//   ISOSIGN_CO_ASSIGN_OR_RETURN(const auto key,
+//                               call.Authorize<Permission::kRead>(name));
+//   const KeyPtr record = co_await key.Read();
 
 #ifndef ISOSIGN_SERVER_CALL_CALL_H_
 #define ISOSIGN_SERVER_CALL_CALL_H_
 
-#include <atomic>
 #include <cstddef>
-#include <optional>
 #include <string>
-#include <vector>
+#include <variant>
 
+#include "core/base/status_macros.h"
 #include "server/async/budget.h"
-#include "server/async/combine.h"
-#include "server/async/refusal.h"
 #include "server/async/scope.h"
 #include "server/audit/audit_log.h"
-#include "server/auth/live_policy.h"
+#include "server/call/permit.h"
 #include "server/config/algorithm_rules.h"
 #include "server/config/options.h"
-#include "server/keystore/caching/cached_store.h"
-#include "server/metrics/metrics.h"
 
 namespace isosign::server {
 
-// What all calls share.
-struct Resources {
-  const Options& options;
-  const AlgorithmRules& algorithm_rules;
-  batch::Engine& engine;
-  CachedStore& keyring;
-  const LivePolicy& policy;
-  AuditLog* audit;  // Null if there is none.
-  Metrics& metrics;
-  Budget& request_memory;
-  Budget& open_proofs;
-  std::atomic<size_t>& open_calls;
-};
+class AuthorizedListing;
 
-// One for each RPC, with static storage.
+// Describes one RPC.
 struct Method {
-  // A proof is not timed, since declining is quicker than committing.
-  enum class Form { kPlain, kProof, kBatch };
+  // What Call checks before the request is parsed. This only turns callers away
+  // early: it is Call::Authorize that gives access.
+  enum class Precheck {
+    kNone,      // The permission depends on the request, which names a key.
+    kAnyGrant,  // The policy must grant the caller something.
+  };
+  enum class Form {
+    kPlain,
+    kProof,  // Not timed, since declining is quicker than committing.
+    kBatch,  // Each item is audited and counted as a call of its own.
+  };
 
+  // The name in the .proto file, as a string literal.
   const char* name;
-  // A permission on a key is checked when the call, or an item of its batch,
-  // names one; any other before the handler runs. With none, any grant will do.
-  std::optional<Permission> permission;
+  // A Permission here must be one that is not tied to a key.
+  std::variant<Precheck, Permission> precheck;
   Form form = Form::kPlain;
 };
 
-// What the caller is to be told.
+// How a call ended.
 struct Outcome {
+  // The status to send to the caller.
   absl::Status status;
-  // The status is the audit log's, which did not take the call's line.
+  // Whether the call's audit line could not be written. `status` then says why.
   bool unaudited = false;
 };
 
-// About what gRPC and the engine hold for a call, beside its request.
+// An estimate of the memory that gRPC and the engine hold for a call, besides
+// its request.
 inline constexpr size_t kCallOverhead = 16 << 10;
 
-class Call : public Scope {
+// The state of one call, or of one item of a batch. Only Cancel may be called
+// concurrently with its other methods.
+class Call {
  public:
   Call(const Resources& resources, const Method& method,
        const std::string& caller, batch::Clock::time_point deadline);
-  // An item of `batch`, which is authorized, audited and counted by itself.
+  // Makes an item of `batch`, which is authorized, audited and counted by
+  // itself.
   Call(Call* batch, batch::Clock::time_point deadline);
-  ~Call() { --resources_.open_calls; }
+  ~Call();
 
-  const Resources& resources() const { return resources_; }
-  CachedStore& keyring() const { return resources_.keyring; }
-  const Grants& grants() const { return grants_; }
-
-  // Says that the first request has come, which may be long after the call was
-  // opened. The policy in force and the time are taken now.
+  // Takes the start time, and the caller's grants from the policy in force. The
+  // stream calls this when the first request has arrived, which may be long
+  // after the call was opened.
   void Begin();
-
-  // Runs `handler`, and never fails.
+  // Runs `handler`, writes the audit line and updates the metrics. It never
+  // fails: any error is in the Outcome.
   Async<Outcome> Serve(Async<Done> handler);
+  // Cancels the call's job, and makes its later operations fail.
+  void Cancel() { scope_.Cancel(); }
 
-  // Room for `size` bytes, for as long as the share is held.
+  // Checks that the policy gives the caller `P` on the key `name`, and returns
+  // the operations that this allows. It does not read the key, so a caller who
+  // is denied cannot tell whether it exists.
+  template <Permission P>
+    requires(IsOnAKey(P))
+  absl::StatusOr<Authorized<P>> Authorize(const std::string& name) {
+    ISOSIGN_RETURN_IF_ERROR(CheckOnKey(P, name));
+    return Authorized<P>(Permit(*this, name));
+  }
+  // Does the same for a permission that is not tied to a key.
+  template <Permission P>
+    requires(!IsOnAKey(P))
+  absl::StatusOr<Authorized<P>> Authorize() {
+    ISOSIGN_RETURN_IF_ERROR(Check(P));
+    return Authorized<P>(Permit(*this, ""));
+  }
+  // Does the same for listing, which shows the keys that the caller may read.
+  absl::StatusOr<AuthorizedListing> AuthorizeListing();
+
+  // Returns the size of the largest signature by the key `name`, so that a
+  // batch can reserve memory for its reply. The caller must be allowed to sign
+  // with that key. The audit entry does not change.
+  Async<size_t> MaxSignatureSize(const std::string& name);
+  // Reserves `size` bytes of --request-memory for as long as the share is held.
   absl::StatusOr<Budget::Share> Admit(size_t size);
 
-  // Says which key the call is about, which fails unless the policy allows it.
-  absl::Status NameKey(const std::string& name);
-  // Checks a permission that is not tied to a key.
-  absl::Status Require(Permission permission);
-  // NameKey, and then the key, whatever its algorithm.
-  Async<KeyPtr> FindAnyKey(const std::string& name);
-  // The same for a key that the call will run, which fails if the server
-  // cannot.
-  Async<KeyPtr> FindKey(const std::string& name);
-  // Says that the call will run `algorithm`, which fails if it is not enabled.
-  absl::Status Use(const Algorithm& algorithm);
-  // Likewise for a version of its key.
-  absl::Status Use(const Key& key, const KeyVersion& version);
+  batch::Clock::time_point deadline() const { return scope_.deadline(); }
+  // Returns DEADLINE_EXCEEDED or CANCELLED once the call is over.
+  absl::Status CheckAlive() const { return scope_.CheckAlive(); }
+  const Options& options() const;
+  const AlgorithmRules& algorithm_rules() const;
 
-  // Handlers fill in what they learn.
+  // Returns the call's audit entry, to which a handler adds what it learns.
   AuditEntry& audit_entry() { return entry_; }
-  // Comes before any change to the store.
-  Async<Done> AuditStart() { return WriteAuditLine(kStarted); }
-  // Writes a further line for each of these keys, for a call that is about
-  // many.
-  Async<Done> AuditKeys(const std::vector<std::string>& names,
-                        AuditOutcome outcome);
-  // For these two only the first outcome is kept, and Serve gives the last.
-  Async<Done> Audit(const absl::Status& outcome);
-  void Count(const absl::Status& outcome);
+  // Records `outcome` in the metrics and the log, unless one has been recorded.
+  // Serve calls this at the end, and a handler may call it earlier.
+  void CountOnce(const absl::Status& outcome);
 
  private:
-  Async<Done> Authorize(Async<Done> handler);
+  friend class Permit;
+
+  absl::Status CheckOnKey(Permission permission, const std::string& name);
+  absl::Status Check(Permission permission);
+  Async<Done> PrecheckAndRun(Async<Done> handler);
+  Async<Done> AuditOnce(const absl::Status& outcome);
   Async<Done> WriteAuditLine(AuditOutcome outcome);
 
+  Scope scope_;
   const Resources& resources_;
-  const Method& method_;
+  const Method method_;
   Grants grants_;
   const bool is_item_ = false;
   batch::Clock::time_point start_ = batch::Clock::now();
   AuditEntry entry_;
-  const Algorithm* algorithm_ = nullptr;
+  const Algorithm* algorithm_ = nullptr;  // For the metrics' labels.
   bool audited_ = false;
   bool counted_ = false;
 };

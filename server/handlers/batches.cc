@@ -5,6 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/limits.h"
+#include "server/async/combine.h"
+#include "server/async/refusal.h"
 #include "server/call/status.h"
 #include "server/handlers/handlers.h"
 #include "server/handlers/messages.h"
@@ -25,24 +27,14 @@ absl::Status CheckCount(int items) {
       "the batch has ", items, " items; the limit is ", kMaxBatchSize));
 }
 
-// Leaves `size` alone if the item will fail.
-Async<Done> FindSignatureSize(Call& call, const std::string& name,
-                              size_t& size) {
-  co_await CheckKeyName(name);
-  co_await call.grants().Check(Permission::kSign, name);
-  const KeyPtr key = co_await call.keyring().Find(call, name);
-  co_await key->CheckRunnable();
-  size = key->algorithm().info().max_signature_size;
-  co_return Done();
-}
-
 Async<size_t> LargestReply(Call& call, const v1::BatchSignRequest& batch) {
   size_t total = 0;
   for (int i = 0; i < batch.requests_size(); ++i) {
-    size_t signature = 0;
-    co_await Catch(
-        FindSignatureSize(call, batch.requests(i).key_name(), signature));
-    total += std::max(signature, kMaxStatusSize) + kResultOverhead;
+    // An item that will fail has a size of 0 here, and needs room for its
+    // error.
+    const Caught<size_t> signature =
+        co_await Catch(call.MaxSignatureSize(batch.requests(i).key_name()));
+    total += std::max(signature.value, kMaxStatusSize) + kResultOverhead;
     if (total <= kMaxReplySize) continue;
     co_return absl::InvalidArgumentError(
         absl::StrCat("the signatures could pass ", kMaxReplySize >> 20,
@@ -71,7 +63,7 @@ batch::Clock::time_point DeadlineOfItems(const Call& call) {
 template <class Request, class Result, class Handler>
 Async<Done> ServeItem(Call& call, batch::Clock::time_point deadline,
                       const Request& request, Result& result, Handler handler) {
-  co_await call.CheckAlive();
+  ISOSIGN_CO_RETURN_IF_ERROR(call.CheckAlive());
   Call item(&call, deadline);
   const Outcome outcome =
       co_await item.Serve(handler(item, request, *result.mutable_response()));
@@ -85,8 +77,8 @@ Async<Done> ServeItems(Call& call, const Batch& batch, Reply& reply,
                        size_t reply_size, Handler handler) {
   const int count = batch.requests_size();
   const int at_once = std::min(count, kItemsAtOnce);
-  const Budget::Share memory =
-      co_await call.Admit(reply_size + at_once * kCallOverhead);
+  ISOSIGN_CO_ASSIGN_OR_RETURN(const Budget::Share memory,
+                              call.Admit(reply_size + at_once * kCallOverhead));
   for (int i = 0; i < count; ++i) reply.add_results();
   const batch::Clock::time_point deadline = DeadlineOfItems(call);
   const auto serve_item = [&](int i) {
@@ -94,21 +86,21 @@ Async<Done> ServeItems(Call& call, const Batch& batch, Reply& reply,
                      *reply.mutable_results(i), handler);
   };
   co_await ForEach(count, at_once, serve_item);
-  co_return co_await call.CheckAlive();
+  co_return DoneOr(call.CheckAlive());
 }
 
 }  // namespace
 
 Async<Done> BatchSign(Call& call, const v1::BatchSignRequest& request,
                       v1::BatchSignResponse& response) {
-  co_await CheckCount(request.requests_size());
+  ISOSIGN_CO_RETURN_IF_ERROR(CheckCount(request.requests_size()));
   const size_t size = co_await LargestReply(call, request);
   co_return co_await ServeItems(call, request, response, size, &Sign);
 }
 
 Async<Done> BatchVerify(Call& call, const v1::BatchVerifyRequest& request,
                         v1::BatchVerifyResponse& response) {
-  co_await CheckCount(request.requests_size());
+  ISOSIGN_CO_RETURN_IF_ERROR(CheckCount(request.requests_size()));
   const size_t size =
       request.requests_size() * (kMaxStatusSize + kResultOverhead);
   co_return co_await ServeItems(call, request, response, size, &Verify);

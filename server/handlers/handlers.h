@@ -45,10 +45,6 @@ ISOSIGN_HANDLER(ChangeMasterKey);
 
 #undef ISOSIGN_HANDLER
 
-// What follows a change of state: the caches, the metric and the log.
-void ReportChange(const Resources& resources, const std::string& caller,
-                  Change change, const Key& key, uint32_t version);
-
 // The verifier's end of a Confirm or Disavow. Each step fails if the verifier
 // is gone, is slower than --proof-timeout, or makes another move.
 class ProofStream {

@@ -6,6 +6,7 @@
 
 #include "common/limits.h"
 #include "core/schemes/registry.h"
+#include "server/call/key_reading.h"
 #include "server/handlers/handlers.h"
 #include "server/handlers/messages.h"
 
@@ -26,7 +27,7 @@ void AddPublicKey(const KeyVersion& version, v1::GetPublicKeyResponse& out) {
 
 Async<Done> ListAlgorithms(Call& call, const v1::ListAlgorithmsRequest&,
                            v1::ListAlgorithmsResponse& response) {
-  const AlgorithmRules& rules = call.resources().algorithm_rules;
+  const AlgorithmRules& rules = call.algorithm_rules();
   for (const Algorithm* algorithm : Algorithms()) {
     const AlgorithmInfo& info = algorithm->info();
     v1::Algorithm& entry = *response.add_algorithms();
@@ -40,8 +41,7 @@ Async<Done> ListAlgorithms(Call& call, const v1::ListAlgorithmsRequest&,
     entry.set_binds_context(info.binds_context);
     entry.set_max_public_key_size(info.max_public_key_size);
     entry.set_max_signature_size(info.max_signature_size);
-    entry.set_enabled(
-        CheckAllowed(info, call.resources().options.allow_broken).ok());
+    entry.set_enabled(CheckAllowed(info, call.options().allow_broken).ok());
     entry.set_is_default(algorithm == rules.default_algorithm());
     entry.set_excluded(rules.Excludes(*algorithm));
   }
@@ -54,10 +54,13 @@ Async<Done> GetPublicKey(Call& call, const v1::GetPublicKeyRequest& request,
     co_return absl::InvalidArgumentError(
         "ask for one version or for all, not both");
   }
-  const KeyPtr key = co_await call.FindAnyKey(request.key_name());
-  const KeyVersion* named = co_await key->FindVersion(request.key_version());
+  ISOSIGN_CO_ASSIGN_OR_RETURN(
+      const auto key, call.Authorize<Permission::kRead>(request.key_name()));
+  const KeyPtr record = co_await key.Read();
+  ISOSIGN_CO_ASSIGN_OR_RETURN(const KeyVersion* named,
+                              record->FindVersion(request.key_version()));
   if (request.all_versions()) {
-    for (const KeyVersion& version : key->versions()) {
+    for (const KeyVersion& version : record->versions()) {
       version.enabled() ? AddPublicKey(version, response)
                         : response.add_omitted_versions(version.number);
     }
@@ -68,32 +71,33 @@ Async<Done> GetPublicKey(Call& call, const v1::GetPublicKeyRequest& request,
     }
   }
   if (response.public_keys().empty()) {
-    co_return key->WrongState(
+    co_return record->WrongState(
         *named, "; the public key of such a version is given only by number");
   }
-  SetAlgorithmByName(key->record().algorithm, response);
+  SetAlgorithmByName(record->record().algorithm, response);
   co_return Done();
 }
 
 Async<Done> GetKey(Call& call, const v1::GetKeyRequest& request,
                    v1::GetKeyResponse& response) {
-  const KeyPtr key = co_await call.FindAnyKey(request.key_name());
-  Describe(*key, *response.mutable_key());
+  ISOSIGN_CO_ASSIGN_OR_RETURN(
+      const auto key, call.Authorize<Permission::kRead>(request.key_name()));
+  const KeyPtr record = co_await key.Read();
+  Describe(*record, *response.mutable_key());
   co_return Done();
 }
 
 Async<Done> ListKeys(Call& call, const v1::ListKeysRequest& request,
                      v1::ListKeysResponse& response) {
-  const std::vector<NameRange> names = co_await call.grants().Readable();
-  co_await CheckPageToken(request.page_token());
+  ISOSIGN_CO_ASSIGN_OR_RETURN(const auto listing, call.AuthorizeListing());
+  ISOSIGN_CO_RETURN_IF_ERROR(CheckPageToken(request.page_token()));
   const size_t size =
       request.page_size() == 0
           ? kDefaultPageSize
           : std::min<uint32_t>(request.page_size(), kMaxListPageSize);
-  const auto list = [&](SealedStore& store) {
-    return store.List(names, request.page_token(), size + 1);
-  };
-  std::vector<StoredKey> keys = co_await call.keyring().Read(call, list);
+  // One extra key shows whether there is another page.
+  std::vector<StoredKey> keys =
+      co_await listing.List(request.page_token(), size + 1);
   if (keys.size() > size) {
     keys.pop_back();
     response.set_next_page_token(keys.back().name);

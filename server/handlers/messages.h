@@ -7,11 +7,11 @@
 
 #include "absl/status/statusor.h"
 #include "core/schemes/registry.h"
-#include "core/schemes/statement.h"
 #include "isosign/v1/algorithm.pb.h"
 #include "isosign/v1/key_service.pb.h"
 #include "isosign/v1/signer_service.pb.h"
-#include "server/call/call.h"
+#include "server/call/statement_input.h"
+#include "server/keystore/sealing/key.h"
 
 namespace isosign::server {
 
@@ -52,22 +52,21 @@ void Describe(const Key& key, v1::Key& out);
 // A token is the last name of its page, so keys made meanwhile move nothing.
 absl::Status CheckPageToken(const std::string& token);
 
-// `message` is null if the request has none. The digest and the context go into
-// the call's audit entry.
-absl::StatusOr<Statement> MakeStatement(Call& call,
-                                        const AlgorithmInfo& algorithm,
-                                        const std::string* message,
-                                        const v1::Digest& digest,
-                                        const std::string& context);
-
-// This may hash 4 MiB, so call it in a task.
+// Returns the message or digest, and the context, of a SignRequest, a
+// VerifyRequest or a ProofClaim. The result points into `request`.
 template <class Request>
-absl::StatusOr<Statement> StatementOf(Call& call,
-                                      const AlgorithmInfo& algorithm,
-                                      const Request& request) {
-  return MakeStatement(call, algorithm,
-                       request.has_message() ? &request.message() : nullptr,
-                       request.digest(), request.context());
+StatementInput StatementInputOf(const Request& request) {
+  StatementInput input{.context = AsBytes(request.context())};
+  if (request.has_message()) {
+    input.message = AsBytes(request.message());
+  } else if (request.digest().has_sha256()) {
+    input.digest_kind = DigestKind::kSha256;
+    input.digest = AsBytes(request.digest().sha256());
+  } else if (request.digest().has_sha512()) {
+    input.digest_kind = DigestKind::kSha512;
+    input.digest = AsBytes(request.digest().sha512());
+  }
+  return input;
 }
 
 }  // namespace isosign::server

@@ -1,16 +1,11 @@
 // The calls on the store as a whole.
 
-#include <map>
 #include <string>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
-#include "server/base/log.h"
-#include "server/call/key_trial.h"
+#include "server/call/whole_store.h"
 #include "server/handlers/handlers.h"
 #include "server/handlers/messages.h"
-#include "server/keystore/sealing/backup.h"
-#include "server/keystore/sealing/restore.h"
 
 namespace isosign::server {
 namespace {
@@ -60,96 +55,50 @@ void AddSkipped(const std::vector<SkippedKey>& skipped, Reply& reply) {
   }
 }
 
-// Writes the audit log's line for each key that a restore changed or left out.
-Async<Done> AuditRestored(Call& call, const Restored& result) {
-  std::vector<std::string> skipped;
-  skipped.reserve(result.skipped.size());
-  for (const SkippedKey& key : result.skipped) skipped.push_back(key.name);
-  co_await call.AuditKeys(result.added, absl::StatusCode::kOk);
-  co_await call.AuditKeys(result.updated, absl::StatusCode::kOk);
-  co_return co_await call.AuditKeys(skipped,
-                                    absl::StatusCode::kFailedPrecondition);
-}
-
 }  // namespace
 
 Async<Done> Backup(Call& call, const v1::BackupRequest& request,
                    v1::BackupResponse& response) {
-  co_await CheckPageToken(request.page_token());
-  absl::Status master_key;
-  absl::Status store;
-  const auto read = [&](SealedStore& store) {
-    absl::StatusOr<BackedUp> page = BackUpPage(store, request.page_token());
-    if (page.ok()) master_key = store.CheckMasterKeyFile();
-    // Counting every version is too slow to do for each page.
-    if (page.ok() && page->next.empty()) store = store.CheckNothingLost();
-    return page;
-  };
-  const BackedUp result = co_await call.keyring().Read(call, read);
-  WritePage(result.page, *response.mutable_page());
-  response.set_next_page_token(result.next);
-  response.set_master_key_id(result.master_key_id);
-  AddSkipped(result.skipped, response);
-  if (!master_key.ok()) {
-    response.add_warnings(absl::StrCat(
-        "this backup opens only with master key ", result.master_key_id,
-        ", which the server can no longer read: ", master_key.message()));
+  ISOSIGN_CO_ASSIGN_OR_RETURN(const auto store,
+                              call.Authorize<Permission::kBackup>());
+  ISOSIGN_CO_RETURN_IF_ERROR(CheckPageToken(request.page_token()));
+  const BackupResult result = co_await store.BackUp(request.page_token());
+  WritePage(result.contents.page, *response.mutable_page());
+  response.set_next_page_token(result.contents.next);
+  response.set_master_key_id(result.contents.master_key_id);
+  AddSkipped(result.contents.skipped, response);
+  for (const std::string& warning : result.warnings) {
+    response.add_warnings(warning);
   }
-  if (absl::IsDataLoss(store))
-    response.add_warnings(std::string(store.message()));
-  if (result.next.empty() && master_key.ok())
-    call.resources().metrics.RecordBackup();
   co_return Done();
 }
 
 Async<Done> Restore(Call& call, const v1::RestoreRequest& request,
                     v1::RestoreResponse& response) {
-  co_await call.AuditStart();
+  ISOSIGN_CO_ASSIGN_OR_RETURN(const auto store,
+                              call.Authorize<Permission::kRestore>());
   const BackupPage page = ReadPage(request.page());
-  const auto make_plan = [&](SealedStore& store) {
-    return PlanRestore(store, page);
-  };
-  const RestorePlan plan = co_await call.keyring().Read(call, make_plan);
-  const std::map<std::string, std::string> broken =
-      co_await FindBrokenKeys(call, plan.incoming);
-  co_await call.AuditKeys(plan.changes, kStarted);
-  const auto restore = [&](SealedStore& store) {
-    return RestorePage(store, page, broken);
-  };
-  const Restored result = co_await call.keyring().Write(call, restore);
-  // A key that was missing is in no cache, so a move to a new store is quick.
-  if (!result.updated.empty()) co_await call.keyring().Settle();
-
+  const Restored result = co_await store.Restore(page);
   response.set_keys_added(result.added.size());
   response.set_keys_updated(result.updated.size());
   response.set_keys_unchanged(result.unchanged);
   AddSkipped(result.skipped, response);
   for (const std::string& warning : result.warnings) {
     response.add_warnings(warning);
-    Log(LogLevel::kWarning, "restore_warning",
-        {{"caller", call.caller()}, {"message", warning}});
   }
-  call.resources().metrics.RecordChange(
-      Change::kRestored, result.added.size() + result.updated.size());
-  co_return co_await AuditRestored(call, result);
+  co_return Done();
 }
 
 Async<Done> ChangeMasterKey(Call& call,
                             const v1::ChangeMasterKeyRequest& request,
                             v1::ChangeMasterKeyResponse& response) {
-  co_await call.AuditStart();
-  const auto change = [&](SealedStore& store) {
-    return store.ChangeMasterKey(request.old_key_lost());
-  };
-  const MasterKeyChange result = co_await call.keyring().Amend(call, change);
+  ISOSIGN_CO_ASSIGN_OR_RETURN(const auto store,
+                              call.Authorize<Permission::kChangeMasterKey>());
+  const MasterKeyChange result =
+      co_await store.ChangeMasterKey(request.old_key_lost());
   response.set_old_key_lost(request.old_key_lost());
   response.set_master_key_id(result.master_key_id);
   response.set_changed(result.changed);
-  if (result.changed) {
-    call.resources().metrics.RecordChange(Change::kMasterKeyChanged);
-    Log(LogLevel::kInfo, "master_key_changed",
-        {{"caller", call.caller()}, {"id", result.master_key_id}});
-  }
   co_return Done();
 }
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "server/async/combine.h"
 #include "server/handlers/handlers.h"
 #include "server/handlers/messages.h"
 #include "server/rpc/stream.h"
@@ -143,7 +144,7 @@ class ProofCallStream final : public CallStream, private ProofStream {
   }
 
   std::optional<TimeLimit> MoveTime() const {
-    const batch::Seconds limit = call_.resources().options.proof_timeout;
+    const batch::Seconds limit = call_.options().proof_timeout;
     return TimeLimit{limit, absl::DeadlineExceededError(absl::StrCat(
                                 "the verifier took more than ", limit.count(),
                                 " s over a move (--proof-timeout)"))};

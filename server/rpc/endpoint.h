@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "common/tls.h"
-#include "server/call/call.h"
+#include "server/call/resources.h"
 #include "server/net/listener.h"
 #include "server/net/transport_memory.h"
 

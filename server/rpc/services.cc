@@ -8,28 +8,9 @@ namespace isosign::server {
 namespace {
 
 using enum Method::Form;
-using P = Permission;
+using enum Method::Precheck;
 
-constexpr Method kSign{"Sign", P::kSign};
-constexpr Method kVerify{"Verify", P::kVerify};
-constexpr Method kBatchSign{"BatchSign", P::kSign, kBatch};
-constexpr Method kBatchVerify{"BatchVerify", P::kVerify, kBatch};
-constexpr Method kConfirm{"Confirm", P::kProve, kProof};
-constexpr Method kDisavow{"Disavow", P::kProve, kProof};
-constexpr Method kGetPublicKey{"GetPublicKey", P::kRead};
-constexpr Method kListAlgorithms{"ListAlgorithms"};
-constexpr Method kCreateKey{"CreateKey", P::kCreate};
-constexpr Method kGetKey{"GetKey", P::kRead};
-constexpr Method kListKeys{"ListKeys"};
-constexpr Method kRotateKey{"RotateKey", P::kRotate};
-constexpr Method kDisableKeyVersion{"DisableKeyVersion", P::kDisable};
-constexpr Method kEnableKeyVersion{"EnableKeyVersion", P::kDisable};
-constexpr Method kDestroyKeyVersion{"DestroyKeyVersion", P::kDestroy};
-constexpr Method kCancelDestruction{"CancelDestruction", P::kDestroy};
-constexpr Method kBackup{"Backup", P::kBackup};
-constexpr Method kRestore{"Restore", P::kRestore};
-constexpr Method kChangeMasterKey{"ChangeMasterKey", P::kChangeMasterKey};
-
+// Builds one gRPC service, an RPC at a time.
 class ServiceBuilder {
  public:
   ServiceBuilder(const Resources& resources, const Transport& transport,
@@ -56,7 +37,7 @@ class ServiceBuilder {
   template <class Kind, class Argument>
   ServiceBuilder& Add(const Method& method, Argument argument) {
     service_->Add(
-        method.name, [&resources = resources_, &transport = transport_, &method,
+        method.name, [&resources = resources_, &transport = transport_, method,
                       argument](Context& context) {
           return new Kind(resources, transport, method, context, argument);
         });
@@ -73,39 +54,40 @@ class ServiceBuilder {
 Services MakeServices(const Resources& resources, const Transport& transport) {
   for (const Algorithm* algorithm : Algorithms()) {
     if (CheckAllowed(algorithm->info(), resources.options.allow_broken).ok()) {
-      resources.metrics.ExpectCall(kSign.name, *algorithm);
+      resources.metrics.ExpectCall("Sign", *algorithm);
     }
   }
   Services services;
   services.push_back(
       ServiceBuilder(resources, transport, "isosign.v1.SignerService")
-          .Unary(kSign, &Sign)
-          .Unary(kVerify, &Verify)
-          .Unary(kBatchSign, &BatchSign)
-          .Unary(kBatchVerify, &BatchVerify)
-          .Proof<v1::ConfirmRequest, v1::ConfirmResponse>(kConfirm,
-                                                          ProofKind::kConfirm)
-          .Proof<v1::DisavowRequest, v1::DisavowResponse>(kDisavow,
-                                                          ProofKind::kDisavow)
-          .Unary(kGetPublicKey, &GetPublicKey)
-          .Unary(kListAlgorithms, &ListAlgorithms)
+          .Unary({"Sign", kNone}, &Sign)
+          .Unary({"Verify", kNone}, &Verify)
+          .Unary({"BatchSign", kAnyGrant, kBatch}, &BatchSign)
+          .Unary({"BatchVerify", kAnyGrant, kBatch}, &BatchVerify)
+          .Proof<v1::ConfirmRequest, v1::ConfirmResponse>(
+              {"Confirm", kNone, kProof}, ProofKind::kConfirm)
+          .Proof<v1::DisavowRequest, v1::DisavowResponse>(
+              {"Disavow", kNone, kProof}, ProofKind::kDisavow)
+          .Unary({"GetPublicKey", kNone}, &GetPublicKey)
+          .Unary({"ListAlgorithms", kAnyGrant}, &ListAlgorithms)
           .Build());
   services.push_back(
       ServiceBuilder(resources, transport, "isosign.v1.KeyService")
-          .Unary(kCreateKey, &CreateKey)
-          .Unary(kGetKey, &GetKey)
-          .Unary(kListKeys, &ListKeys)
-          .Unary(kRotateKey, &RotateKey)
-          .Unary(kDisableKeyVersion, &DisableKeyVersion)
-          .Unary(kEnableKeyVersion, &EnableKeyVersion)
-          .Unary(kDestroyKeyVersion, &DestroyKeyVersion)
-          .Unary(kCancelDestruction, &CancelDestruction)
+          .Unary({"CreateKey", kNone}, &CreateKey)
+          .Unary({"GetKey", kNone}, &GetKey)
+          .Unary({"ListKeys", kAnyGrant}, &ListKeys)
+          .Unary({"RotateKey", kNone}, &RotateKey)
+          .Unary({"DisableKeyVersion", kNone}, &DisableKeyVersion)
+          .Unary({"EnableKeyVersion", kNone}, &EnableKeyVersion)
+          .Unary({"DestroyKeyVersion", kNone}, &DestroyKeyVersion)
+          .Unary({"CancelDestruction", kNone}, &CancelDestruction)
           .Build());
   services.push_back(
       ServiceBuilder(resources, transport, "isosign.v1.StoreService")
-          .Unary(kBackup, &Backup)
-          .Unary(kRestore, &Restore)
-          .Unary(kChangeMasterKey, &ChangeMasterKey)
+          .Unary({"Backup", Permission::kBackup}, &Backup)
+          .Unary({"Restore", Permission::kRestore}, &Restore)
+          .Unary({"ChangeMasterKey", Permission::kChangeMasterKey},
+                 &ChangeMasterKey)
           .Build());
   return services;
 }

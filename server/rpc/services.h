@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "server/call/call.h"
+#include "server/call/resources.h"
 #include "server/rpc/stream.h"
 
 namespace isosign::server {
