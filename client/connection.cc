@@ -5,7 +5,6 @@
 #include <grpcpp/support/channel_arguments.h>
 
 #include <algorithm>
-#include <initializer_list>
 #include <string_view>
 #include <vector>
 
@@ -14,6 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "common/certificates.h"
+#include "common/grpc_workarounds/error_text.h"
 #include "common/host_port.h"
 #include "core/base/status_macros.h"
 
@@ -113,34 +113,27 @@ std::string CauseOfHangUp(const TlsFiles& tls) {
       tls.cert, "; its log gives the reason");
 }
 
-std::string WhyUnreachable(const ClientOptions& options,
+std::string WhyUnreachable(const ClientOptions& options, GrpcFailure failure,
                            const std::string& grpc_message) {
-  const auto says = [&](const char* words) {
-    return absl::StrContains(grpc_message, words);
-  };
+  // gRPC quotes the message of our own certificate check.
   for (const char* kind : {"trust: ", "name: ", "expiry: "}) {
     const size_t at = grpc_message.find(absl::StrCat(" ", kind, "the "));
     if (at != std::string::npos) return "TLS" + grpc_message.substr(at);
   }
-  if (says("DNS resolution failed")) return "the name does not resolve";
-  if (says("Connection refused")) {
-    return "connection refused; is isosignd running there?";
+  switch (failure) {
+    case GrpcFailure::kNameNotResolved:
+      return "the name does not resolve";
+    case GrpcFailure::kConnectionRefused:
+      return "connection refused; is isosignd running there?";
+    case GrpcFailure::kTimedOut:
+      return "it does not answer";
+    case GrpcFailure::kHandshakeFailed:
+      return "the TLS handshake failed; does the server use TLS?";
+    case GrpcFailure::kClosedByServer:
+      return CauseOfHangUp(options.tls);
+    default:
+      return grpc_message;
   }
-  if (says("timed out") || says("Timeout")) return "it does not answer";
-  if (says("handshake failed")) {
-    return "the TLS handshake failed; does the server use TLS?";
-  }
-  if (says("Socket closed") || says("Connection reset") ||
-      says("Broken pipe")) {
-    return CauseOfHangUp(options.tls);
-  }
-  return grpc_message;
-}
-
-bool StartsWithAny(absl::string_view text,
-                   std::initializer_list<const char*> starts) {
-  return std::ranges::any_of(
-      starts, [&](const char* start) { return absl::StartsWith(text, start); });
 }
 
 }  // namespace
@@ -159,28 +152,21 @@ absl::StatusOr<Channels> OpenChannels(const ClientOptions& options) {
   return channels;
 }
 
-// gRPC gives the cause only as text. Only its start is matched, since the
-// server's own messages may quote the same faults of its database. Words that a
-// later gRPC changes pass through as they are, and count as the server's.
 std::optional<ConnectionFailure> FindConnectionFailure(
     const ClientOptions& options, const std::string& message) {
-  using enum ConnectionFailure::Kind;
-  if (StartsWithAny(message, {"connections to all backends failing",
-                              "failed to connect to all addresses",
-                              "DNS resolution failed", "errors resolving",
-                              "empty address list"})) {
-    if (absl::StrContains(message, "backend unhealthy")) {
-      return ConnectionFailure{kNotServing, "it is not serving"};
-    }
-    return ConnectionFailure{kUnreachable, WhyUnreachable(options, message)};
+  using Kind = ConnectionFailure::Kind;
+  switch (const GrpcFailure failure = ClassifyGrpcError(message)) {
+    case GrpcFailure::kNone:
+      return std::nullopt;
+    case GrpcFailure::kConnectionLost:
+      return ConnectionFailure{Kind::kLost,
+                               "the connection was lost during the call"};
+    case GrpcFailure::kNotServing:
+      return ConnectionFailure{Kind::kNotServing, "it is not serving"};
+    default:
+      return ConnectionFailure{Kind::kUnreachable,
+                               WhyUnreachable(options, failure, message)};
   }
-  if (StartsWithAny(message,
-                    {"Socket closed", "Stream removed", "Connection reset",
-                     "Connection timed out", "Broken pipe", "recvmsg:",
-                     "sendmsg:", "keepalive watchdog", "ping timeout"})) {
-    return ConnectionFailure{kLost, "the connection was lost during the call"};
-  }
-  return std::nullopt;
 }
 
 }  // namespace isosign

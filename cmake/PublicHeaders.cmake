@@ -147,4 +147,6 @@ set(ISOSIGN_CORE_INTERNAL_HEADERS
   core/verify/loaded_key.h
   core/verify/proof_session.h
 )
-set(ISOSIGN_CLIENT_INTERNAL_HEADERS)
+set(ISOSIGN_CLIENT_INTERNAL_HEADERS
+  common/grpc_workarounds/poller.h
+)

@@ -1,24 +1,18 @@
 #include "common/tls.h"
 
-#include <fcntl.h>
 #include <grpcpp/security/credentials.h>
 #include <grpcpp/security/server_credentials.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <chrono>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "absl/cleanup/cleanup.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "common/certificates.h"
 #include "common/file_watcher.h"
+#include "common/grpc_workarounds/identity_file.h"
+#include "common/grpc_workarounds/peer_chain.h"
 #include "common/mutex.h"
 #include "common/text_file.h"
 #include "core/base/status_macros.h"
@@ -28,19 +22,15 @@ namespace {
 
 namespace tls = grpc::experimental;
 
-constexpr std::chrono::seconds kReloadPeriod{1};
-constexpr size_t kMaxIntermediates = 32;
-
-// The last sound reading of the files. gRPC can reload only from a path, and
-// takes whatever it finds there, so it is given the path of a file in memory
-// that only ever holds a sound identity.
+// The last valid contents of the TLS files, which follow the files as they
+// change.
 class LiveCertificates {
  public:
   static absl::StatusOr<std::shared_ptr<LiveCertificates>> Start(
       const TlsFiles& files, TlsObserver observer) {
     auto live = std::make_shared<LiveCertificates>(files, std::move(observer));
     ISOSIGN_RETURN_IF_ERROR(live->Load());
-    live->watcher_->Start(
+    live->watcher_.Start(
         [self = live.get()](bool changed) { self->Reload(changed); });
     return live;
   }
@@ -48,35 +38,22 @@ class LiveCertificates {
   LiveCertificates(TlsFiles files, TlsObserver observer)
       : files_(std::move(files)),
         observer_(std::move(observer)),
-        watcher_(std::in_place,
-                 std::vector{files_.cert, files_.key, files_.ca}) {}
-
-  ~LiveCertificates() {
-    watcher_.reset();
-    if (identity_file_ >= 0) close(identity_file_);
-  }
+        watcher_(std::vector{files_.cert, files_.key, files_.ca}) {}
 
   std::shared_ptr<tls::CertificateProviderInterface> IdentityProvider() const {
-    const std::string path = absl::StrCat("/proc/self/fd/", identity_file_);
-    return std::make_shared<tls::FileWatcherCertificateProvider>(
-        path, path, kReloadPeriod.count());
+    return identity_file_.MakeProvider();
   }
 
-  // A resumed session has the peer's own certificate alone, so the intermediate
-  // CAs of earlier peers stand in for its `chain`. They are links, not roots.
   grpc::Status CheckPeer(const std::string& own, const std::string& chain,
                          const std::optional<std::string>& host) {
     MutexLock lock(mutex_);
     const std::shared_ptr<const Certificates> certificates = current_;
-    const std::string links = chain.empty() && !own.empty()
-                                  ? absl::StrJoin(intermediates_, "")
-                                  : chain;
     lock.Unlock();
     std::vector<std::string> used;
-    const auto rejection =
-        certificates->CheckPeer(AsBytes(own + links), host, &used);
+    const auto rejection = certificates->CheckPeer(
+        AsBytes(chains_.Complete(own, chain)), host, &used);
     if (!rejection) {
-      Remember(used);
+      chains_.Remember(used);
       if (observer_.on_invalid_svid) {
         const std::string fault = Certificates::SvidFault(AsBytes(own));
         if (!fault.empty()) observer_.on_invalid_svid(fault);
@@ -88,35 +65,9 @@ class LiveCertificates {
   }
 
  private:
-  void Remember(const std::vector<std::string>& used) {
-    const MutexLock lock(mutex_);
-    for (const std::string& link : used) {
-      std::erase(intermediates_, link);
-      intermediates_.insert(intermediates_.begin(), link);
-    }
-    intermediates_.resize(std::min(intermediates_.size(), kMaxIntermediates));
-  }
-
-  absl::Status Publish(const Secret& identity) {
-    const int file = memfd_create("tls-identity", MFD_CLOEXEC);
-    const absl::Cleanup release = [&] {
-      if (file >= 0 && file != identity_file_) close(file);
-    };
-    if (identity_file_ < 0) identity_file_ = file;
-    // dup3 swaps the whole file at once, so gRPC never reads half of it.
-    if (file < 0 ||
-        std::cmp_not_equal(
-            write(file, identity.Expose().data(), identity.size()),
-            identity.size()) ||
-        (file != identity_file_ && dup3(file, identity_file_, O_CLOEXEC) < 0)) {
-      return absl::ErrnoToStatus(errno, "cannot hand the certificate to gRPC");
-    }
-    return absl::OkStatus();
-  }
-
   absl::Status Load() {
     ISOSIGN_ASSIGN_OR_RETURN(Certificates loaded, Certificates::Load(files_));
-    ISOSIGN_RETURN_IF_ERROR(Publish(loaded.identity()));
+    ISOSIGN_RETURN_IF_ERROR(identity_file_.Publish(loaded.identity()));
     const auto certificates =
         std::make_shared<const Certificates>(std::move(loaded));
     {
@@ -146,13 +97,13 @@ class LiveCertificates {
 
   const TlsFiles files_;
   const TlsObserver observer_;
-  int identity_file_ = -1;
+  IdentityFile identity_file_;
   bool refused_ = false;
   Mutex mutex_;
   std::shared_ptr<const Certificates> current_ ABSL_GUARDED_BY(mutex_);
-  std::vector<std::string> intermediates_
-      ABSL_GUARDED_BY(mutex_);  // The same. Last used first.
-  std::optional<FileWatcher> watcher_;
+  PeerChains chains_;
+  // It is last, so that its thread stops before the rest is destroyed.
+  FileWatcher watcher_;
 };
 
 // "[::1]:50051" and "[::1]" are "::1"; "name:50051" and "name." are
@@ -181,7 +132,6 @@ class PeerVerifier final : public tls::ExternalCertificateVerifier {
     };
     std::optional<std::string> host;
     if (peer_ == Peer::kServer) host = HostOf(text(request->target_name()));
-    // A client's "full" chain lacks its own certificate.
     *now =
         certificates_->CheckPeer(text(request->peer_cert()),
                                  text(request->peer_cert_full_chain()), host);

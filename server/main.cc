@@ -18,7 +18,6 @@
 #include "common/flags.h"
 #include "core/schemes/registry.h"
 #include "server/base/log.h"
-#include "server/library_logs.h"
 #include "server/server.h"
 
 namespace isosign::server {
@@ -240,7 +239,6 @@ int Serve(const Options& options) {
 
   // Debian's Abseil does this debugging for gRPC's locks in every build.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-  CaptureLibraryLogs();
   // The start may wait for good on a pipe, and must not keep a signal waiting.
   const std::shared_future<absl::StatusOr<std::unique_ptr<Server>>> server =
       std::async(std::launch::async, [&options] {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "common/grpc_workarounds/library_logs.h"
 #include "core/backends/make_context.h"
 #include "core/base/status_macros.h"
 #include "core/schemes/registry.h"
@@ -23,6 +24,12 @@
 
 namespace isosign::server {
 namespace {
+
+void LogLibraryMessage(const char* library, bool is_error,
+                       const std::string& message) {
+  LogThrottled(is_error ? LogLevel::kWarning : LogLevel::kDebug, library,
+               {{"message", message}});
+}
 
 // gRPC may keep the credentials for a moment after the server has gone.
 TlsObserver ReportTls(const std::weak_ptr<Metrics>& metrics) {
@@ -200,6 +207,7 @@ struct Server::Parts {
 };
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
+  CaptureLibraryLogs(&LogLibraryMessage);
   auto parts = std::make_unique<Parts>(std::move(given));
   Options& options = parts->options;
 

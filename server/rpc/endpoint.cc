@@ -6,17 +6,17 @@
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
-#include <future>
 #include <set>
 #include <thread>
 #include <utility>
 
+#include "common/grpc_workarounds/callback_threads.h"
+#include "common/grpc_workarounds/inflate.h"
+#include "common/grpc_workarounds/shutdown.h"
 #include "common/sleep.h"
 #include "core/base/status_macros.h"
-#include "grpc/health/v1/health.grpc.pb.h"
 #include "server/call/status.h"
 #include "server/rpc/health.h"
-#include "server/rpc/inflate.h"
 #include "server/rpc/reflection.h"
 #include "server/rpc/services.h"
 
@@ -32,8 +32,6 @@ constexpr batch::Seconds kHandshakeTime{10};
 constexpr size_t kConnectionBuffers = 48 << 10;
 constexpr batch::Seconds kKeepaliveTime{60};
 constexpr batch::Seconds kMinPingInterval{1};
-// At a stop, time for the calls that were already on their way to arrive.
-constexpr batch::Seconds kLinger{0.5};
 
 void SetLimits(const Options& options, const Transport& transport,
                grpc::ServerBuilder& builder) {
@@ -131,29 +129,16 @@ class GrpcEndpoint final : public Endpoint {
     const auto deadline = std::chrono::system_clock::now() +
                           std::chrono::milliseconds(
                               Milliseconds(resources_.options.shutdown_grace));
-    const std::future<void> stopped =
-        std::async(std::launch::async, [&] { server_->Shutdown(deadline); });
-    // gRPC would spend the whole grace on health watchers, and on idle clients
-    // that do not read their sockets. It has no stable way to cancel them, and
-    // this one may be used only once Shutdown has begun: hence the wait first.
-    while (stopped.wait_for(kLinger) == std::future_status::timeout) {
-      if (resources_.open_calls == 0) {
-        grpc_server_cancel_all_calls(server_->c_server());
-      }
-    }
+    ShutDownPromptly(*server_, deadline,
+                     [this] { return resources_.open_calls > 0; });
   }
 
  private:
-  // Each thread behind gRPC 1.51's callbacks sleeps for 100 ms whenever it has
-  // had nothing to do for a second, and a call that comes then waits for it. A
-  // call to ourselves keeps one of them awake.
   void UpdateHealth(const std::stop_token& stop) {
-    grpc::health::v1::Health::Stub self(server_->InProcessChannel({}));
+    CallbackThreadWaker waker(*server_);
     while (SleepUnlessStopped(stop, std::chrono::milliseconds(250))) {
       health_.SetServing(parts_.is_serving());
-      grpc::ClientContext context;
-      grpc::health::v1::HealthCheckResponse ignored;
-      self.Check(&context, {}, &ignored);
+      waker.Wake();
     }
   }
 

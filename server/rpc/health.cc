@@ -80,8 +80,8 @@ class Health::WatchStream final : public Stream {
   std::atomic<bool> cancelled_ = false;
 };
 
-std::unique_ptr<StreamService> Health::MakeService(const Transport& transport) {
-  auto service = std::make_unique<StreamService>("grpc.health.v1.Health");
+std::unique_ptr<RawService> Health::MakeService(const Transport& transport) {
+  auto service = std::make_unique<RawService>("grpc.health.v1.Health");
   service->Add("Check", [this, &transport](Context& context) {
     return new CheckStream(*this, transport, context);
   });

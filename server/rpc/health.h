@@ -11,6 +11,7 @@
 #include <string>
 #include <utility>
 
+#include "common/grpc_workarounds/raw_service.h"
 #include "common/mutex.h"
 #include "grpc/health/v1/health.pb.h"
 #include "server/rpc/stream.h"
@@ -27,7 +28,7 @@ class Health {
       : services_(std::move(services)), serving_(serving) {}
 
   // This object and `transport` must outlive the service.
-  std::unique_ptr<StreamService> MakeService(const Transport& transport);
+  std::unique_ptr<RawService> MakeService(const Transport& transport);
 
   void SetServing(bool serving);
 

@@ -97,10 +97,10 @@ class ReflectionStream final : public Stream {
 
 }  // namespace
 
-std::unique_ptr<StreamService> MakeReflectionService(
+std::unique_ptr<RawService> MakeReflectionService(
     std::set<std::string> services, const Transport& transport) {
   services.insert(kName);
-  auto service = std::make_unique<StreamService>(kName);
+  auto service = std::make_unique<RawService>(kName);
   service->Add("ServerReflectionInfo",
                [services = std::move(services), &transport](Context& context) {
                  return new ReflectionStream(services, transport, context);

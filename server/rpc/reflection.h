@@ -9,12 +9,13 @@
 #include <set>
 #include <string>
 
+#include "common/grpc_workarounds/raw_service.h"
 #include "server/rpc/stream.h"
 
 namespace isosign::server {
 
 // Describes `services` and itself. `transport` must outlive the result.
-std::unique_ptr<StreamService> MakeReflectionService(
+std::unique_ptr<RawService> MakeReflectionService(
     std::set<std::string> services, const Transport& transport);
 
 }  // namespace isosign::server

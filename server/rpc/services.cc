@@ -17,7 +17,7 @@ class ServiceBuilder {
                  const char* name)
       : resources_(resources),
         transport_(transport),
-        service_(std::make_unique<StreamService>(name)) {}
+        service_(std::make_unique<RawService>(name)) {}
 
   template <class Request, class Response>
   ServiceBuilder& Unary(const Method& method,
@@ -31,7 +31,7 @@ class ServiceBuilder {
     return Add<ProofCallStream<Request, Response>>(method, kind);
   }
 
-  std::unique_ptr<StreamService> Build() { return std::move(service_); }
+  std::unique_ptr<RawService> Build() { return std::move(service_); }
 
  private:
   template <class Kind, class Argument>
@@ -46,7 +46,7 @@ class ServiceBuilder {
 
   const Resources& resources_;
   const Transport& transport_;
-  std::unique_ptr<StreamService> service_;
+  std::unique_ptr<RawService> service_;
 };
 
 }  // namespace

@@ -6,12 +6,13 @@
 #include <memory>
 #include <vector>
 
+#include "common/grpc_workarounds/raw_service.h"
 #include "server/call/resources.h"
 #include "server/rpc/stream.h"
 
 namespace isosign::server {
 
-using Services = std::vector<std::unique_ptr<StreamService>>;
+using Services = std::vector<std::unique_ptr<RawService>>;
 
 // Both arguments must outlive the services.
 Services MakeServices(const Resources& resources, const Transport& transport);

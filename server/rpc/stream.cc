@@ -2,8 +2,6 @@
 
 #include <grpc/grpc_security_constants.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
-#include <grpcpp/impl/codegen/server_callback_handlers.h>
-#include <grpcpp/impl/rpc_service_method.h>
 
 #include <chrono>
 
@@ -162,22 +160,6 @@ void Stream::OnWriteDone(bool ok) {
     out_.Clear();
     account_.Serve();
   });
-}
-
-void StreamService::Add(const std::string& method,
-                        std::function<Stream*(Context&)> start) {
-  using grpc::internal::RpcMethod;
-  using Handler =
-      grpc::internal::CallbackBidiHandler<grpc::ByteBuffer, grpc::ByteBuffer>;
-  // This is what the generated code does for a method that streams both ways.
-  const int index = static_cast<int>(paths_.size());
-  paths_.push_back(absl::StrCat("/", name_, "/", method));
-  AddMethod(new grpc::internal::RpcServiceMethod(
-      paths_.back().c_str(), RpcMethod::BIDI_STREAMING, nullptr));
-  MarkMethodRawCallback(
-      index, new Handler([start = std::move(start)](Context* context) {
-        return start(*context);
-      }));
 }
 
 }  // namespace isosign::server

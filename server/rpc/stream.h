@@ -9,14 +9,12 @@
 
 #include <google/protobuf/message.h>
 #include <grpcpp/alarm.h>
-#include <grpcpp/impl/service_type.h>
 #include <grpcpp/server_context.h>
 #include <grpcpp/support/byte_buffer.h>
 #include <grpcpp/support/server_callback.h>
 
 #include <atomic>
 #include <functional>
-#include <list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -110,20 +108,6 @@ class Stream
   bool has_reply_ = false;
   std::shared_ptr<Wait> wait_;  // For the read or the write under way.
   std::unique_ptr<grpc::Alarm> alarm_;
-};
-
-// A gRPC service whose every method is served by a Stream.
-class StreamService final : public grpc::Service {
- public:
-  // `name` is the service's full name, such as "isosign.v1.KeyService".
-  explicit StreamService(std::string name) : name_(std::move(name)) {}
-
-  const std::string& name() const { return name_; }
-  void Add(const std::string& method, std::function<Stream*(Context&)> start);
-
- private:
-  const std::string name_;
-  std::list<std::string> paths_;  // gRPC keeps pointers to these.
 };
 
 }  // namespace isosign::server

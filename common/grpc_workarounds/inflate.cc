@@ -1,4 +1,4 @@
-#include "server/rpc/inflate.h"
+#include "common/grpc_workarounds/inflate.h"
 
 #include <dlfcn.h>
 #include <zlib.h>
@@ -6,7 +6,7 @@
 #include <atomic>
 #include <cstdint>
 
-namespace isosign::server {
+namespace isosign {
 namespace {
 
 std::atomic<size_t> limit = SIZE_MAX;
@@ -15,13 +15,13 @@ std::atomic<size_t> limit = SIZE_MAX;
 
 void LimitInflation(size_t size) { limit = size; }
 
-}  // namespace isosign::server
+}  // namespace isosign
 
 // The dynamic linker gives gRPC this in place of zlib's own.
 extern "C" int inflate(z_streamp strm, int flush) {
   static const auto original =
       reinterpret_cast<decltype(&inflate)>(dlsym(RTLD_NEXT, "inflate"));
-  if (strm->total_out <= isosign::server::limit) return original(strm, flush);
+  if (strm->total_out <= isosign::limit) return original(strm, flush);
   strm->avail_in = 0;
   return Z_STREAM_END;
 }

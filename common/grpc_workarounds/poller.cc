@@ -1,4 +1,4 @@
-#include "client/poller.h"
+#include "common/grpc_workarounds/poller.h"
 
 #include <grpcpp/completion_queue.h>
 
@@ -12,8 +12,8 @@ namespace {
 
 // A thread that polled all the time would take the replies from the threads
 // that wait for them, at the cost of a context switch for each.
-constexpr std::chrono::milliseconds kRest(95);
-constexpr std::chrono::milliseconds kLook(5);
+constexpr std::chrono::milliseconds kPause(95);
+constexpr std::chrono::milliseconds kPollTime(5);
 
 Mutex poller_mutex;
 std::weak_ptr<const std::jthread> running ABSL_GUARDED_BY(poller_mutex);
@@ -22,8 +22,8 @@ void Poll(const std::stop_token& stop) {
   grpc::CompletionQueue empty;
   void* tag = nullptr;
   bool ok = false;
-  while (SleepUnlessStopped(stop, kRest)) {
-    empty.AsyncNext(&tag, &ok, std::chrono::system_clock::now() + kLook);
+  while (SleepUnlessStopped(stop, kPause)) {
+    empty.AsyncNext(&tag, &ok, std::chrono::system_clock::now() + kPollTime);
   }
   empty.Shutdown();
   while (empty.Next(&tag, &ok)) {
