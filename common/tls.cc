@@ -162,9 +162,10 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> MakeServerCredentials(
                            LiveCertificates::Start(files, std::move(observer)));
   tls::TlsServerCredentialsOptions options(live->IdentityProvider());
   options.watch_identity_key_cert_pairs();
-  // PeerVerifier judges the certificate, and the lack of one.
+  // gRPC itself refuses a client with no certificate, so that a fault in
+  // PeerVerifier cannot let one in. PeerVerifier then checks the chain.
   options.set_cert_request_type(
-      GRPC_SSL_REQUEST_CLIENT_CERTIFICATE_BUT_DONT_VERIFY);
+      GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_BUT_DONT_VERIFY);
   options.set_certificate_verifier(
       PeerVerifier::Create<PeerVerifier>(live, PeerVerifier::Peer::kClient));
   return tls::TlsServerCredentials(options);

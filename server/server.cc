@@ -196,6 +196,7 @@ struct Server::Parts {
   std::unique_ptr<FieldContext> field_context;
   std::optional<batch::Engine> engine;
   std::unique_ptr<MetricsPort> metrics_port;
+  std::optional<MissingCertificateObserver> missing_certificates;
   std::optional<LivePolicy> policy;
   std::unique_ptr<AuditLog> audit;
   std::unique_ptr<SealedStore> sealed_store;
@@ -234,9 +235,14 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
         Listener::Bind("--metrics-listen", options.metrics_listen,
                        Listener::Wildcard::kIpv4Only));
   }
-  ISOSIGN_ASSIGN_OR_RETURN(
-      const auto credentials,
-      MakeServerCredentials(options.tls, ReportTls(parts->metrics)));
+  const TlsObserver tls_observer = ReportTls(parts->metrics);
+  ISOSIGN_ASSIGN_OR_RETURN(const auto credentials,
+                           MakeServerCredentials(options.tls, tls_observer));
+  if (!options.tls.empty()) {
+    parts->missing_certificates.emplace([report = tls_observer.on_rejection] {
+      report({"trust", "trust: the peer has no certificate"});
+    });
+  }
   const bool trusted = listener->loopback() || exposed;
   ISOSIGN_RETURN_IF_ERROR(parts->LoadPolicy(trusted));
   ISOSIGN_ASSIGN_OR_RETURN(parts->field_context,

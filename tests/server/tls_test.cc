@@ -2,9 +2,11 @@
 
 #include <openssl/pem.h>
 
+#include <atomic>
 #include <fstream>
 
 #include "common/certificates.h"
+#include "common/grpc_workarounds/library_logs.h"
 #include "common/text_file.h"
 #include "tests/server/rpc_fixture.h"
 
@@ -95,6 +97,15 @@ TEST_F(TlsTest, TheServerRefusesEveryOtherCallerAndKnowsWhy) {
   EXPECT_EQ(StockCall(alice_).code(), Code::kUnavailable);
   EXPECT_TRUE(RejectedFor("expiry", 1));
   EXPECT_EQ(server_.Metric("isosign_requests_total"), 0);
+}
+
+TEST_F(TlsTest, GrpcItselfRefusesACallerWithNoCertificate) {
+  // This hears only of handshakes that OpenSSL fails, before our verifier runs.
+  std::atomic<int> refused = 0;
+  const MissingCertificateObserver observer([&] { ++refused; });
+  EXPECT_EQ(Call(TlsFiles{.ca = alice_.ca}).code(), Code::kUnavailable);
+  EXPECT_TRUE(Eventually([&] { return refused > 0; }));
+  EXPECT_TRUE(RejectedFor("trust", 1));
 }
 
 TEST_F(TlsTest, TheClientSaysWhatIsWrongWithTheServer) {

@@ -177,7 +177,7 @@ def test_every_rpc_that_is_served_or_defined_has_a_row(api, server, connect):
     "caller, reason",
     [
         ("no TLS", None),
-        ("no certificate", None),
+        ("no certificate", "trust"),
         ("foreign CA", "trust"),
         ("expired", "expiry"),
     ],
