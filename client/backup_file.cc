@@ -1,13 +1,13 @@
 #include "client/backup_file.h"
 
 #include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/stubs/logging.h>
 
 #include <cstdint>
 #include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "common/grpc_workarounds/protobuf_silencer.h"
 #include "common/limits.h"
 #include "common/wire.h"
 #include "core/base/status_macros.h"
@@ -56,7 +56,7 @@ absl::Status CheckFirstLine(const std::string& line) {
 
 bool ParsePage(const std::string& bytes, v1::BackupPage& page) {
   // Protobuf would log a name that is not UTF-8.
-  const google::protobuf::LogSilencer quiet;
+  const ProtobufSilencer quiet;
   return ParseBounded(AsBytes(bytes), page).ok() &&
          page.keys_size() <= kMaxBackupPageKeys;
 }

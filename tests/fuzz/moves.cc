@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/proof.h"
+#include "common/grpc_workarounds/protobuf_silencer.h"
 #include "tests/client/mock_server.h"
 #include "tests/fuzz/fuzzer.h"
 #include "tests/fuzz/served.h"
@@ -25,7 +26,7 @@ std::vector<Message> ReadScript(ByteView input,
   std::vector<Message> script;
   while (data.remaining_bytes() > 0 && script.size() < kMostMoves) {
     Message move = kinds[data.ConsumeBytes<uint8_t>(1)[0] % kinds.size()];
-    const google::protobuf::LogSilencer quiet;
+    const ProtobufSilencer quiet;
     if (move.MergeFromString(data.ConsumeRandomLengthString()))
       script.push_back(move);
   }

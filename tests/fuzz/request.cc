@@ -1,11 +1,11 @@
 // Any bytes as the request of any unary RPC. None is the server's fault.
 
-#include <google/protobuf/stubs/logging.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/grpcpp.h>
 
 #include <future>
 
+#include "common/grpc_workarounds/protobuf_silencer.h"
 #include "tests/fuzz/fuzzer.h"
 #include "tests/fuzz/served.h"
 
@@ -63,7 +63,7 @@ std::vector<Bytes> Seeds() {
 }
 
 void Check(ByteView input) {
-  const google::protobuf::LogSilencer quiet;
+  const ProtobufSilencer quiet;
   static const std::vector<const MethodDescriptor*> methods = Methods();
   static grpc::GenericStub stub(grpc::CreateChannel(
       Served::Get().server.address(), grpc::InsecureChannelCredentials()));
