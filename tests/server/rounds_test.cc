@@ -68,12 +68,15 @@ TEST_F(RoundsTest, ACancelledCallCancelsItsJob) {
 
 TEST_F(RoundsTest, AnExpiredCallLeavesNoJob) {
   HoldBatches();
+  // An idle engine admits any deadline, so the job must be seen to start. If
+  // the
+  // call were refused, that it leaves no job would prove nothing.
   grpc::ClientContext context;
-  context.set_deadline(std::chrono::system_clock::now() + seconds(2));
-  // A slow machine sees at once that it cannot make the deadline.
-  EXPECT_THAT(
-      StartSign(context).get().code(),
-      testing::AnyOf(Code::kDeadlineExceeded, Code::kResourceExhausted));
+  context.set_deadline(std::chrono::system_clock::now() + seconds(3));
+  auto call = StartSign(context);
+  EXPECT_TRUE(JobsBecome(1));
+  EXPECT_EQ(call.get().code(), Code::kDeadlineExceeded);
+  EXPECT_EQ(server_.Metric("isosign_refusals_total"), 0);
   EXPECT_TRUE(JobsBecome(0));
   EXPECT_EQ(server_.Metric("isosign_batch_rounds_sum"), 0);
 }
