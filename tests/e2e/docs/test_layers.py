@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[3]
+SEALED_STORE = "server/keystore/sealing/sealed_store.h"
 
 
 def check(root):
@@ -29,12 +30,19 @@ def test_every_include_points_the_right_way():
         ("server/a.cc", "client/pem.h", "may not include compat/client/pem.h"),
         ("core/verify/a.cc", "grpcpp/grpcpp.h", "without gRPC"),
         ("api/a.cc", "isosign/v1/key_service.pb.h", "without gRPC"),
+        ("server/keystore/sql/a.cc", SEALED_STORE, "may not include"),
+        ("server/handlers/a.cc", SEALED_STORE, "may not include"),
+        ("server/handlers/a.cc", "core/engine/engine.h", "may not include"),
+        ("server/keystore/caching/a.cc", "grpcpp/alarm.h", "without gRPC"),
+        ("server/audit/a.cc", "common/wire.h", "may not include"),
+        ("common/a.cc", "grpcpp/grpcpp.h", "without gRPC"),
         ("core/base/a.h", "../curve/curve.h", "from the project's root"),
         ("core/new/a.h", "vector", "in no layer"),
     ],
 )
 def test_a_planted_include_is_found(tmp_path, source, header, cause):
     headers = ["core/base/bytes.h", "core/curve/curve.h", "core/engine/engine.h"]
+    headers += ["common/wire.h", SEALED_STORE]
     for name in [*headers, "server/server.h", "compat/client/pem.h", source]:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
