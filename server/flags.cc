@@ -28,7 +28,7 @@ Examples:
            --database postgresql://isosign@db/isosign \
            --master-key-file /run/secrets/master_key)";
 
-// A flag whose values are the `names` of an enum, in order.
+// Adds a flag whose values are the `names` of an enum, in order.
 template <class Enum>
 CLI::Option* AddChoice(CLI::App& app, const char* flag, Enum& value,
                        std::span<const char* const> names, const char* help) {
@@ -162,8 +162,8 @@ void AddFlags(CLI::App& app, Options& options, LogLevel& log_level) {
   }
 }
 
-// An unset shell variable gives an empty value, which means the same as no
-// flag.
+// Warns of flags that are given but empty. An unset shell variable causes that,
+// and the server then runs as if the flag were absent.
 void WarnOfEmptyValues(const CLI::App& app) {
   for (const char* flag :
        {"--policy", "--audit-log", "--master-key-file", "--database",

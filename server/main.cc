@@ -1,4 +1,4 @@
-// isosignd: its flags, and its life as a process.
+// Runs isosignd as a process: its limits, its signals, its start and its stop.
 
 #include <sched.h>
 #include <sys/prctl.h>
@@ -19,8 +19,8 @@
 namespace isosign::server {
 namespace {
 
-// After the grace, the time that a stop may spend on a store that does not
-// answer. Whatever was acknowledged is on disk already.
+// The time after the grace period that a stop may spend on a store that does
+// not answer. Whatever was acknowledged is already on disk.
 constexpr batch::Seconds kStopAllowance{2.5};
 // The time for a start to return, once it has opened the port.
 constexpr batch::Seconds kStartAllowance{0.25};
@@ -57,8 +57,9 @@ int Serve(const Options& options) {
   sigaddset(&signals, SIGHUP);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 
-  // A thread that wakes then waits its turn, and finds several calls to serve.
-  // Otherwise each call interrupts a busy worker some eight times.
+  // With SCHED_BATCH, a thread that wakes waits for its turn, and then finds
+  // several calls to serve. Otherwise each call interrupts a busy worker about
+  // eight times.
   const sched_param no_priority = {};
   if (sched_getscheduler(0) == SCHED_OTHER) {
     sched_setscheduler(0, SCHED_BATCH, &no_priority);
@@ -66,7 +67,8 @@ int Serve(const Options& options) {
 
   // Debian's Abseil does this debugging for gRPC's locks in every build.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-  // The start may wait for good on a pipe, and must not keep a signal waiting.
+  // Start on another thread, because the start may block for ever on a pipe,
+  // and signals must still be handled.
   const std::shared_future<absl::StatusOr<std::unique_ptr<Server>>> server =
       std::async(std::launch::async, [&options] {
         absl::StatusOr<std::unique_ptr<Server>> started =

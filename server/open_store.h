@@ -1,4 +1,4 @@
-// From a server's options to its store.
+// Opens the key store that a server's options describe.
 
 #ifndef ISOSIGN_SERVER_OPEN_STORE_H_
 #define ISOSIGN_SERVER_OPEN_STORE_H_
@@ -11,10 +11,12 @@
 
 namespace isosign::server {
 
-// How many threads can usefully read the store at once. One more writes to it.
+// Returns how many threads can usefully read the store at once. One more writes
+// to it.
 size_t ReadingThreads(const Options& options);
 
-// The error says which store it is about.
+// Opens the store, or creates it if that is allowed. An error says which store
+// it is about.
 absl::StatusOr<std::unique_ptr<SealedStore>> OpenSealedStore(
     const Options& options, OnWarning on_warning);
 

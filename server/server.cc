@@ -31,7 +31,9 @@ void LogLibraryMessage(const char* library, bool is_error,
                {{"message", message}});
 }
 
-// gRPC may keep the credentials for a moment after the server has gone.
+// Returns an observer that logs and counts TLS events. It holds the metrics
+// weakly, since gRPC may keep the credentials for a moment after the server has
+// gone.
 TlsObserver ReportTls(const std::weak_ptr<Metrics>& metrics) {
   const auto warn = [metrics](Warning warning) {
     return [metrics, warning](const std::string& message) {
@@ -67,9 +69,11 @@ TlsObserver ReportTls(const std::weak_ptr<Metrics>& metrics) {
   };
 }
 
-// --max-connections, or fewer if the process may not open so many descriptors.
+// Returns --max-connections, or less if the process may not open that many
+// descriptors.
 size_t ConnectionLimit(const Options& options) {
-  // For the store, the logs, the metrics port and the files that are reloaded.
+  // These are for the store, the logs, the metrics port and the files that are
+  // reloaded.
   constexpr rlim_t kReserved = 128;
   rlimit descriptors{};
   getrlimit(RLIMIT_NOFILE, &descriptors);
@@ -80,7 +84,8 @@ size_t ConnectionLimit(const Options& options) {
 
 }  // namespace
 
-// Each part may use those above it, and is destroyed before them.
+// The parts of a server. Each may use those declared above it, and is destroyed
+// before them.
 struct Server::Parts {
   explicit Parts(Options given)
       : options(std::move(given)),
@@ -108,7 +113,8 @@ struct Server::Parts {
     };
   }
 
-  // `trusted` says whether all who can connect may do all, if no file says.
+  // Loads the policy. With no policy file, `trusted` decides between allowing
+  // everything and denying everything.
   absl::Status LoadPolicy(bool trusted) {
     if (!options.policy_file.empty()) {
       return policy.emplace(Policy()).Follow(
@@ -186,7 +192,8 @@ struct Server::Parts {
   Options options;
   std::optional<AlgorithmRules> algorithm_rules;
   std::string address;
-  // It reads the parts below only for the metrics port, which goes before them.
+  // The metrics read the parts below only during a scrape, and the metrics port
+  // is destroyed before those parts.
   std::shared_ptr<Metrics> metrics = std::make_shared<Metrics>();
   Budget request_memory;
   Budget open_proofs;
@@ -212,7 +219,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
   auto parts = std::make_unique<Parts>(std::move(given));
   Options& options = parts->options;
 
-  // All but the store's settings are checked before a file is made.
+  // Every setting except the store's is checked before any file is created.
   ISOSIGN_ASSIGN_OR_RETURN(const Backend* backend,
                            FindBackend(options.backend));
   ISOSIGN_ASSIGN_OR_RETURN(parts->algorithm_rules,

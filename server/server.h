@@ -1,4 +1,5 @@
-// isosignd as an object, so that tests can run it in their own process.
+// Wraps the whole server in an object, so that tests can run it in their own
+// process.
 
 #ifndef ISOSIGN_SERVER_SERVER_H_
 #define ISOSIGN_SERVER_SERVER_H_
@@ -12,24 +13,27 @@
 
 namespace isosign::server {
 
+// Owns every part of a running isosignd.
 class Server {
  public:
-  // The gRPC port opens last, when calls and metrics can be served.
+  // Starts a server. The gRPC port opens last, once calls and metrics can be
+  // served.
   static absl::StatusOr<std::unique_ptr<Server>> Start(Options given);
   // Makes the store and its master key if there are none, and serves nothing.
   static absl::Status InitStore(Options given);
-  // Stops first.
+  // Stops the server, if Stop has not been called.
   ~Server();
 
   // Lets calls run for `shutdown_grace`, cancels the rest, and closes the
   // store. Metrics are served until the server is destroyed.
   void Stop();
 
-  // HOST:PORT, with the port that was bound.
+  // Returns the gRPC address as HOST:PORT, with the port that was bound.
   const std::string& address() const;
-  // For tests: as Prometheus would read them.
+  // Returns the metrics as Prometheus would read them. It is for tests.
   std::string MetricsText() const;
-  // For tests, and not a metric: a proof stays open only if its claim is true.
+  // Returns the number of open proofs, for tests. It is not a metric, because a
+  // proof stays open only if its claim is true.
   size_t open_proofs() const;
 
  private:

@@ -36,27 +36,33 @@
 
 namespace isosign::server {
 
-// The value of a operation that has none.
+// The result type of an operation that returns nothing.
 struct Done {};
 
+// Converts a Status, which may be OK, to the result of an Async<Done>.
 inline absl::StatusOr<Done> DoneOr(const absl::Status& status) {
   if (status.ok()) return Done();
   return status;
 }
 
+// Receives the result of an operation.
 template <class T>
 using Callback = absl::AnyInvocable<void(absl::StatusOr<T>)>;
 
+// An operation that will produce a T or an error. It is either a coroutine or a
+// wrapper around a function that takes a callback. It does nothing until it is
+// awaited or started.
 template <class T>
 class [[nodiscard]] Async {
  public:
   class promise_type;
 
-  // `start` must see that its callback is called once, on any thread.
+  // Wraps `start`, which must arrange for its callback to be called exactly
+  // once, on any thread.
   explicit Async(absl::AnyInvocable<void(Callback<T>)> start)
       : start_(std::move(start)) {}
 
-  // Nothing happens before this. `done` may be called inside it.
+  // Starts the operation. `done` may be called before this returns.
   void Start(Callback<T> done) && {
     auto start = std::move(start_);
     start(std::move(done));
@@ -73,9 +79,10 @@ class Awaiter : public std::suspend_always {
  public:
   explicit Awaiter(Async<T> operation) : operation_(std::move(operation)) {}
 
-  // The coroutine goes on only when Start has returned and the result has come,
-  // in the thread that was second. So a operation may use the call while it
-  // starts, and operations that end at once do not pile up on the stack.
+  // Starts the operation. The coroutine continues only when Start has returned
+  // and the result has arrived, on the thread that got there second. So an
+  // operation may use the call while it starts, and operations that end at once
+  // do not grow the stack.
   template <class Promise>
   bool await_suspend(std::coroutine_handle<Promise> self) {
     std::move(operation_).Start([this, self](absl::StatusOr<T> result) {
@@ -102,7 +109,7 @@ class Awaiter : public std::suspend_always {
 
 }  // namespace internal
 
-// A operation that has already ended.
+// Returns an operation that has already ended.
 template <class T>
 Async<T> Ready(absl::StatusOr<T> result) {
   return Async<T>([result = std::move(result)](Callback<T> done) mutable {
@@ -135,7 +142,8 @@ class Async<T>::promise_type {
     return internal::Awaiter<U>(std::move(operation));
   }
 
-  // The locals go first, so their secrets are wiped before anyone is told.
+  // Destroys the coroutine, and then reports `result`. In that order, the
+  // secrets in its locals are wiped before anyone is told.
   void End(absl::StatusOr<T> result) {
     Callback<T> done = std::move(done_);
     Handle::from_promise(*this).destroy();

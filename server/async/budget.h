@@ -1,4 +1,4 @@
-// A bounded amount of something, lent out to callers in fair shares.
+// Shares a limited resource, such as memory, fairly among callers.
 
 #ifndef ISOSIGN_SERVER_ASYNC_BUDGET_H_
 #define ISOSIGN_SERVER_ASYNC_BUDGET_H_
@@ -15,6 +15,7 @@
 
 namespace isosign::server {
 
+// Counts how much of a resource each caller holds. It is thread-safe.
 class Budget {
  public:
   struct Release {
@@ -22,12 +23,14 @@ class Budget {
     size_t amount;
     void operator()(Budget* budget) const;
   };
+  // A part of the budget, which is given back when this is destroyed.
   using Share = std::unique_ptr<Budget, Release>;
 
   Budget(size_t limit, absl::Status refusal)
       : limit_(limit), refusal_(std::move(refusal)) {}
 
-  // `amount` is not 0.
+  // Takes `amount`, which must not be 0. Returns the refusal if there is not
+  // enough left, or the caller already has its fair share.
   absl::StatusOr<Share> Take(const std::string& caller, size_t amount);
   size_t lent() const { return lent_; }
 

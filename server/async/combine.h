@@ -1,4 +1,4 @@
-// Steps made of other operations.
+// Builds Async operations out of others.
 
 #ifndef ISOSIGN_SERVER_ASYNC_COMBINE_H_
 #define ISOSIGN_SERVER_ASYNC_COMBINE_H_
@@ -22,6 +22,8 @@ struct Caught {
   T value;  // Only if the status is OK.
 };
 
+// Returns an operation that never fails, and whose result says how `operation`
+// ended.
 template <class T>
 Async<Caught<T>> Catch(Async<T> operation) {
   return Async<Caught<T>>(

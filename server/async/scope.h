@@ -1,4 +1,6 @@
-// Work done for one call: it is in the caller's name, and ends with the call.
+// Defines Scope, through which a call hands work to the engine's threads and
+// the storage threads. That work is queued under the caller's name, and is
+// cancelled with the call.
 
 #ifndef ISOSIGN_SERVER_ASYNC_SCOPE_H_
 #define ISOSIGN_SERVER_ASYNC_SCOPE_H_
@@ -16,15 +18,16 @@
 
 namespace isosign::server {
 
-// A scope has one step under way at a time, which a coroutine must await: that
-// keeps the scope alive while the step starts.
+// Holds a call's caller, deadline and cancellation. A scope runs one operation
+// at a time. A coroutine must await it, which keeps the scope alive while the
+// operation starts.
 class Scope {
  public:
   Scope(batch::Engine& engine, std::string caller,
         batch::Clock::time_point deadline)
       : engine_(engine), caller_(std::move(caller)), deadline_(deadline) {}
-  // A part of `whole`, which it must not outlive, and is cancelled with. It may
-  // have an earlier deadline.
+  // Makes a child scope, for work that runs concurrently. It is cancelled with
+  // `parent`, and must not outlive it. It may have an earlier deadline.
   explicit Scope(Scope* parent, batch::Clock::time_point deadline =
                                     batch::Clock::time_point::max());
   ~Scope();
@@ -32,12 +35,14 @@ class Scope {
   const std::string& caller() const { return caller_; }
   batch::Clock::time_point deadline() const { return deadline_; }
 
-  // Stops the engine's job, and fails every later step. For any thread.
+  // Stops the engine's job, and makes every later operation fail. Any thread
+  // may call this.
   void Cancel();
-  // DEADLINE_EXCEEDED or CANCELLED once the call is over.
+  // Returns DEADLINE_EXCEEDED or CANCELLED once the call is over.
   absl::Status CheckAlive() const;
 
-  // Runs `task` on the engine. The two amounts are as in batch::JobOptions.
+  // Runs `task` on the engine. The awaiting coroutine continues on one of the
+  // engine's threads. The two amounts of work are as in batch::JobOptions.
   template <class T>
   Async<T> Run(batch::Task<T> task, batch::Work work,
                batch::Work later_work = {}) {
@@ -55,7 +60,8 @@ class Scope {
     });
   }
 
-  // Runs `function`, which returns a StatusOr, on a thread of `pool`.
+  // Runs `function`, which returns a StatusOr, on a thread of `pool`. The
+  // awaiting coroutine continues on that thread.
   template <class Function,
             class T = typename std::invoke_result_t<Function>::value_type>
   Async<T> Offload(StoragePool& pool, Function function) {

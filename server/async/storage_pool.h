@@ -1,4 +1,5 @@
-// The threads that wait for the key store, so that no other has to.
+// Provides the threads that block on the database, so that no other thread has
+// to.
 
 #ifndef ISOSIGN_SERVER_ASYNC_STORAGE_POOL_H_
 #define ISOSIGN_SERVER_ASYNC_STORAGE_POOL_H_
@@ -16,11 +17,12 @@
 
 namespace isosign::server {
 
-// Callers take turns. Destroying it finishes the chores that are queued.
+// A thread pool whose queue lets callers take turns. Its destructor runs what
+// is still queued.
 class StoragePool {
  public:
-  // Called once: on a thread of the pool with OK, or inside Post with a
-  // refusal.
+  // A unit of work. It is called exactly once: with OK on a thread of the pool,
+  // or with a refusal inside Post.
   using Function = absl::AnyInvocable<void(const absl::Status&)>;
 
   explicit StoragePool(size_t threads);

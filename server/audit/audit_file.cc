@@ -83,7 +83,8 @@ absl::StatusOr<Descriptor> AuditFile::Open() {
   }
 }
 
-// Gives false, and leaves the cause in errno.
+// Rotates the files. On failure it returns false, and leaves the cause in
+// errno.
 bool AuditFile::MoveAside() const {
   const auto name = [this](int age) {
     return age == 0 ? options_.path : absl::StrCat(options_.path, ".", age);

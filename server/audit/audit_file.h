@@ -1,4 +1,4 @@
-// An audit log in a regular file, with the older ones beside it.
+// Writes the audit log to a regular file, and rotates it.
 
 #ifndef ISOSIGN_SERVER_AUDIT_AUDIT_FILE_H_
 #define ISOSIGN_SERVER_AUDIT_AUDIT_FILE_H_
@@ -14,10 +14,11 @@
 
 namespace isosign::server {
 
-// Gives false, with the cause in errno, for a regular file that cannot grow.
+// Returns false, with the cause in errno, for a regular file that cannot grow.
 bool HasRoomForLine(int descriptor);
 
-// The file is opened for each write, so another program may move it away.
+// An audit sink for a regular file. It opens the file for each write, so
+// another program may move it away.
 class AuditFile final : public AuditSink {
  public:
   explicit AuditFile(AuditOptions options) : options_(std::move(options)) {}
@@ -27,11 +28,12 @@ class AuditFile final : public AuditSink {
   absl::Status Append(const std::string& lines, bool sync) override;
   absl::Status Probe() override;
 
-  // Changes each time that the file is found to have started afresh.
+  // Returns a number that changes each time the file is found to have started
+  // afresh.
   uint64_t generation() const { return generation_; }
 
  private:
-  // Makes the folder too, if it is missing.
+  // Opens the file, and creates its folder if that is missing.
   absl::StatusOr<Descriptor> Open();
   bool MoveAside() const;
   absl::Status LastError() const;

@@ -15,10 +15,11 @@ namespace {
 
 // Only a disk that has stopped answering leaves so many waiting.
 constexpr size_t kMaxWaitingLines = 16384;
-// Far below the least size of a file, which a write must not pass.
+// The size of one write. It is far below the smallest allowed size of a file.
 constexpr size_t kWriteSize = 128 << 10;
 constexpr std::chrono::seconds kProbePeriod{1};
-// After so long, a write is taken to hang, and no more calls wait behind it.
+// A write that takes longer than this is taken to hang, and no more calls wait
+// behind it.
 constexpr std::chrono::seconds kMaxWriteTime{5};
 
 std::string Format(const AuditEntry& entry, AuditOutcome outcome) {
@@ -161,8 +162,8 @@ absl::Status AuditLog::WriteTo(AuditSink& sink, std::vector<Line> lines) {
   }
   absl::Status status = sink.Append(text, sync);
   {
-    // The calls go on in this thread, and the time of that is no fault of a
-    // disk.
+    // The calls continue on this thread, and their time must not count as a
+    // hung write.
     const MutexLock lock(mutex_);
     if (&sink == sink_.get()) busy_since_.reset();
   }

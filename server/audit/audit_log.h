@@ -1,5 +1,5 @@
-// Who did what, with which key, and how it ended. docs/guides/access.md has the
-// format.
+// Records who did what, with which key, and how it ended. docs/guides/access.md
+// has the format.
 
 #ifndef ISOSIGN_SERVER_AUDIT_AUDIT_LOG_H_
 #define ISOSIGN_SERVER_AUDIT_AUDIT_LOG_H_
@@ -25,7 +25,7 @@
 
 namespace isosign::server {
 
-// What is empty or 0 is left out of the line.
+// The fields of one line. Those that are empty or 0 are left out.
 struct AuditEntry {
   absl::Time time;
   std::string caller;
@@ -36,37 +36,41 @@ struct AuditEntry {
   std::string digest;
   std::string context;
   std::string verdict;
-  // False while the policy has allowed the call nothing. It is not in the line.
+  // Whether the policy has allowed the call anything. This is not written in
+  // the line.
   bool authorized = true;
 };
 
+// The caller's name for what the server does by itself.
 inline constexpr char kServerItself[] = "isosignd";
 
 // The code that an operation ended with; or none, for a change about to begin.
 using AuditOutcome = std::optional<absl::StatusCode>;
 inline constexpr AuditOutcome kStarted;
 
-// One thread writes, and the lines that come meanwhile share its next write.
-// Destroying it writes those that are queued.
+// The audit log. It is thread-safe. One thread of its own does the writing, and
+// lines that arrive meanwhile share its next write. The destructor writes those
+// that are queued.
 class AuditLog {
  public:
   struct Observer {
-    // Told how many lines were written, or could not be.
+    // Is called with the number of lines that were written, or could not be.
     std::function<void(size_t lines, bool ok)> on_lines;
-    // Told how many of them went to the side file of denied_lines.h.
+    // Is called with the number that went to the side file of denied_lines.h.
     std::function<void(size_t lines)> on_diverted;
   };
 
-  // Fails unless a line could be written now.
+  // Opens the log. Fails unless a line could be written now.
   static absl::StatusOr<std::unique_ptr<AuditLog>> Open(
       const AuditOptions& options, Observer observer);
 
-  // UNAVAILABLE while lines cannot be written. An idle log is probed each
-  // second.
+  // Returns UNAVAILABLE while lines cannot be written. An idle log is probed
+  // every second.
   absl::Status status() const;
 
-  // These end when the line is in the file, and for kStarted on the disk; or
-  // with UNAVAILABLE.
+  // These write one line, or fail with UNAVAILABLE. They end when the line is
+  // in the file, or for kStarted when it is on the disk. A coroutine that
+  // awaits Write continues on the log's thread.
   Async<Done> Write(const AuditEntry& entry, AuditOutcome outcome);
   absl::Status WriteAndWait(const AuditEntry& entry, AuditOutcome outcome);
 
@@ -85,7 +89,7 @@ class AuditLog {
 
   void Queue(Line line);
   void Work(const std::stop_token& stop);
-  // Writes `lines` at once, tells their callers, and gives the outcome.
+  // Writes `lines` at once, tells their callers, and returns the outcome.
   absl::Status WriteTo(AuditSink& sink, std::vector<Line> lines);
   absl::Status Probe(bool was_blocked);
   absl::Status CheckNotHung() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);

@@ -1,4 +1,4 @@
-// Where the lines of the audit log go: a file, or an open stream.
+// Defines the interface to where audit lines go: a file, or an open stream.
 
 #ifndef ISOSIGN_SERVER_AUDIT_AUDIT_SINK_H_
 #define ISOSIGN_SERVER_AUDIT_AUDIT_SINK_H_
@@ -12,14 +12,15 @@
 
 namespace isosign::server {
 
-// One thread at a time may use it. Calls block, and every error is UNAVAILABLE.
+// A destination for lines, for one thread at a time. Its methods block, and
+// every error is UNAVAILABLE.
 class AuditSink {
  public:
   virtual ~AuditSink() = default;
 
   // Adds whole lines. With `sync`, they are on the disk when it returns.
   virtual absl::Status Append(const std::string& lines, bool sync) = 0;
-  // Says whether a line could be added now, without adding one.
+  // Returns whether a line could be added now, without adding one.
   virtual absl::Status Probe() = 0;
 };
 

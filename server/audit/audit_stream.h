@@ -1,4 +1,5 @@
-// An audit log on a stream: standard output, a pipe, a socket or a terminal.
+// Writes the audit log to a stream: standard output, a pipe, a socket or a
+// terminal.
 
 #ifndef ISOSIGN_SERVER_AUDIT_AUDIT_STREAM_H_
 #define ISOSIGN_SERVER_AUDIT_AUDIT_STREAM_H_
@@ -10,7 +11,8 @@
 
 namespace isosign::server {
 
-// Whether `path` is "-", names an open descriptor, or is no regular file.
+// Returns whether `path` is "-", names an open descriptor, or is not a regular
+// file.
 bool IsStream(const std::string& path);
 
 // Opens such a path once, and never rotates it. It waits up to 10 s for a FIFO

@@ -16,13 +16,14 @@
 
 namespace isosign::server {
 
-// One thread at a time may use it.
+// Decides which file the line of a denied call goes to. Only one thread at a
+// time may use it.
 class DeniedLines {
  public:
   // `main` was made with `options`, and must outlive this.
   DeniedLines(const AuditFile& main, const AuditOptions& options);
 
-  // Takes room for a line in the main file, and says whether there was any.
+  // Takes room for a line in the main file, and returns whether there was any.
   bool TakeRoom(const std::string& caller, size_t size);
 
   AuditFile& side_file() { return side_file_; }

@@ -11,7 +11,8 @@
 namespace isosign::server {
 namespace {
 
-// A file of 1 MiB could have a hundred thousand.
+// The most warnings for one file. A file of 1 MiB could otherwise give a
+// hundred thousand.
 constexpr size_t kMaxWarnings = 20;
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The policy in force, which follows its file.
+// Holds the policy in force, and reloads it when its file changes.
 
 #ifndef ISOSIGN_SERVER_AUTH_LIVE_POLICY_H_
 #define ISOSIGN_SERVER_AUTH_LIVE_POLICY_H_
@@ -15,20 +15,23 @@
 
 namespace isosign::server {
 
+// Where the policy comes from, and whom to tell about reloads.
 struct PolicyFile {
   std::string path;
   // Without TLS, every caller is known by its address.
   bool has_tls = false;
-  // Told of each reading of a changed file, and whether it was taken.
+  // Is called after each reading of a changed file, with whether it was
+  // accepted.
   std::function<void(bool ok)> on_load;
   OnWarning on_warning;
 };
 
+// The current policy. GrantsOf is thread-safe.
 class LivePolicy {
  public:
   explicit LivePolicy(Policy policy) : policy_(std::move(policy)) {}
 
-  // Takes the policy in the file now, and each good one that replaces it.
+  // Loads the policy in the file now, and then each valid one that replaces it.
   absl::Status Follow(PolicyFile file);
 
   Grants GrantsOf(const std::string& caller) const;

@@ -1,4 +1,4 @@
-// The folders that the server makes for its own files.
+// Creates the folders for the server's own files.
 
 #ifndef ISOSIGN_SERVER_BASE_FOLDER_H_
 #define ISOSIGN_SERVER_BASE_FOLDER_H_
@@ -11,7 +11,8 @@
 
 namespace isosign::server {
 
-// With mode 0700, unless it exists. `flag` is the setting that asked for it.
+// Creates a folder with mode 0700, unless it exists. An error names `flag`, the
+// setting that asked for it.
 inline absl::Status MakePrivateFolder(const std::filesystem::path& path,
                                       const char* flag) {
   namespace fs = std::filesystem;

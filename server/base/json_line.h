@@ -1,4 +1,4 @@
-// A line of either log.
+// Formats one line of the server's log or of the audit log.
 
 #ifndef ISOSIGN_SERVER_BASE_JSON_LINE_H_
 #define ISOSIGN_SERVER_BASE_JSON_LINE_H_
@@ -12,14 +12,14 @@
 
 namespace isosign::server {
 
-// A string may hold any bytes.
+// One field of a line. A string value may hold any bytes.
 struct LogField {
   const char* name;
   std::variant<std::string, int64_t> value;
 };
 
-// An object of "time" and then `fields`, and a line feed. It is in ASCII alone,
-// so that no caller's text can act on a terminal.
+// Returns a JSON object with "time" and then `fields`, followed by a line feed.
+// It is all ASCII, so that a caller's text cannot control a terminal.
 std::string JsonLine(absl::Time time, std::span<const LogField> fields);
 
 }  // namespace isosign::server

@@ -29,8 +29,9 @@ bool stalled ABSL_GUARDED_BY(mutex) = false;
 int64_t second ABSL_GUARDED_BY(mutex) = 0;
 int written ABSL_GUARDED_BY(mutex) = 0;
 
-// Calls log from gRPC's threads, which must not block. So a reader that has
-// stalled is waited for once, briefly, and then its lines are dropped.
+// Returns whether a line can be written without blocking. Calls log from gRPC's
+// threads, which must not block. So a reader that has stalled is waited for
+// once, briefly, and then its lines are dropped.
 bool HasRoom() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
   pollfd out = {.fd = STDERR_FILENO, .events = POLLOUT};
   stalled = poll(&out, 1, stalled ? 0 : kMaxWaitMilliseconds) == 0;

@@ -1,4 +1,4 @@
-// The log: one JSON object a line, on standard error.
+// Writes the server's log, which is one JSON object per line on standard error.
 
 #ifndef ISOSIGN_SERVER_BASE_LOG_H_
 #define ISOSIGN_SERVER_BASE_LOG_H_
@@ -18,11 +18,12 @@ using LogFields = std::initializer_list<LogField>;
 void SetLogLevel(LogLevel level);
 bool IsLogged(LogLevel level);
 
-// `event` is a fixed name, for machines to match.
+// Writes one line. `event` is a fixed name, for programs to match.
 void Log(LogLevel level, const char* event, LogFields fields = {});
 
-// For events that outsiders can cause. Writes at most 20 lines a second for all
-// such events together; the next line counts those that were "dropped".
+// Logs an event that outsiders can cause. At most 20 lines a second are written
+// for all such events together, and the next line counts those that were
+// "dropped".
 void LogThrottled(LogLevel level, const char* event, LogFields fields);
 
 }  // namespace isosign::server

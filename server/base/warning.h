@@ -1,4 +1,4 @@
-// Events that an operator should look into, though they fail no call.
+// Lists the events that an operator should look into, although no call fails.
 
 #ifndef ISOSIGN_SERVER_BASE_WARNING_H_
 #define ISOSIGN_SERVER_BASE_WARNING_H_
@@ -8,7 +8,8 @@
 
 namespace isosign::server {
 
-// Each is a metric's label, and the name of an event in the log.
+// The kinds of warning. Each has a label below, which is used in a metric and
+// as the event's name in the log.
 enum class Warning {
   kStoreCreated,
   kMasterKeyCreated,

@@ -11,7 +11,7 @@
 namespace isosign::server {
 namespace {
 
-// Enough to fill the lanes of two workers.
+// This many keys fill the lanes of two workers.
 constexpr size_t kKeysAtOnce = 32;
 
 Task<Done> TrialTask(const Algorithm& algorithm, const KeyPair& pair) {
@@ -26,7 +26,7 @@ Task<Done> TrialTask(const Algorithm& algorithm, const KeyPair& pair) {
   co_return Done();
 }
 
-// Leaves `fault` alone if the key works.
+// Tries one key, and sets `fault` if it does not work.
 Async<Done> Try(Scope& whole, const IncomingKey& key, std::string& fault) {
   const absl::StatusOr<const Algorithm*> found = FindAlgorithm(key.algorithm);
   if (!found.ok()) co_return Done();

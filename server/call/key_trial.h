@@ -12,9 +12,9 @@
 
 namespace isosign::server {
 
-// Maps the name of each key with a private key that does not belong to its
-// public key to the reason. A key of an algorithm that this server cannot run
-// is not tried. `keys` must outlive the result.
+// Tries each key on the engine. Returns the names of those whose private key
+// does not match the public key, each with the reason. A key whose algorithm
+// this server cannot run is not tried. `keys` must outlive the operation.
 Async<std::map<std::string, std::string>> FindBrokenKeys(
     Scope& scope, const std::vector<IncomingKey>& keys);
 

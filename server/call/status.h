@@ -1,4 +1,4 @@
-// A status as it travels to a client.
+// Prepares a status for sending to a client.
 
 #ifndef ISOSIGN_SERVER_CALL_STATUS_H_
 #define ISOSIGN_SERVER_CALL_STATUS_H_
@@ -11,12 +11,13 @@
 
 namespace isosign::server {
 
-// A status travels in a trailer, and clients drop those that pass 8 KiB.
+// The longest status message. A status travels in a trailer, and clients drop
+// trailers that exceed 8 KiB.
 inline constexpr size_t kMaxStatusSize = 1024;
-// The status's message, cut to that size between two characters.
+// Returns the status's message, cut to that size at a character boundary.
 std::string MessageOf(const absl::Status& status);
 
-// Rounded up, and at most INT_MAX.
+// Converts to milliseconds, rounded up and at most INT_MAX.
 int Milliseconds(batch::Seconds time);
 
 }  // namespace isosign::server

@@ -12,7 +12,7 @@
 namespace isosign::server {
 namespace {
 
-// The algorithm that a flag names, if this server can run it.
+// Returns the algorithm that a flag names, if this server can run it.
 absl::StatusOr<const Algorithm*> FindUsable(const char* flag,
                                             absl::string_view name,
                                             bool allow_broken) {

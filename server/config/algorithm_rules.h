@@ -1,9 +1,10 @@
-// Which algorithms new keys may have, and which one they get by default.
+// Decides which algorithms new keys may have, and which one they get by
+// default.
 //
-// These rules bind CreateKey alone. A key that exists goes on signing,
+// These rules apply only to CreateKey. An existing key goes on signing,
 // verifying and rotating whatever its algorithm, and a backup is restored
-// whole: leaving an algorithm out must not strand a key, or keep an exposed
-// version in use.
+// whole. Otherwise leaving an algorithm out could make a key unusable, or keep
+// an exposed version in use.
 
 #ifndef ISOSIGN_SERVER_CONFIG_ALGORITHM_RULES_H_
 #define ISOSIGN_SERVER_CONFIG_ALGORITHM_RULES_H_
@@ -17,20 +18,21 @@
 
 namespace isosign::server {
 
+// The parsed values of --algorithms and --default-algorithm.
 class AlgorithmRules {
  public:
   // Reads --algorithms and --default-algorithm. It fails, and names the flag,
   // if either names an algorithm whose keys the server could not make.
   static absl::StatusOr<AlgorithmRules> FromOptions(const Options& options);
 
-  // Whether --algorithms was given without `algorithm`.
+  // Returns whether --algorithms was given, and leaves out `algorithm`.
   bool Excludes(const Algorithm& algorithm) const;
 
-  // Null if --algorithms leaves out the built-in default, and no other is
-  // named.
+  // Returns the default for new keys. It is null if --algorithms leaves out the
+  // built-in default and no other is named.
   const Algorithm* default_algorithm() const { return default_; }
 
-  // The algorithm of a new key, from a name that is empty for the default.
+  // Returns the algorithm for a new key. An empty name means the default.
   absl::StatusOr<const Algorithm*> ForNewKey(const std::string& name) const;
 
  private:

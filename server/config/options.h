@@ -1,4 +1,4 @@
-// How a server is set up. main.cc says what each field means to an operator.
+// Holds the server's settings. flags.cc says what each means to an operator.
 
 #ifndef ISOSIGN_SERVER_CONFIG_OPTIONS_H_
 #define ISOSIGN_SERVER_CONFIG_OPTIONS_H_
@@ -11,7 +11,7 @@
 
 namespace isosign::server {
 
-// In the order of batch::Batching.
+// The values of --batching, in the order of batch::Batching.
 inline constexpr const char* kBatchingNames[] = {"shared", "request", "off"};
 
 struct Options {
@@ -24,20 +24,21 @@ struct Options {
   batch::Seconds shutdown_grace{5};
 
   std::string data_dir = "isosign-data";
-  // Empty is master.key in `data_dir`.
+  // If this is empty, the file is master.key in `data_dir`.
   std::string master_key_file;
-  // A libpq connection string. Empty is SQLite, in `data_dir`.
+  // A libpq connection string. If it is empty, the store is SQLite, in
+  // `data_dir`.
   std::string database;
   bool no_create = false;
   batch::Seconds destroy_delay{30 * 24 * 3600};
   bool allow_broken = false;
-  // Empty is the built-in default.
+  // If this is empty, the built-in default is used.
   std::string default_algorithm;
-  // Names separated by commas. Empty is every algorithm.
+  // The allowed algorithms, separated by commas. Empty allows them all.
   std::string algorithms;
   size_t key_cache_size = 4096;
 
-  // Either may be empty, for none.
+  // An empty path means no policy file, or no audit log.
   std::string policy_file;
   std::string audit_log;
   size_t audit_log_mib = 100;

@@ -1,4 +1,4 @@
-// BatchSign and BatchVerify: each item is a call of its own.
+// Handles BatchSign and BatchVerify, in which each item is a call of its own.
 
 #include <algorithm>
 #include <chrono>
@@ -14,11 +14,11 @@
 namespace isosign::server {
 namespace {
 
-// Enough to fill the engine's largest batch with jobs of one round.
+// This many items fill the engine's largest batch with jobs of one round.
 constexpr int kItemsAtOnce = 64;
-// What a gRPC client takes by default.
+// The largest message that a gRPC client accepts by default.
 constexpr size_t kMaxReplySize = 4 << 20;
-// Of a result, beside its signature or its error's message.
+// The size of a result, apart from its signature or its error message.
 constexpr size_t kResultOverhead = 64;
 
 absl::Status CheckCount(int items) {
@@ -37,7 +37,7 @@ Async<size_t> LargestReply(Call& call, const v1::BatchSignRequest& batch) {
     total += std::max(signature.value, kMaxStatusSize) + kResultOverhead;
     if (total <= kMaxReplySize) continue;
     co_return absl::InvalidArgumentError(
-        absl::StrCat("the signatures could pass ", kMaxReplySize >> 20,
+        absl::StrCat("the signatures could exceed ", kMaxReplySize >> 20,
                      " MiB; the first ", i, " items fit"));
   }
   co_return total;

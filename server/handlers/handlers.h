@@ -1,4 +1,6 @@
-// What each RPC does, apart from its transport. The .proto files say the rest.
+// Declares a handler for each RPC. A handler only translates: it asks the Call
+// for a permission, passes the request's fields to the Authorized object, and
+// fills in the response. The .proto files say what each RPC does.
 
 #ifndef ISOSIGN_SERVER_HANDLERS_HANDLERS_H_
 #define ISOSIGN_SERVER_HANDLERS_HANDLERS_H_
@@ -14,6 +16,7 @@
 
 namespace isosign::server {
 
+// Declares the handler of a unary RPC. rpc/services.cc registers it.
 #define ISOSIGN_HANDLER(Name)                                    \
   Async<Done> Name(Call& call, const v1::Name##Request& request, \
                    v1::Name##Response& response)
@@ -45,13 +48,14 @@ ISOSIGN_HANDLER(ChangeMasterKey);
 
 #undef ISOSIGN_HANDLER
 
-// The verifier's end of a Confirm or Disavow. Each step fails if the verifier
-// is gone, is slower than --proof-timeout, or makes another move.
+// The stream to the verifier of a Confirm or Disavow. Each operation fails if
+// the verifier is gone, is slower than --proof-timeout, or sends the wrong
+// move.
 class ProofStream {
  public:
   virtual Async<v1::ProofClaim> ReadClaim() = 0;
   virtual Async<v1::ProofOpening> ReadOpening() = 0;
-  // Comes before the first write.
+  // Sets the key that the replies name. Call it before the first write.
   virtual void SetKey(const AlgorithmInfo& algorithm, uint32_t version) = 0;
   virtual Async<Done> WriteDeclined() = 0;
   virtual Async<Done> WriteCommitment(ByteView commitment) = 0;
@@ -61,6 +65,7 @@ class ProofStream {
   ~ProofStream() = default;
 };
 
+// Handles one Confirm or Disavow.
 Async<Done> Prove(Call& call, ProofKind kind, ProofStream& stream);
 
 }  // namespace isosign::server

@@ -1,4 +1,4 @@
-// The calls that describe keys and algorithms.
+// Handles the calls that describe keys and algorithms.
 
 #include <algorithm>
 #include <string>

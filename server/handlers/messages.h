@@ -1,4 +1,5 @@
-// The parts that several requests and replies have in common.
+// Converts between the server's types and the fields that several messages
+// share.
 
 #ifndef ISOSIGN_SERVER_HANDLERS_MESSAGES_H_
 #define ISOSIGN_SERVER_HANDLERS_MESSAGES_H_
@@ -17,13 +18,14 @@ namespace isosign::server {
 
 v1::SecurityStatus SecurityStatusOf(const AlgorithmInfo& algorithm);
 
+// Sets the algorithm's name and security status in a reply.
 template <class Reply>
 void SetAlgorithm(const AlgorithmInfo& algorithm, Reply& reply) {
   reply.set_algorithm(algorithm.name);
   reply.set_security_status(SecurityStatusOf(algorithm));
 }
 
-// The same for an algorithm that this server may lack. Its status is left
+// Does the same for an algorithm that this server may lack. The status is left
 // unspecified if even the name is unknown.
 template <class Reply>
 void SetAlgorithmByName(const std::string& name, Reply& reply) {
@@ -35,7 +37,7 @@ void SetAlgorithmByName(const std::string& name, Reply& reply) {
 void SetTime(absl::Time time, google::protobuf::Timestamp& out);
 absl::Time TimeOf(const google::protobuf::Timestamp& time);
 
-// The state and the times of a version.
+// Sets the state and the times of a version.
 template <class Entry>
 void SetLifecycle(const StoredVersion& version, Entry& entry) {
   SetTime(version.created, *entry.mutable_create_time());
@@ -45,11 +47,12 @@ void SetLifecycle(const StoredVersion& version, Entry& entry) {
   }
 }
 
-// A key without its versions, and with them.
+// Summarize fills in a key without its versions, and Describe with them.
 void Summarize(const StoredKey& key, v1::Key& out);
 void Describe(const Key& key, v1::Key& out);
 
-// A token is the last name of its page, so keys made meanwhile move nothing.
+// Checks a page token. A token is the last name of its page, so keys that are
+// created meanwhile do not shift the pages.
 absl::Status CheckPageToken(const std::string& token);
 
 // Returns the message or digest, and the context, of a SignRequest, a

@@ -1,4 +1,4 @@
-// The calls on the store as a whole.
+// Handles the calls on the store as a whole.
 
 #include <string>
 #include <vector>
@@ -25,7 +25,7 @@ void WritePage(const BackupPage& page, v1::BackupPage& out) {
   }
 }
 
-// The seals will tell whether any of it is true.
+// Converts a page without checking it. Opening its seals does that later.
 BackupPage ReadPage(const v1::BackupPage& in) {
   BackupPage page{.sealed_store_keys = ToBytes(in.sealed_store_keys())};
   for (const v1::SealedKey& sealed : in.keys()) {

@@ -46,9 +46,9 @@ void LossMonitor::CheckStore() {
   const absl::Status status = sealed_.CheckNothingLost();
   // A store that is down has a report of its own, and may have lost nothing.
   if (!status.ok() && !absl::IsDataLoss(status)) return;
-  // Rows that vanish do not advance the revision, and their keys must not go on
-  // signing on one replica alone. A lone server keeps what it can no longer
-  // read.
+  // Deleting rows does not advance the revision, so drop the cache here: a lost
+  // key must not go on signing on one replica alone. If the store is down, keep
+  // the cache, since a lone server serves from it.
   if (status != reported_[static_cast<int>(Asset::kStore)] &&
       cached_.IsStoreUp()) {
     cached_.ForgetRecords();

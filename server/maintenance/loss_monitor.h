@@ -1,6 +1,7 @@
-// Looks every two seconds for what the server would otherwise miss only at its
-// next start, when it is too late: its master key and the rows of its store. It
-// reports on the audit log too.
+// Checks every two seconds that the master key file and the store's rows are
+// still there. The server would otherwise notice their loss only at its next
+// start, when it is too late. It also reports whether the audit log can be
+// written.
 
 #ifndef ISOSIGN_SERVER_MAINTENANCE_LOSS_MONITOR_H_
 #define ISOSIGN_SERVER_MAINTENANCE_LOSS_MONITOR_H_
@@ -14,6 +15,7 @@
 
 namespace isosign::server {
 
+// Runs the checks on two threads of its own, until it is destroyed.
 class LossMonitor {
  public:
   // `audit` may be null. All four must outlive the monitor.
@@ -30,7 +32,7 @@ class LossMonitor {
   CachedStore& cached_;
   const AuditLog* const audit_;
   Metrics& metrics_;
-  // By asset. Each is used by one thread.
+  // The last status of each asset. Each entry is used by one thread.
   std::array<absl::Status, std::size(kAssetLabels)> reported_;
   // A database that does not answer must not hold up the other checks.
   std::jthread files_thread_;

@@ -1,4 +1,4 @@
-// Destroys the versions whose time has come.
+// Destroys the versions whose scheduled destruction is due.
 
 #ifndef ISOSIGN_SERVER_MAINTENANCE_REAPER_H_
 #define ISOSIGN_SERVER_MAINTENANCE_REAPER_H_
@@ -16,7 +16,8 @@
 
 namespace isosign::server {
 
-// Each replica has one, and whichever comes first destroys a version.
+// Checks twice a second, on a thread of its own. Each replica has one, and
+// whichever comes first destroys a version.
 class Reaper {
  public:
   using OnDestroyed = std::function<void(const Key&, uint32_t version)>;
@@ -33,7 +34,7 @@ class Reaper {
   SealedStore& sealed_;
   AuditLog* const audit_;
   const OnDestroyed on_destroyed_;
-  // When to try again those that failed.
+  // The time at which to retry each destruction that failed.
   std::map<std::pair<std::string, uint32_t>, Clock::time_point> postponed_;
   std::jthread thread_;
 };

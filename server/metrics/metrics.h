@@ -1,4 +1,5 @@
-// What Prometheus scrapes. No label's value comes from a caller.
+// Defines the server's Prometheus metrics. No label's value comes from a
+// caller.
 
 #ifndef ISOSIGN_SERVER_METRICS_METRICS_H_
 #define ISOSIGN_SERVER_METRICS_METRICS_H_
@@ -29,8 +30,8 @@ enum class Asset { kMasterKey, kStore, kAuditLog };
 inline constexpr const char* kAssetLabels[] = {"master_key", "store",
                                                "audit_log"};
 
-// Whether an operator must act on a call that ended so, as opposed to its
-// caller.
+// Returns whether a call that ended with `code` needs the attention of an
+// operator, and not of its caller.
 bool IsServerFault(absl::StatusCode code);
 
 // The parts whose state is read at each scrape.
@@ -42,26 +43,28 @@ struct Observed {
   const TransportMemory& transport_memory;
 };
 
-// All of it is safe from any thread. A function whose name starts with Report
-// also writes a line in the log.
+// Records events as metrics. It is thread-safe. A method whose name starts with
+// Report also writes a line in the log.
 class Metrics {
  public:
   Metrics();
 
-  // Comes before Scrape, which the parts must outlive.
+  // Sets the parts to read at each scrape. Call it before Scrape, which the
+  // parts must outlive.
   void Observe(const Observed& parts);
-  // Gives every metric in Prometheus's text format.
+  // Returns every metric in Prometheus's text format.
   std::string Scrape();
 
   // Makes a series start at 0, so that rate() sees its first call.
   void ExpectCall(const char* method, const Algorithm& algorithm);
-  // `algorithm` is null if the call ended before one was known.
+  // Counts a finished call. `algorithm` is null if the call ended before one
+  // was known.
   void RecordCall(const char* method, const Algorithm* algorithm,
                   absl::StatusCode code,
                   std::optional<batch::Seconds> duration);
   void RecordItem(const char* method, const Algorithm* algorithm,
                   absl::StatusCode code);
-  // For a call or an item that IsServerFault holds for.
+  // Counts a call or an item for which IsServerFault is true.
   void RecordFault(bool is_item, absl::StatusCode code);
   void RecordBatch(const batch::BatchReport& batch);
   void RecordRefusal(RefusalReason reason);
@@ -74,11 +77,11 @@ class Metrics {
   void RecordDivertedAuditLines(size_t lines);
   void RecordExtraVerification();
   void RecordIntact(Asset asset, bool intact);
-  // The expiry of our certificate, or a failed load.
+  // Records the expiry of our certificate, or a failed load.
   void RecordTlsLoad(const absl::StatusOr<absl::Time>& expiry);
   void RecordTlsRejection(const char* kind);
 
-  // `host` is the client's address.
+  // Counts and logs a dropped connection. `host` is the client's address.
   void ReportDrop(DropReason reason, const std::string& host);
   void ReportAcceptFailure(const absl::Status& cause);
   void ReportWarning(Warning warning, const std::string& message);

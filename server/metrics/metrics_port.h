@@ -17,11 +17,12 @@ struct MHD_Daemon;
 
 namespace isosign::server {
 
+// A running HTTP server for the metrics.
 class MetricsPort {
  public:
   static constexpr size_t kMaxConnections = 32;
 
-  // `metrics` must outlive the result.
+  // Starts to serve. `metrics` must outlive the result.
   static absl::StatusOr<std::unique_ptr<MetricsPort>> Open(
       Metrics& metrics, std::unique_ptr<Listener> listener);
   ~MetricsPort();

@@ -1,4 +1,4 @@
-// An accepted socket that a library owns, and closes without telling us.
+// Tracks an accepted socket that a library owns, and closes without telling us.
 
 #ifndef ISOSIGN_SERVER_NET_CONNECTION_H_
 #define ISOSIGN_SERVER_NET_CONNECTION_H_
@@ -13,17 +13,17 @@
 
 namespace isosign::server {
 
-// Its descriptor may be closed and reused at any moment, so the socket is known
-// by its inode. All of this is safe from any thread.
+// A thread-safe view of one socket. Its descriptor may be closed and reused at
+// any moment, so the socket is identified by its inode.
 class Connection {
  public:
   // `descriptor` must stay open until this returns.
   Connection(int descriptor, const sockaddr_storage& address);
 
   int descriptor() const { return descriptor_; }
-  // The client's address, such as "ipv4:10.0.0.7" or "ipv6:[fd00::7]".
+  // Returns the client's address, such as "ipv4:10.0.0.7" or "ipv6:[fd00::7]".
   const std::string& host() const { return host_; }
-  // The same with a colon and the client's port.
+  // Returns the same with a colon and the client's port.
   const std::string& peer() const { return peer_; }
 
   bool IsOpen() const { return IsThisSocket(descriptor_); }
@@ -31,9 +31,11 @@ class Connection {
   // makes the library close it.
   void Abort() const;
   bool aborted() const { return aborted_; }
-  // What the client has sent and the library has not yet read.
+  // Returns how many bytes the client has sent that the library has not yet
+  // read.
   size_t BytesUnread() const;
-  // All that the client has sent so far, by the kernel's count. 0 once closed.
+  // Returns how many bytes the client has sent, by the kernel's count, or 0
+  // once it is closed.
   uint64_t BytesReceived() const;
 
  private:

@@ -1,4 +1,4 @@
-// The open connections of one port, kept within a limit.
+// Keeps the open connections of one port within a limit.
 //
 // A full table makes room for a newcomer, so that nobody can shut others out by
 // holding connections. Those that have made no call go first once there are
@@ -25,7 +25,8 @@ namespace isosign::server {
 
 using ConnectionPtr = std::shared_ptr<const Connection>;
 
-// All of this is safe from any thread, but only one may call Admit.
+// The connections of one port. It is thread-safe, but only one thread may call
+// Admit.
 class ConnectionTable {
  public:
   // `on_drop` is told of each connection that is closed or refused for the sake
@@ -41,11 +42,11 @@ class ConnectionTable {
   [[nodiscard]] bool Admit(const ConnectionPtr& connection);
 
   // Finds the connection from `peer`, and records that `caller` has made a call
-  // on it. Null if there is none.
+  // on it. Returns null if there is none.
   ConnectionPtr Claim(const std::string& peer, const std::string& caller);
 
-  // Gives the connections of `caller`, and those from `host` that have made no
-  // call yet.
+  // Returns the connections of `caller`, and those from `host` that have made
+  // no call yet.
   std::vector<ConnectionPtr> FindAllOf(const std::string& caller,
                                        const std::string& host);
 
@@ -62,7 +63,8 @@ class ConnectionTable {
 
   void ForgetClosed() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Erase(Entries::iterator entry) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  // Gives the end of the list if the newcomer should be refused instead.
+  // Picks the connection to evict. Returns the end of the list if the new one
+  // should be refused instead.
   Entries::iterator ChooseVictim(const std::string& newcomer)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
@@ -70,7 +72,7 @@ class ConnectionTable {
 
   const size_t limit_;
   const std::function<void(const Connection&)> on_drop_;
-  // Those that were evicted last. Only Admit uses this.
+  // The connections that were evicted last. Only Admit uses this.
   std::deque<ConnectionPtr> closing_;
 
   Mutex mutex_;

@@ -53,7 +53,7 @@ void SetOption(const Descriptor& socket, int level, int name, int value) {
   setsockopt(*socket, level, name, &value, sizeof(value));
 }
 
-// Gives an empty descriptor if it fails, and leaves the cause in errno. A
+// Returns an empty descriptor if it fails, and leaves the cause in errno. A
 // `port` of 0 becomes the one that was bound.
 Descriptor BindTo(sockaddr_storage address, in_port_t& port) {
   Descriptor bound(

@@ -1,7 +1,7 @@
-// A TCP port, and the thread that accepts its connections.
+// Listens on a TCP port, and accepts its connections on a thread of its own.
 //
-// The libraries' own listeners will not do. Neither limits its connections, and
-// gRPC 1.51 gives up for good after one failed accept.
+// The libraries' own listeners are not used. Neither limits its connections,
+// and gRPC 1.51 stops for good after one failed accept.
 
 #ifndef ISOSIGN_SERVER_NET_LISTENER_H_
 #define ISOSIGN_SERVER_NET_LISTENER_H_
@@ -18,6 +18,7 @@
 
 namespace isosign::server {
 
+// The listening sockets of one HOST:PORT.
 class Listener {
  public:
   // Takes over the descriptor of a connection that was admitted.
@@ -32,9 +33,9 @@ class Listener {
                                                         const std::string& text,
                                                         Wildcard wildcard);
 
-  // HOST:PORT, with the port that was bound.
+  // Returns HOST:PORT, with the port that was bound.
   const std::string& address() const { return address_; }
-  // Whether only this machine can connect.
+  // Returns whether only this machine can connect.
   bool loopback() const { return loopback_; }
 
   // Accepts connections into `table` until the listener is destroyed.

@@ -1,17 +1,18 @@
 // Bounds the memory that gRPC holds while it waits for clients: for requests
 // that are still arriving, replies that are not yet read, and idle streams.
 //
-// gRPC gives a request only when it is whole, and does not say how much of it
-// has come. So that is found as what the kernel has received on the connection,
-// less the requests that have been given.
+// gRPC delivers a request only when it is complete, and does not say how much
+// of it has arrived. So that is computed as what the kernel has received on the
+// connection, minus the requests that have been delivered.
 //
-// When the total passes the limit, the caller that holds most pays, on its
-// connection that holds most. Its waiting calls are refused, or the connection
-// is closed if unread replies are the cause, since nothing else frees those.
+// When the total exceeds the limit, memory is taken from the caller that holds
+// the most, on its largest connection. Its waiting calls are refused. If unread
+// replies are the cause, the connection is closed, since nothing else frees
+// those.
 //
-// gRPC makes every call that it reads, long before it tells us of them all. So
-// unless uploads are the cause, the caller also loses each connection on which
-// many more calls wait to be read.
+// gRPC allocates every call that it reads, long before it tells us of them all.
+// So unless uploads are the cause, the caller also loses each connection on
+// which many more calls wait to be read.
 
 #ifndef ISOSIGN_SERVER_NET_TRANSPORT_MEMORY_H_
 #define ISOSIGN_SERVER_NET_TRANSPORT_MEMORY_H_
@@ -30,6 +31,8 @@
 
 namespace isosign::server {
 
+// Enforces --transport-memory, in sweeps on a thread of its own. It is
+// thread-safe.
 class TransportMemory {
  private:
   enum class State { kServing, kReceiving, kIdle, kSending };
@@ -44,7 +47,7 @@ class TransportMemory {
   struct Ledger;
 
  public:
-  // One call's part, for as long as gRPC keeps the call.
+  // Tracks what one call holds, for as long as gRPC keeps the call.
   class Account {
    public:
     // A call with a null `connection` is not counted.
@@ -54,7 +57,8 @@ class TransportMemory {
     Account& operator=(const Account&) = delete;
     ~Account();
 
-    // Whether its connection has been closed, which gRPC may not know yet.
+    // Returns whether its connection has been closed, which gRPC may not know
+    // yet.
     bool IsCutOff() const;
 
     // Each of these says what the call does from now on.
@@ -80,7 +84,7 @@ class TransportMemory {
                   std::function<void(const Connection&)> on_close);
 
   size_t limit() const { return limit_; }
-  // As of the last sweep.
+  // Returns the total, as of the last sweep.
   size_t held() const;
 
  private:
@@ -103,7 +107,8 @@ class TransportMemory {
   void Sweep();
   void Close(const Connection& connection);
   static void Measure(const Connection& connection, Ledger& ledger);
-  // Gives the end if no open connection holds at least `least`.
+  // Finds the largest connection of the largest caller. Returns the end if no
+  // open connection holds at least `least`.
   Ledgers::iterator FindLargestHolder(size_t least)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 

@@ -1,5 +1,5 @@
-// The streams that serve the API's calls: each reads requests, runs a handler
-// under a Call, and writes its replies.
+// Connects gRPC's streams to the handlers. Each stream reads requests, runs a
+// handler under a Call, and writes the replies.
 
 #ifndef ISOSIGN_SERVER_RPC_CALL_STREAMS_H_
 #define ISOSIGN_SERVER_RPC_CALL_STREAMS_H_
@@ -15,6 +15,7 @@
 
 namespace isosign::server {
 
+// A stream that owns a Call, and cancels it when gRPC does.
 class CallStream : public Stream {
  public:
   CallStream(const Resources& resources, const Transport& transport,
@@ -28,6 +29,7 @@ class CallStream : public Stream {
   Call call_;
 };
 
+// Serves an RPC with one request and one reply.
 template <class Request, class Response>
 class UnaryStream final : public CallStream {
  public:
@@ -52,8 +54,8 @@ class UnaryStream final : public CallStream {
     co_return DoneOr(outcome.status);
   }
 
-  // Sets the reply before the call waits for its line in the audit log, so that
-  // its memory is counted meanwhile.
+  // Runs the handler. It sets the reply before the call waits for its audit
+  // line, so that the reply's memory is counted meanwhile.
   Async<Done> Answer(const absl::Status& read) {
     Response response;
     const Caught handled = co_await Catch(Handle(read, response));
@@ -72,6 +74,7 @@ class UnaryStream final : public CallStream {
   const Handler handler_;
 };
 
+// Serves a Confirm or a Disavow.
 template <class Request, class Response>
 class ProofCallStream final : public CallStream, private ProofStream {
  public:
@@ -123,7 +126,8 @@ class ProofCallStream final : public CallStream, private ProofStream {
     return WriteMove();
   }
 
-  // Keeps nothing but the move, since the verifier may now stall.
+  // Reads the verifier's next move. It keeps nothing else, since the verifier
+  // may now stall.
   Async<Request> ReadMove() {
     const Caught read = co_await Catch(Read(MoveTime()));
     if (absl::IsOutOfRange(read.status)) {

@@ -23,12 +23,12 @@
 namespace isosign::server {
 namespace {
 
-// A message of 4 MiB, and room for the largest signature beside it.
+// The largest request has a message of 4 MiB and the largest signature.
 constexpr int kMaxRequestSize = 5 << 20;
 constexpr int kMaxStreamsPerConnection = 4096;
-// For TLS and the first frames of HTTP/2.
+// The time allowed for the TLS handshake and the first frames of HTTP/2.
 constexpr batch::Seconds kHandshakeTime{10};
-// What gRPC's own quota counts for an open connection, at most.
+// The most that gRPC's own quota counts for an open connection.
 constexpr size_t kConnectionBuffers = 48 << 10;
 constexpr batch::Seconds kKeepaliveTime{60};
 constexpr batch::Seconds kMinPingInterval{1};

@@ -1,4 +1,4 @@
-// The gRPC port: the three services, health and reflection.
+// Serves the gRPC port: the API's three services, health and reflection.
 
 #ifndef ISOSIGN_SERVER_RPC_ENDPOINT_H_
 #define ISOSIGN_SERVER_RPC_ENDPOINT_H_
@@ -14,18 +14,21 @@
 
 namespace isosign::server {
 
+// What an Endpoint needs, besides the Resources.
 struct EndpointParts {
   std::unique_ptr<Listener> listener;
   std::shared_ptr<grpc::ServerCredentials> credentials;
   ConnectionTable& connections;
   TransportMemory& memory;
-  // Says whether calls can be served now. It is asked four times a second.
+  // Returns whether calls can be served now. It is asked four times a second.
   std::function<bool()> is_serving;
 };
 
+// A running gRPC server.
 class Endpoint {
  public:
-  // Starts to take calls. What is given by reference must outlive the result.
+  // Starts to accept calls. Everything that is passed by reference must outlive
+  // the result.
   static absl::StatusOr<std::unique_ptr<Endpoint>> Open(
       const Resources& resources, EndpointParts parts);
 

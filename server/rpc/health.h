@@ -1,5 +1,5 @@
-// gRPC's health protocol. The library's own service is not used, because the
-// memory of its calls could not be counted.
+// Implements gRPC's health protocol. The library's own service is not used,
+// because the memory of its calls could not be counted.
 
 #ifndef ISOSIGN_SERVER_RPC_HEALTH_H_
 #define ISOSIGN_SERVER_RPC_HEALTH_H_
@@ -18,7 +18,7 @@
 
 namespace isosign::server {
 
-// All of this is safe from any thread.
+// Holds the server's health, and tells watchers of changes. It is thread-safe.
 class Health {
  public:
   using Status = grpc::health::v1::HealthCheckResponse::ServingStatus;
@@ -27,7 +27,7 @@ class Health {
   Health(std::set<std::string> services, bool serving)
       : services_(std::move(services)), serving_(serving) {}
 
-  // This object and `transport` must outlive the service.
+  // Returns the service. This object and `transport` must outlive it.
   std::unique_ptr<RawService> MakeService(const Transport& transport);
 
   void SetServing(bool serving);

@@ -26,7 +26,7 @@ void SetNotFound(Response& response) {
   error.set_error_message("the server has no such file, symbol or extension");
 }
 
-// Gives `first` and all that it imports, each once.
+// Replies with `first` and every file that it imports, each once.
 void SetFiles(const FileDescriptor* first, Response& response) {
   if (first == nullptr) return SetNotFound(response);
   std::vector<const FileDescriptor*> files = {first};

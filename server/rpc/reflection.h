@@ -1,6 +1,6 @@
-// gRPC's reflection protocol, for tools such as grpcurl. The library's own
-// service is not used, because it takes a thread for each stream, and the
-// memory of the streams that wait for one could not be counted.
+// Implements gRPC's reflection protocol, for tools such as grpcurl. The
+// library's own service is not used, because it takes a thread for each stream,
+// and the memory of the streams that wait for one could not be counted.
 
 #ifndef ISOSIGN_SERVER_RPC_REFLECTION_H_
 #define ISOSIGN_SERVER_RPC_REFLECTION_H_
@@ -14,7 +14,8 @@
 
 namespace isosign::server {
 
-// Describes `services` and itself. `transport` must outlive the result.
+// Returns a service that describes `services` and itself. `transport` must
+// outlive it.
 std::unique_ptr<RawService> MakeReflectionService(
     std::set<std::string> services, const Transport& transport);
 

@@ -1,4 +1,4 @@
-// The API's three services: which handler and permission each RPC has.
+// Registers the handler of each RPC in the API's three services.
 
 #ifndef ISOSIGN_SERVER_RPC_SERVICES_H_
 #define ISOSIGN_SERVER_RPC_SERVICES_H_
@@ -14,7 +14,7 @@ namespace isosign::server {
 
 using Services = std::vector<std::unique_ptr<RawService>>;
 
-// Both arguments must outlive the services.
+// Returns the three services. Both arguments must outlive them.
 Services MakeServices(const Resources& resources, const Transport& transport);
 
 }  // namespace isosign::server

@@ -15,8 +15,8 @@
 namespace isosign::server {
 namespace {
 
-// The first URI in the caller's certificate, or else its first DNS name, or
-// else its address.
+// Returns the first URI in the caller's certificate, or else its first DNS
+// name, or else its address.
 std::string CallerOf(const Context& context, const std::string& peer) {
   if (const auto auth = context.auth_context()) {
     for (const auto& [property, read] :

@@ -1,4 +1,4 @@
-// The bridge from gRPC's callbacks to coroutines.
+// Turns gRPC's callbacks into operations that a coroutine can await.
 //
 // Every RPC is served as a stream of bytes in both directions, unary ones too.
 // The wire format is the same, and the server then sees a call before its
@@ -28,13 +28,14 @@ namespace isosign::server {
 
 using Context = grpc::CallbackServerContext;
 
-// What keeps count of the clients of the gRPC port.
+// The parts that track the clients of the gRPC port.
 struct Transport {
   ConnectionTable& connections;
   TransportMemory& memory;
 };
 
-// A coroutine's wait, which whichever of several events comes first may end.
+// Resumes a waiting coroutine at the first of several events, and ignores the
+// rest.
 class Wait {
  public:
   explicit Wait(Callback<Done> done) : done_(std::move(done)) {}
@@ -55,8 +56,9 @@ class Wait {
   std::atomic<bool> ended_ = false;
 };
 
-// One call. It deletes itself when gRPC is done with it, which is never before
-// End. It has one wait at a time, and must End after one that fails.
+// The gRPC side of one call. It deletes itself when gRPC is done with it, which
+// is never before End. It has one wait at a time, and must End after one that
+// fails.
 class Stream
     : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer> {
  public:
@@ -72,7 +74,7 @@ class Stream
     absl::Status error;
   };
 
-  // The name of the caller: see common/caller_name.h.
+  // Returns the caller's name, as common/caller_name.h defines it.
   const std::string& caller() const { return caller_; }
   batch::Clock::time_point deadline() const;
 
@@ -80,12 +82,13 @@ class Stream
   // sent its last, or one that gRPC found too large; a refusal if it holds too
   // much memory; or CANCELLED.
   Async<Done> Read(std::optional<TimeLimit> limit = std::nullopt);
-  // Parses that message, lets go of its bytes, and gives the memory it takes.
+  // Parses that message and frees its bytes. Returns the memory that `message`
+  // now takes.
   absl::StatusOr<size_t> Parse(google::protobuf::Message& message);
   Async<Done> Write(const google::protobuf::Message& message,
                     std::optional<TimeLimit> limit = std::nullopt);
-  // Says that the work is done, and keeps the call's one reply, unless that is
-  // null. The call counts as waiting for its client from now on.
+  // Stores the call's one reply, unless it is null, for End to send. From now
+  // on the call counts as waiting for its client.
   void SetReply(const google::protobuf::Message* reply);
   // Waits until the Wait that `park` is given has been ended, or is refused.
   Async<Done> Idle(std::function<void(std::shared_ptr<Wait>)> park);

@@ -1,4 +1,4 @@
-// A bounded cache whose values are slow to load.
+// Defines a bounded cache for values that are slow to load.
 
 #ifndef ISOSIGN_SERVER_KEYSTORE_CACHING_CACHE_H_
 #define ISOSIGN_SERVER_KEYSTORE_CACHING_CACHE_H_
@@ -17,19 +17,22 @@
 
 namespace isosign::server {
 
-// Drops the values that were used least lately, and never keeps an error.
+// A thread-safe LRU cache. Concurrent misses for one key share one load, and
+// errors are never cached.
 template <class T>
 class Cache {
  public:
   using Value = std::shared_ptr<const T>;
 
-  // The weights add up to at most `capacity`, unless one value alone passes it.
+  // Makes a cache whose weights add up to at most `capacity`, unless one value
+  // alone exceeds it.
   explicit Cache(
       size_t capacity,
       std::function<size_t(const T&)> weigh = [](const T&) { return 1; })
       : capacity_(capacity), weigh_(std::move(weigh)) {}
 
-  // Starts `load` only if the value is neither cached nor being loaded.
+  // Returns the value for `key`. It starts `load` only if the value is neither
+  // cached nor being loaded.
   Async<Value> Get(std::string key, Async<Value> load) {
     return Async<Value>([this, key = std::move(key),
                          load = std::move(load)](Callback<Value> done) mutable {
@@ -37,7 +40,8 @@ class Cache {
     });
   }
 
-  // A later Get loads afresh, even if an earlier load is still under way.
+  // Drops `key`. A later Get loads it afresh, even if an earlier load is still
+  // under way.
   void Forget(const std::string& key) {
     const MutexLock lock(mutex_);
     loading_.erase(key);
@@ -71,10 +75,11 @@ class Cache {
   struct Waiter {
     Async<Value> load;
     Callback<Value> done;
-    // If so, any load that it joins now began after it came.
+    // Whether it has already waited for a load. Any load that it joins now
+    // began after it arrived.
     bool has_waited = false;
   };
-  // Those who wait for another caller's load.
+  // The callers that wait for another caller's load.
   using Waiters = std::shared_ptr<std::vector<Waiter>>;
   using Entries = std::list<std::pair<std::string, Value>>;
 
@@ -109,9 +114,10 @@ class Cache {
         if (result.ok()) Insert(key, *result);
       }
     }
-    // A load runs under its own caller's deadline, and dies with that call. The
-    // others then try for themselves. So do those who came after it began, if
-    // it found nothing: what they ask for may have been made in between.
+    // A load runs under its own caller's deadline, and fails if that call does.
+    // The waiters then try for themselves. They also do if the load found
+    // nothing and began before they arrived, since the value may have been
+    // created in between.
     const absl::Status& status = result.status();
     const bool is_callers_error = absl::IsCancelled(status) ||
                                   absl::IsDeadlineExceeded(status) ||

@@ -16,7 +16,8 @@ constexpr size_t kRecordsPerComparison = 128;
 // It is well within the lease, which is not renewed meanwhile.
 constexpr std::chrono::milliseconds kMaxComparisonTime{250};
 
-// Neither a name nor an algorithm has a space.
+// Returns the cache key of a version. It is unambiguous, since neither a name
+// nor an algorithm has a space.
 std::string RowOf(const Key& key, const KeyVersion& version) {
   return absl::StrCat(key.record().name, " ", version.number, " ",
                       key.record().algorithm, " ",
@@ -114,7 +115,7 @@ Async<CachedStore::SignerPtr> CachedStore::LoadSigner(
   on_load_(LoadKind::kSigner);
   const Caught<SignerPtr> signer = co_await Catch(
       scope.Run(UnsealSigner(key, version), key.algorithm().LoadCost()));
-  // The caller's request had no part in that.
+  // The fault is in the stored key, and not in the caller's request.
   if (absl::IsInvalidArgument(signer.status)) {
     co_return absl::DataLossError(absl::StrCat(
         "version ", version.number, " of the key '", key.record().name,

@@ -1,5 +1,5 @@
-// The server's keys as calls reach them: the store, with caches in front of it,
-// and no thread waiting.
+// Defines the top layer of the key store, which calls use. It puts caches in
+// front of the SealedStore, and runs its blocking methods on storage threads.
 
 #ifndef ISOSIGN_SERVER_KEYSTORE_CACHING_CACHED_STORE_H_
 #define ISOSIGN_SERVER_KEYSTORE_CACHING_CACHED_STORE_H_
@@ -21,13 +21,14 @@
 
 namespace isosign::server {
 
-// What was not in its cache. Each is a metric's label.
+// The kinds of cache miss. Each has a metric label below.
 enum class LoadKind { kRecord, kSigner, kVerifier, kSupplied };
 inline constexpr const char* kLoadLabels[] = {"record", "signer", "verifier",
                                               "supplied"};
 
-// Names have passed CheckKeyName. What is taken by reference must outlive the
-// step that is returned.
+// The key store with its caches. It is thread-safe. Key names must have passed
+// CheckKeyName, and arguments that are taken by reference must outlive the
+// operation that is returned.
 class CachedStore {
  public:
   using SignerPtr = std::shared_ptr<const Signer>;
@@ -36,7 +37,7 @@ class CachedStore {
   struct Settings {
     // Whether other servers write to the store.
     bool shared = false;
-    // The key versions that each cache holds.
+    // The number of key versions that each cache holds.
     size_t cache_size = 0;
     size_t reading_threads = 1;
     std::function<void(LoadKind)> on_load;
@@ -45,15 +46,16 @@ class CachedStore {
 
   CachedStore(SealedStore& store, Settings settings);
 
-  // UNAVAILABLE if this is a replica that has lost touch with its store. The
-  // only server of a store goes on from its cache.
+  // Returns UNAVAILABLE if this is a replica that cannot reach its store. A
+  // store's only server goes on serving from its cache instead.
   absl::Status CheckReachable() const {
     return shared_ ? poller_.status() : absl::OkStatus();
   }
   bool IsStoreUp() const { return poller_.status().ok(); }
-  // False if calls that name a key fail for want of the store.
+  // Returns false if calls that name a key are failing because of the store.
   bool IsServing() const;
 
+  // Returns a key's record, from the cache if it is there and the lease holds.
   Async<KeyPtr> Find(Scope& scope, const std::string& name);
 
   // These call `use(SealedStore&)`, which returns a StatusOr, on a storage
@@ -90,12 +92,14 @@ class CachedStore {
   // Drops the private keys of the versions that are out of use.
   void ForgetUnusable(const Key& key);
 
+  // These return a version that is ready for use. On a miss, they load it on
+  // the engine.
   Async<SignerPtr> GetSigner(Scope& scope, const Key& key,
                              const KeyVersion& version);
   Async<VerifierPtr> GetVerifier(Scope& scope, const Key& key,
                                  const KeyVersion& version);
-  // For a caller's own key. These are kept apart, so that no caller can push
-  // the server's keys out of their cache.
+  // Does the same for a key that a caller supplies. These have a cache of their
+  // own, so that no caller can evict the server's keys.
   Async<VerifierPtr> GetSuppliedVerifier(Scope& scope,
                                          const Algorithm& algorithm,
                                          const std::string& public_key);
@@ -127,13 +131,14 @@ class CachedStore {
   SealedStore& sealed_;
   const bool shared_;
   const std::function<void(LoadKind)> on_load_;
-  // By name. Every use of a key starts here, and only this can go stale.
+  // The records, by name. Every use of a key starts here, and only this cache
+  // can go stale.
   Cache<Key> records_;
-  // These two are by the row that they came from, so that a row with another's
-  // public key gains nothing by it.
+  // These two are keyed by RowOf, so that a row which copies another's public
+  // key does not get its signer.
   Cache<Signer> signers_;
   Cache<Verifier> verifiers_;
-  // By the algorithm and the whole key.
+  // This is keyed by the algorithm and the whole public key.
   Cache<Verifier> supplied_;
   // Whether a key could not be read since the store was last seen to be up.
   std::atomic<bool> has_missed_ = false;

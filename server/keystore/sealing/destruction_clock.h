@@ -1,4 +1,4 @@
-// The time by which destructions come due.
+// Decides when a scheduled destruction is due.
 //
 // Erasing a key cannot be undone, so the time of day is not simply believed.
 // After it jumps forward, the old time goes on counting for one whole delay.
@@ -16,7 +16,7 @@
 
 namespace isosign::server {
 
-// It is safe from any thread.
+// A clock that resists jumps in the time of day. It is thread-safe.
 class DestructionClock {
  public:
   // A reading of the time of day, and of a clock that cannot be set.
@@ -31,7 +31,8 @@ class DestructionClock {
   DestructionClock(absl::Duration delay, OnWarning on_warning,
                    Reading start = Reading::Now());
 
-  // Destructions that are scheduled for this time or earlier are due.
+  // Returns the horizon: destructions that are scheduled for it or earlier are
+  // due.
   absl::Time Horizon(Reading now = Reading::Now());
 
  private:

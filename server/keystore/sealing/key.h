@@ -1,4 +1,4 @@
-// A key as the server works with it: read from the store, and found whole.
+// Defines Key, which is a key's record after its seals have been checked.
 
 #ifndef ISOSIGN_SERVER_KEYSTORE_SEALING_KEY_H_
 #define ISOSIGN_SERVER_KEYSTORE_SEALING_KEY_H_
@@ -15,17 +15,19 @@
 
 namespace isosign::server {
 
-// A whole key of any algorithm then fits in one page of a backup.
+// The most versions that a key may have. With this limit, any key fits in one
+// page of a backup.
 inline constexpr uint32_t kMaxVersions = 512;
 
-// What is wrong with `key`, unless versions 1 to the current one are all there
-// and the seal of each holds.
+// Returns what is wrong with `key`, or nothing if versions 1 to the current one
+// are all there and every seal is valid.
 std::optional<std::string> FindDamage(const StoredKeyWithVersions& key,
                                       const StoreKeys& store_keys);
 
-// Such as "disabled", for a message.
+// Returns the state for use in a message, such as "disabled".
 std::string StateInWords(const StoredVersion& version);
 
+// A version, with the fingerprint of its public key.
 struct KeyVersion : StoredVersion {
   bool enabled() const { return state == VersionState::kEnabled; }
 
@@ -35,28 +37,32 @@ struct KeyVersion : StoredVersion {
 class Key;
 using KeyPtr = std::shared_ptr<const Key>;
 
+// An immutable snapshot of a key and all of its versions. The private keys in
+// it stay sealed.
 class Key {
  public:
-  // DATA_LOSS if it is damaged.
+  // Makes a Key from its rows. Fails with DATA_LOSS if they are damaged.
   static absl::StatusOr<KeyPtr> Check(
       StoredKeyWithVersions stored,
       std::shared_ptr<const StoreKeys> store_keys);
 
   const StoredKey& record() const { return record_; }
-  // UNIMPLEMENTED if this server cannot run the key's algorithm. Such a key can
-  // still be described, disabled and destroyed.
+  // Returns UNIMPLEMENTED if this server cannot run the key's algorithm. Such a
+  // key can still be described, disabled and destroyed.
   absl::Status CheckRunnable() const;
-  // Only for a key that has passed CheckRunnable.
+  // Returns the algorithm. The key must have passed CheckRunnable.
   const Algorithm& algorithm() const { return *algorithm_.value(); }
-  // Oldest first.
+  // Returns the versions, oldest first.
   const std::vector<KeyVersion>& versions() const { return versions_; }
 
-  // 0 is the current version. NOT_FOUND if there is none.
+  // Returns a version by its number, where 0 means the current one. Fails with
+  // NOT_FOUND.
   absl::StatusOr<const KeyVersion*> FindVersion(uint32_t number) const;
-  // The version whose fingerprint starts with `prefix`, or null.
+  // Returns the version whose fingerprint starts with `prefix`, or null.
   const KeyVersion* MatchFingerprint(ByteView prefix) const;
 
-  // FAILED_PRECONDITION, which gives the state of `version` and then `advice`.
+  // Returns a FAILED_PRECONDITION that gives the state of `version`, and then
+  // `advice`.
   absl::Status WrongState(const KeyVersion& version,
                           const char* advice = "") const;
   absl::Status CheckEnabled(const KeyVersion& version) const {

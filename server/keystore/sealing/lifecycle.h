@@ -1,4 +1,5 @@
-// The changes that keys go through, and which state each leads to from which.
+// Defines the changes that a key can go through, and the state that each leads
+// to.
 
 #ifndef ISOSIGN_SERVER_KEYSTORE_SEALING_LIFECYCLE_H_
 #define ISOSIGN_SERVER_KEYSTORE_SEALING_LIFECYCLE_H_
@@ -7,7 +8,7 @@
 
 namespace isosign::server {
 
-// Each is a metric's label.
+// The kinds of change. Each has a metric label below.
 enum class Change {
   // These five change the state of a version.
   kDisabled,
@@ -26,9 +27,10 @@ inline constexpr const char* kChangeLabels[] = {
     "destroy_cancelled", "destroyed", "created",
     "rotated",           "restored",  "master_key_changed"};
 
-// The state of `version` after `change`, which is one of the five. Each can be
-// repeated, and then leaves the state as it is. FAILED_PRECONDITION if it
-// cannot be made. `horizon` is that of DestructionClock.
+// Returns the state of `version` after `change`, which must be one of the first
+// five. Repeating a change leaves the state as it is. Fails with
+// FAILED_PRECONDITION if the change is not allowed. `horizon` comes from
+// DestructionClock.
 absl::StatusOr<VersionState> NextState(const Key& key,
                                        const KeyVersion& version, Change change,
                                        absl::Time horizon);

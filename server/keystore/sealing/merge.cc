@@ -16,8 +16,8 @@ using enum VersionState;
 constexpr VersionState kStates[] = {kEnabled, kDisabled, kDestroyScheduled,
                                     kDestroyed};
 
-// The state that the seal of a damaged row vouches for, if only the other
-// columns are damaged.
+// Returns the state that the seal of a damaged row authenticates, if only its
+// other columns are damaged.
 std::optional<VersionState> SealedState(const MergeInputs& in,
                                         const StoredVersion& saved,
                                         const StoredVersion& row) {
@@ -32,8 +32,8 @@ std::optional<VersionState> SealedState(const MergeInputs& in,
   return std::nullopt;
 }
 
-// The state that a version had before its row was damaged or lost. None if that
-// cannot be told. `row` is null if it is lost.
+// Returns the state that a version had before its row was damaged or lost, if
+// that can be determined. `row` is null if it is lost.
 std::optional<VersionState> LastState(const MergeInputs& in,
                                       const StoredVersion& saved,
                                       const StoredVersion* row) {
@@ -82,8 +82,9 @@ void RestoreVersion(const MergeInputs& in, const StoredVersion& saved,
       {std::move(version), std::move(private_key), is_restored});
 }
 
-// A sound version may have been enabled since the backup, so its state stands.
-// But no destruction is ever undone, so a backup that has one knows better.
+// Handles a version that is intact in the store. It may have been enabled since
+// the backup, so its state stands. The exception is a version that the backup
+// shows as destroyed, since a destruction is never undone.
 void CompareStates(const MergeInputs& in, const StoredVersion& saved,
                    const StoredVersion& row, Merge& merge) {
   if (saved.state <= row.state) return;

@@ -12,6 +12,7 @@
 
 namespace isosign::server {
 
+// What restoring one key will write, or why it is skipped.
 struct Merge {
   // A row to write. Its seal is still to be made.
   struct Row {
@@ -30,6 +31,7 @@ struct Merge {
   std::vector<std::string> warnings;
 };
 
+// The two copies of a key that are to be merged.
 struct MergeInputs {
   // The key in the backup, which is sound, and the keys that open it.
   const StoredKeyWithVersions& saved;
@@ -40,10 +42,11 @@ struct MergeInputs {
   const StoreKeys& held_keys;
   // Whether any key in the store has ever been changed.
   bool store_has_changed = true;
-  // For a destruction whose delay starts again.
+  // The time to give a destruction whose delay starts again.
   absl::Time destroy_time;
 };
 
+// Decides what to write, without writing anything.
 Merge PlanMerge(const MergeInputs& inputs);
 
 }  // namespace isosign::server

@@ -10,10 +10,10 @@
 namespace isosign::server {
 namespace {
 
-// So that the warnings of a whole page fit in a reply.
+// This limit lets the warnings of a whole page fit in a reply.
 constexpr size_t kMaxWarningsOfKey = 8;
 
-// Checks the page, and gives the keys that open it.
+// Checks the page, and returns the keys that open it.
 absl::StatusOr<StoreKeys> OpenPage(const SealedStore& store,
                                    const BackupPage& page) {
   if (page.keys.size() > kMaxBackupPageKeys) {

@@ -21,26 +21,29 @@ struct IncomingKey {
   KeyPair pair;
 };
 
+// What restoring a page would change.
 struct RestorePlan {
   // The names of the keys that would be added or updated.
   std::vector<std::string> changes;
   std::vector<IncomingKey> incoming;
 };
 
-// Writes nothing.
+// Works out what RestorePage would do, without writing anything.
 absl::StatusOr<RestorePlan> PlanRestore(SealedStore& store,
                                         const BackupPage& page);
 
+// The names of the keys in a page, by what happened to them.
 struct Restored {
   std::vector<std::string> added;
   std::vector<std::string> updated;
   uint32_t unchanged = 0;
   std::vector<SkippedKey> skipped;
-  // One for each key that has any, which starts with its name.
+  // One message for each key that has warnings. It starts with the key's name.
   std::vector<std::string> warnings;
 };
 
-// `rejected` maps the name of each key to leave out to the reason.
+// Restores a page in one transaction. `rejected` maps the name of each key to
+// leave out to the reason.
 absl::StatusOr<Restored> RestorePage(
     SealedStore& store, const BackupPage& page,
     const std::map<std::string, std::string>& rejected);

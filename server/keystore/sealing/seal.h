@@ -1,4 +1,4 @@
-// Secrets at rest, under AES-256-GCM.
+// Encrypts secrets for storage, with AES-256-GCM. That is called sealing.
 //
 //   sealed:  format (1) || nonce (12) || ciphertext || tag (16)
 
@@ -24,9 +24,12 @@ inline constexpr size_t kSealOverhead = 29;
 // same one.
 using Label = std::vector<std::string>;
 
-// Only tests give their own `entropy`.
+// Encrypts `plain`, and binds it to `label`. Only tests pass their own
+// `entropy`.
 Bytes Seal(const Secret& key, const Secret& plain, const Label& label,
            const Secret& entropy = FreshEntropy());
+// Decrypts what Seal returned. Returns nothing if the key, the label or the
+// bytes are wrong.
 std::optional<Secret> Open(const Secret& key, ByteView sealed,
                            const Label& label);
 

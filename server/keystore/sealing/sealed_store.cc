@@ -10,12 +10,13 @@
 namespace isosign::server {
 namespace {
 
-// As the store keeps it.
+// Truncates a time to the precision that the store keeps.
 absl::Time InMicroseconds(absl::Time time) {
   return absl::FromUnixMicros(absl::ToUnixMicros(time));
 }
 
-// What is wrong with the store as a whole is no fault of a caller's.
+// Converts a fault of the whole store to UNAVAILABLE, since it is not the
+// caller's fault.
 absl::Status AsUnavailable(const absl::Status& cause) {
   if (absl::IsUnavailable(cause)) return cause;
   return absl::UnavailableError(
@@ -138,8 +139,8 @@ absl::StatusOr<StoreState> SealedStore::Probe() {
     if (!header.ok()) return AsUnavailable(header.status());
     const absl::Status unlocked = Unlock(header->sealed_store_keys).status();
     if (!unlocked.ok()) return AsUnavailable(unlocked);
-    // Only the watch calls this, so nothing comes between the load and the
-    // store.
+    // Only the poller calls this, so nothing writes between the read and the
+    // write.
     least_revision_ = std::max(least_revision_.load(), header->revision);
     return StoreState{header->revision, tables.database().generation(),
                       header->sealed_store_keys};

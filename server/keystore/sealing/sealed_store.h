@@ -1,4 +1,6 @@
-// The store, unlocked: whole keys come out of it, and sealed ones go in.
+// Defines the middle layer of the key store. It seals the private keys that go
+// into the SqlStore, checks the seals of those that come out, and enforces the
+// rules for changing a key.
 
 #ifndef ISOSIGN_SERVER_KEYSTORE_SEALING_SEALED_STORE_H_
 #define ISOSIGN_SERVER_KEYSTORE_SEALING_SEALED_STORE_H_
@@ -27,7 +29,8 @@ struct SealedStoreOptions {
   OnWarning on_warning;
 };
 
-// Whatever was read from the store still holds while this stays the same.
+// What a poll learns. Anything read from the store stays valid while all of
+// this is unchanged.
 struct StoreState {
   int64_t revision = 0;
   // Another copy of the store may have the same revision, and other keys.
@@ -46,8 +49,8 @@ struct MasterKeyChange {
   bool changed = true;
 };
 
-// Calls block, and may come from any thread. Each change is one transaction.
-// Names have passed CheckKeyName.
+// A store whose master key is known. It is thread-safe, and its methods block.
+// Each change is one transaction. Key names must have passed CheckKeyName.
 class SealedStore {
  public:
   using StoreKeysPtr = std::shared_ptr<const StoreKeys>;
@@ -62,19 +65,22 @@ class SealedStore {
   SqlStore& sql() { return sql_; }
   DestructionClock& destruction_clock() { return destruction_clock_; }
 
-  // UNAVAILABLE if this server can no longer use the store.
+  // Reads the store's state. Fails with UNAVAILABLE if this server can no
+  // longer use the store.
   absl::StatusOr<StoreState> Probe();
 
-  // FAILED_PRECONDITION if the master key file would not open the store at the
-  // next start.
+  // Returns FAILED_PRECONDITION if the master key file would not open the store
+  // at the next start.
   absl::Status CheckMasterKeyFile();
-  // DATA_LOSS if the store has been emptied, has lost rows or changes since
-  // this server started, or would not be found at the next start. It counts
-  // every row.
+  // Returns DATA_LOSS if the store has been emptied, has lost rows or changes
+  // since this server started, or would not be found at the next start. It
+  // counts every row.
   absl::Status CheckNothingLost();
-  // Whether that last found no keys at all, where there had been some.
+  // Returns whether the last such check found no keys, where there had been
+  // some.
   bool emptied() const { return emptied_; }
 
+  // Reads a key, and checks its seals.
   absl::StatusOr<KeyPtr> Read(const std::string& name);
   // Returns the names of those of `keys` whose rows are no longer what they
   // were
@@ -82,24 +88,28 @@ class SealedStore {
   // entries.
   absl::StatusOr<std::vector<std::string>> FindOutdated(
       std::span<const KeyPtr> keys);
-  // The first `limit` keys in any of `ranges` whose names follow `after`.
+  // Returns the first `limit` keys in any of `ranges` whose names sort after
+  // `after`.
   absl::StatusOr<std::vector<StoredKey>> List(std::vector<NameRange> ranges,
                                               std::string after, size_t limit);
 
-  // ALREADY_EXISTS if the name is taken.
+  // Creates a key with one version. Fails with ALREADY_EXISTS if the name is
+  // taken.
   absl::StatusOr<KeyPtr> Create(const std::string& name,
                                 const Algorithm& algorithm,
                                 const KeyPair& pair);
-  // ABORTED unless `expected_version` is the current one, or 0.
+  // Adds a version. Fails with ABORTED unless `expected_version` is the current
+  // one or 0.
   absl::StatusOr<KeyPtr> Rotate(const std::string& name,
                                 uint32_t expected_version, const KeyPair& pair);
+  // Changes the state of a version, as lifecycle.h allows.
   absl::StatusOr<Changed> ChangeState(const std::string& name, uint32_t number,
                                       Change change);
-  // Unless `old_key_lost`, the file must still hold the key that the store is
-  // under.
+  // Seals the store keys under the first key in the master key file. Unless
+  // `old_key_lost` is set, the file must still hold the old key too.
   absl::StatusOr<MasterKeyChange> ChangeMasterKey(bool old_key_lost);
 
-  // Those that open every row which `tables` has read so far.
+  // Returns store keys that open every row which `tables` has read so far.
   absl::StatusOr<StoreKeysPtr> ReadStoreKeys(Tables& tables);
 
   // Calls `body(Tables&, const StoreKeysPtr&)` as SqlStore::Write does.
@@ -113,7 +123,7 @@ class SealedStore {
     });
   }
 
-  // The time of a destruction that is scheduled now.
+  // Returns the time at which a destruction that is scheduled now will be due.
   absl::Time NextDestroyTime() const;
 
  private:
@@ -127,7 +137,7 @@ class SealedStore {
   // Reads the master key file only if `sealed` is not what it was last time.
   absl::StatusOr<StoreKeysPtr> Unlock(const Bytes& sealed);
   absl::Status UnlockStore(Tables& tables);
-  // Makes or migrates the store, and says whether it made one.
+  // Makes or migrates the store, and returns whether it made one.
   absl::StatusOr<bool> Prepare(Tables& tables);
 
   // Calls `body` as Write does. It must add one version.

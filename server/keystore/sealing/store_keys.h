@@ -1,5 +1,6 @@
-// The keys that seal private keys, themselves sealed under a master key. So a
-// change of master key writes one row, however many keys there are.
+// Defines the store keys, which seal the private keys and are themselves sealed
+// under a master key. So a change of master key writes one row, however many
+// keys there are.
 
 #ifndef ISOSIGN_SERVER_KEYSTORE_SEALING_STORE_KEYS_H_
 #define ISOSIGN_SERVER_KEYSTORE_SEALING_STORE_KEYS_H_
@@ -12,22 +13,24 @@
 
 namespace isosign::server {
 
+// The store keys, unsealed. The newest seals, and any of them can open.
 class StoreKeys {
  public:
-  // None yet.
+  // Makes an empty set, for a new store.
   StoreKeys() = default;
 
-  // FAILED_PRECONDITION unless the master key of `sealed` is in the file at
-  // `path`; DATA_LOSS if it is, and does not open them.
+  // Unseals the store keys. Fails with FAILED_PRECONDITION if their master key
+  // is not in the file at `path`, and with DATA_LOSS if it is there but does
+  // not open them.
   static absl::StatusOr<StoreKeys> Unlock(ByteView sealed,
                                           const std::string& path);
 
-  // These and a new one, under `master`. What the new one seals is safe from
-  // whoever knows the others.
+  // Returns these keys and a new one, sealed under `master`. What the new one
+  // seals is safe from whoever knows the others.
   StoreKeys RotatedUnder(const MasterKey& master) const;
 
   const Bytes& sealed() const { return sealed_; }
-  // In hexadecimal.
+  // Returns the master key's id in hexadecimal.
   std::string master_key_id() const;
 
   // Seals `private_key` into `version`, tied to all its other fields and to the
@@ -37,7 +40,7 @@ class StoreKeys {
   std::optional<Secret> OpenVersion(const StoredKey& key,
                                     const StoredVersion& version) const;
 
-  // Whether the seal is as short as that of a private key that was erased.
+  // Returns whether the seal is as short as that of an erased private key.
   static bool LooksErased(const StoredVersion& version);
 
  private:

@@ -1,5 +1,5 @@
-// As much of an SQL database as the store needs. Values reach it only as
-// parameters.
+// Defines the interface that SQLite and PostgreSQL both implement. Values reach
+// the database only as parameters.
 
 #ifndef ISOSIGN_SERVER_KEYSTORE_SQL_DATABASE_H_
 #define ISOSIGN_SERVER_KEYSTORE_SQL_DATABASE_H_
@@ -15,7 +15,7 @@
 
 namespace isosign::server {
 
-// A null reads as 0, or as empty.
+// One row of a result. A null reads as 0, or as empty.
 class Row {
  public:
   virtual int64_t Integer(int column) const = 0;
@@ -26,8 +26,8 @@ class Row {
   ~Row() = default;
 };
 
-// One connection, for one thread at a time. Calls block. Their errors are
-// DATA_LOSS for a damaged database, and otherwise UNAVAILABLE.
+// One connection to a database, for one thread at a time. Its methods block.
+// Their errors are DATA_LOSS for a damaged database, and otherwise UNAVAILABLE.
 class Database {
  public:
   using Parameters = std::vector<std::variant<int64_t, std::string, ByteView>>;
@@ -45,28 +45,30 @@ class Database {
 
   virtual Dialect dialect() const = 0;
 
-  // One statement, with parameters $1, $2 and so on. `on_row` may be null.
+  // Runs one statement, with parameters $1, $2 and so on. `on_row` may be null.
   virtual absl::Status Run(const char* sql, const Parameters& parameters,
                            const OnRow& on_row) = 0;
-  // Any number of statements, with no parameters.
+  // Runs any number of statements, with no parameters.
   virtual absl::Status RunScript(const std::string& sql) = 0;
   // Starts a transaction, once no other writer on any server has one. After an
   // error in it, the next call must be RollBack.
   virtual absl::Status BeginWrite() = 0;
   virtual void RollBack() = 0;
 
-  // 0 for a new database. FAILED_PRECONDITION for another program's.
+  // Returns the schema version, which is 0 for a new database. Fails with
+  // FAILED_PRECONDITION for another program's database.
   virtual absl::StatusOr<int64_t> ReadSchemaVersion() = 0;
   virtual absl::Status WriteSchemaVersion(int64_t version) = 0;
 
-  // Changes when the connection may have come to lead to another copy of the
-  // database, as after a failover.
+  // Returns a number that changes whenever the connection may have moved to
+  // another copy of the database, as after a failover.
   virtual uint64_t generation() const { return 0; }
-  // DATA_LOSS if the database still answers, but would not be found at the next
-  // start.
+  // Returns DATA_LOSS if the database still answers, but would not be found at
+  // the next start.
   virtual absl::Status CheckInPlace() { return absl::OkStatus(); }
 
-  // The first column of the last row; 0 if there is none.
+  // Runs a query, and returns the first column of its last row, or 0 if it has
+  // none.
   absl::StatusOr<int64_t> ReadNumber(const char* sql) {
     int64_t number = 0;
     absl::Status status =
@@ -87,8 +89,7 @@ inline absl::Status StoreDamaged(const std::string& cause) {
 inline absl::Status CreationForbidden() {
   return absl::FailedPreconditionError(
       "it is missing or empty, and --no-create forbids making a new one; put "
-      "it "
-      "back, or make one with --init");
+      "it back, or make one with --init");
 }
 
 }  // namespace isosign::server

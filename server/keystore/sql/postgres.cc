@@ -121,8 +121,7 @@ class Postgres final : public Database {
       return absl::FailedPreconditionError(
           "it is not an isosign key store: the table schema_version is another "
           "program's, or the table store is gone; give isosignd a database or "
-          "a "
-          "schema of its own");
+          "a schema of its own");
     }
     ISOSIGN_ASSIGN_OR_RETURN(const int64_t version,
                              ReadNumber("SELECT version FROM schema_version"));

@@ -1,4 +1,5 @@
-// The database of several replicas: PostgreSQL, through libpq.
+// Implements Database for PostgreSQL, through libpq. Several replicas can share
+// it.
 
 #ifndef ISOSIGN_SERVER_KEYSTORE_SQL_POSTGRES_H_
 #define ISOSIGN_SERVER_KEYSTORE_SQL_POSTGRES_H_
@@ -12,10 +13,10 @@
 
 namespace isosign::server {
 
-// Gives `count` connections, each of which is made when it is first used. A
-// call waits 3 s at most for its answer. To connect takes 2 s for each address
-// and 3 s for the settings, beside finding the host. No error repeats
-// `connection_string`, which may hold a password.
+// Returns `count` connections, each of which connects at its first use. A
+// statement waits at most 3 s for its answer. Connecting may take 2 s for each
+// address and 3 s for the session's settings, besides finding the host. No
+// error repeats `connection_string`, which may hold a password.
 absl::StatusOr<std::vector<std::unique_ptr<Database>>> OpenPostgres(
     const std::string& connection_string, size_t count);
 

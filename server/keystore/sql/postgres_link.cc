@@ -26,7 +26,7 @@ constexpr std::chrono::seconds kAnswerTime{3};
 // tried with an empty query first, and replaced if that has no quick answer.
 constexpr std::chrono::seconds kMaxIdleTime{1};
 constexpr std::chrono::milliseconds kPingTime{500};
-// Well within the lease of the cache.
+// How often to look for a writable server. It is well within the cache's lease.
 constexpr std::chrono::milliseconds kSeekWritablePeriod{400};
 
 // The timeouts end what we have given up on, and free the writers' lock of a
@@ -55,8 +55,8 @@ std::string CausesIn(const char* message) {
   return absl::StrJoin(lines, "; ");
 }
 
-// The hosts and ports of a connection, whether its string, the environment or a
-// service file named them.
+// Returns the hosts and ports of a connection, whether its string, the
+// environment or a service file named them.
 std::map<std::string, std::string> OptionsOf(PGconn* connection) {
   const Owned<PQconninfoOption, PQconninfoFree> all(PQconninfo(connection));
   std::map<std::string, std::string> options = {

@@ -1,5 +1,5 @@
-// One connection to PostgreSQL's primary, and what keeps it so through
-// restarts, failovers and poolers.
+// Keeps a connection pointed at PostgreSQL's primary, through restarts,
+// failovers and connection poolers.
 
 #ifndef ISOSIGN_SERVER_KEYSTORE_SQL_POSTGRES_LINK_H_
 #define ISOSIGN_SERVER_KEYSTORE_SQL_POSTGRES_LINK_H_
@@ -20,8 +20,7 @@
 
 namespace isosign::server {
 
-// What the links of one replica know together about the server that they use.
-// It is safe from any thread.
+// Records which server the links of one replica are using. It is thread-safe.
 class PostgresPrimary {
  public:
   explicit PostgresPrimary(std::string connection_string)
@@ -29,13 +28,14 @@ class PostgresPrimary {
 
   const std::string& connection_string() const { return connection_string_; }
 
-  // Grows whenever a link reaches another server than the last link did, or the
-  // same one after a restart. Links of an older generation connect again.
+  // Returns a number that grows whenever a link reaches a different server, or
+  // the same one after a restart. Links of an older generation reconnect.
   uint64_t generation() const;
-  // Records the server that a new link has reached, and gives its generation.
+  // Records the server that a new link has reached, and returns its generation.
   uint64_t Reached(const std::string& identity);
 
-  // Says yes about twice a second.
+  // Returns true about twice a second, to limit the search for a writable
+  // server.
   bool IsTimeToSeekWritable();
 
  private:
@@ -46,18 +46,19 @@ class PostgresPrimary {
   std::chrono::steady_clock::time_point last_sought_ ABSL_GUARDED_BY(mutex_);
 };
 
-// One thread at a time may use a link. It connects when it is first used, and
+// One connection, for one thread at a time. It connects at its first use, and
 // again after a failure, but never in the middle of a transaction.
 class PostgresLink {
  public:
-  // Queues a query, and gives what PQsendQuery does.
+  // Queues a query, and returns what PQsendQuery does.
   using Send = std::function<int(PGconn*)>;
   using OnRow = std::function<void(const PGresult*, int row)>;
 
   explicit PostgresLink(std::shared_ptr<PostgresPrimary> primary)
       : primary_(std::move(primary)) {}
 
-  // `on_row` may be null. The errors are those of Database.
+  // Sends a query, and reads its results. `on_row` may be null. The errors are
+  // those of Database.
   absl::Status Run(const Send& send, const OnRow& on_row);
 
   bool connected() const { return connection_ != nullptr; }
@@ -76,9 +77,9 @@ class PostgresLink {
 
   bool IsUsable();
   absl::Status ConnectToPrimary();
-  // `host` overrides the connection string.
+  // Connects, with `host` overriding the connection string.
   absl::StatusOr<Server> Connect(const Settings& host);
-  // The hosts that follow the connected one in the connection string.
+  // Returns the hosts that follow the connected one in the connection string.
   std::vector<Settings> LaterHosts() const;
 
   absl::Status Finish(int sent, const OnRow& on_row, Clock::duration time);

@@ -1,4 +1,5 @@
-// Keys as they rest in a store or a backup, with their private halves sealed.
+// Defines the rows of a key, as they are kept in a store or a backup. Private
+// keys in them are sealed.
 
 #ifndef ISOSIGN_SERVER_KEYSTORE_SQL_RECORDS_H_
 #define ISOSIGN_SERVER_KEYSTORE_SQL_RECORDS_H_
@@ -13,7 +14,7 @@
 
 namespace isosign::server {
 
-// The numbers are stored, and are those of the API.
+// The states of a version. The numbers are stored, and match those of the API.
 enum class VersionState : int64_t {
   kEnabled = 1,
   kDisabled = 2,
@@ -21,6 +22,7 @@ enum class VersionState : int64_t {
   kDestroyed = 4,
 };
 
+// A row of the table `keys`.
 struct StoredKey {
   bool operator==(const StoredKey&) const = default;
 
@@ -30,7 +32,7 @@ struct StoredKey {
   absl::Time created;
 };
 
-// Times are whole microseconds.
+// A row of the table `key_versions`. Times are whole microseconds.
 struct StoredVersion {
   bool operator==(const StoredVersion&) const = default;
 
@@ -39,7 +41,8 @@ struct StoredVersion {
   Bytes sealed_private_key;
   absl::Time created;
   VersionState state = VersionState::kEnabled;
-  // The epoch, unless it is scheduled for destruction or destroyed.
+  // This is the epoch, unless the version is scheduled for destruction or
+  // destroyed.
   absl::Time destroy_time;
 };
 

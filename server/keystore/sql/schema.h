@@ -1,4 +1,4 @@
-// The store's tables, and the numbered migrations that lead to them.
+// Defines the store's tables, and the numbered migrations that create them.
 
 #ifndef ISOSIGN_SERVER_KEYSTORE_SQL_SCHEMA_H_
 #define ISOSIGN_SERVER_KEYSTORE_SQL_SCHEMA_H_
@@ -9,7 +9,8 @@ namespace isosign::server {
 
 enum class Schema { kNone, kOlder, kCurrent };
 
-// Writes nothing. FAILED_PRECONDITION for a store from a newer release.
+// Compares the database's schema with ours, without writing anything. Fails
+// with FAILED_PRECONDITION for a store from a newer release.
 absl::StatusOr<Schema> CheckSchema(Database& database);
 
 // Runs the migrations that are due, in the caller's transaction.

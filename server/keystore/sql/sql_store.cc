@@ -5,7 +5,7 @@ namespace isosign::server {
 SqlStore::Borrowed SqlStore::Borrow() {
   const MutexLock lock(mutex_);
   while (idle_.empty()) returned_.wait(mutex_);
-  // The one that was used last, so that a quiet server opens few.
+  // Take the one that was used last, so that a quiet server opens few.
   Borrowed held(idle_.back().release(), {this});
   idle_.pop_back();
   return held;

@@ -1,5 +1,5 @@
-// Where keys rest: the same rows and statements in either database. A store
-// sees private keys only sealed.
+// Defines the bottom layer of the key store: connections and transactions. This
+// layer sees private keys only sealed.
 
 #ifndef ISOSIGN_SERVER_KEYSTORE_SQL_SQL_STORE_H_
 #define ISOSIGN_SERVER_KEYSTORE_SQL_SQL_STORE_H_
@@ -17,7 +17,8 @@
 
 namespace isosign::server {
 
-// Lends its connections to any thread, which waits if all are in use.
+// A pool of connections. It is thread-safe, and a thread waits if all are in
+// use.
 class SqlStore {
  public:
   explicit SqlStore(std::vector<std::unique_ptr<Database>> connections)
@@ -31,9 +32,9 @@ class SqlStore {
     return body(tables);
   }
 
-  // The same in a transaction, beside which no server writes. It is durable if
-  // this succeeds, and undone if `body` fails. After any other error it may be
-  // either.
+  // Calls `body` in a transaction, during which no other server writes. The
+  // change is durable if this succeeds, and undone if `body` fails. After any
+  // other error it may be either.
   template <class Body, class Result = std::invoke_result_t<Body, Tables&>>
   Result Write(Body body) {
     return Read([&](Tables& tables) {

@@ -1,4 +1,4 @@
-// The database of a single server: one SQLite file.
+// Implements Database for one SQLite file, which only one server may use.
 
 #ifndef ISOSIGN_SERVER_KEYSTORE_SQL_SQLITE_H_
 #define ISOSIGN_SERVER_KEYSTORE_SQL_SQLITE_H_
@@ -10,8 +10,8 @@
 
 namespace isosign::server {
 
-// Makes the file, with mode 0600, if there is none and `may_create`.
-// FAILED_PRECONDITION if it is open in another server.
+// Opens the file. If it is missing and `may_create` is set, it is created with
+// mode 0600. Fails with FAILED_PRECONDITION if another server has it open.
 absl::StatusOr<std::unique_ptr<Database>> OpenSqlite(const std::string& path,
                                                      bool may_create = true);
 

@@ -28,8 +28,8 @@ struct RowCounts {
   int64_t versions = 0;
 };
 
-// The tables, through one connection. Beside the errors named, each call may
-// give those of Database.
+// Reads and writes the tables through one connection. Besides the errors named
+// here, each method may return those of Database.
 class Tables {
  public:
   explicit Tables(Database& database) : database_(database) {}
@@ -37,18 +37,19 @@ class Tables {
   Database& database() { return database_; }
 
   absl::StatusOr<StoreHeader> ReadHeader();
-  // NOT_FOUND if there is none.
+  // Reads a key and its versions. Fails with NOT_FOUND if there is none.
   absl::StatusOr<StoredKeyWithVersions> ReadKey(const std::string& name);
   // Reads several keys in one statement, and returns them by name. A key that
   // is
   // missing or has no versions is left out. `names` must not be empty.
   absl::StatusOr<std::map<std::string, StoredKeyWithVersions>> ReadKeys(
       std::span<const std::string> names);
-  // The first `limit` keys in `range` whose names follow `after`.
+  // Returns the first `limit` keys in `range` whose names sort after `after`.
   absl::StatusOr<std::vector<StoredKey>> ListKeys(const NameRange& range,
                                                   const std::string& after,
                                                   size_t limit);
-  // The names and numbers of the versions whose destruction is due at `now`.
+  // Returns the names and numbers of the versions whose destruction is due at
+  // `now`.
   absl::StatusOr<std::vector<std::pair<std::string, uint32_t>>> ListDue(
       absl::Time now);
   absl::StatusOr<RowCounts> CountRows();
