@@ -52,7 +52,7 @@ absl::Status AddOperation(const std::string& word, bool every_key, Rule& rule) {
     } else if (every_key) {
       rule.permissions.set(i);
     } else if (word != "all") {
-      return BadWord(word, "is about no one key, so its keys must be '*'");
+      return BadWord(word, "is not tied to a key, so its keys must be '*'");
     }
   }
   if (known) return absl::OkStatus();
