@@ -197,7 +197,7 @@ std::optional<int> ParseFlags(int argc, char** argv, CommandLine& command) {
                "Make the store and the master key if there are none, and exit")
       ->group("Keys")
       ->configurable(false);
-  if (const auto code = ParseCommandLine(app, argc, argv)) return *code;
+  if (auto code = ParseCommandLine(app, argc, argv)) return code;
   SetLogLevel(log_level);
   WarnOfEmptyValues(app);
   return std::nullopt;
