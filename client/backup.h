@@ -18,12 +18,13 @@ namespace isosign {
 class Client;
 
 struct BackupOptions {
-  // For each page.
+  // The options for the call that carries each page.
   CallOptions call;
-  // Told (done, total) in keys. A backup's total is unknown, and given as 0.
+  // Is called with (done, total), counted in keys. A backup's total is unknown,
+  // and is given as 0.
   std::function<void(uint64_t, uint64_t)> on_progress;
-  // Told each of the server's warnings once, as it arrives, and so even if a
-  // later page fails.
+  // Is called once with each of the server's warnings as it arrives, so even if
+  // a later page fails.
   std::function<void(const std::string&)> on_warning;
 };
 
@@ -32,21 +33,23 @@ struct BackupSummary {
   uint64_t versions = 0;
   // Names the one master key that opens the backup.
   std::string master_key_id;
-  // Damaged in the store, and so not in the backup.
+  // The keys that are damaged in the store, and so are not in the backup.
   std::vector<v1::SkippedKey> skipped;
   // The server's reasons why this backup may not be what its taker expects,
   // each once. Keep an older backup if there are any.
   std::vector<std::string> warnings;
 };
 
-// After an error, what `sink` was given is no backup. ABORTED if the master key
-// changes meanwhile.
+// Writes a backup of the whole store to `sink`. After an error, what was
+// written is not a usable backup. Fails with ABORTED if the master key changes
+// meanwhile.
 absl::StatusOr<BackupSummary> BackUpStore(const Client& client, ByteSink sink,
                                           const BackupOptions& options = {});
 
-// All of `file` is checked before a page is sent, so one that cannot be read
-// twice is kept in memory. Gives the sum of the pages' replies, with each
-// warning once. After an error it is safe to repeat.
+// Restores a backup, and returns the sum of the pages' replies, with each
+// warning once. All of `file` is checked before a page is sent, so a stream
+// that cannot be read twice is kept in memory. After an error it is safe to
+// repeat.
 absl::StatusOr<v1::RestoreResponse> RestoreStore(
     const Client& client, std::istream& file,
     const BackupOptions& options = {});

@@ -1,5 +1,5 @@
-// The backup file, as docs/guides/keys.md gives it. One page is in memory at a
-// time.
+// Reads and writes the backup file that docs/guides/keys.md describes. Only one
+// page is in memory at a time.
 
 #ifndef ISOSIGN_CLIENT_BACKUP_FILE_H_
 #define ISOSIGN_CLIENT_BACKUP_FILE_H_
@@ -20,12 +20,13 @@ inline constexpr std::string_view kBackupMagic = "isosign-backup ";
 
 using ByteSink = std::function<absl::Status(ByteView)>;
 
+// Writes a backup file, a page at a time.
 class BackupWriter {
  public:
   explicit BackupWriter(ByteSink sink);
 
   absl::Status Add(const v1::BackupPage& page);
-  // Until this, what the sink was given is not a backup that can be read.
+  // Writes the checksum. The backup cannot be read without it.
   absl::Status Finish();
 
  private:
@@ -36,9 +37,9 @@ class BackupWriter {
   bool begun_ = false;
 };
 
-// Hands each page to `visit`, whose error ends the reading. The checksum comes
-// last, so the pages can be trusted only once this has returned OK. DATA_LOSS
-// for a damaged backup, and INVALID_ARGUMENT for any other file.
+// Passes each page to `visit`, whose error ends the reading. The checksum comes
+// last, so the pages can be trusted only once this has returned OK. Fails with
+// DATA_LOSS for a damaged backup, and with INVALID_ARGUMENT for any other file.
 absl::Status ReadBackup(
     std::istream& file,
     const std::function<absl::Status(v1::BackupPage&)>& visit);

@@ -1,4 +1,4 @@
-// Any number of Signs or Verifies, in few calls, with a result for each.
+// Signs or verifies any number of items in few calls, with a result for each.
 
 #ifndef ISOSIGN_CLIENT_BATCH_H_
 #define ISOSIGN_CLIENT_BATCH_H_
@@ -13,7 +13,7 @@
 
 namespace isosign {
 
-// What one RPC carries. More than this is split over several.
+// The most that one RPC carries. Anything more is split over several.
 inline constexpr size_t kMaxBatchItems = kMaxBatchSize;
 inline constexpr size_t kMaxBatchBytes = 4 << 20;
 

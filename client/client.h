@@ -1,5 +1,5 @@
-// The C++ client of isosignd. docs/guides/calling.md has examples, and the
-// .proto files document every field and error.
+// Declares the C++ client of isosignd. docs/guides/calling.md has examples, and
+// the .proto files document every field and error.
 
 #ifndef ISOSIGN_CLIENT_CLIENT_H_
 #define ISOSIGN_CLIENT_CLIENT_H_
@@ -27,7 +27,8 @@ namespace isosign {
 
 class Client;
 
-// gRPC's context for one call, with its deadline set and its stop token heeded.
+// A gRPC context for one call, which has the call's deadline and is cancelled
+// by its stop token.
 class CallContext {
  public:
   explicit CallContext(const Client& client, const CallOptions& call = {});
@@ -60,14 +61,15 @@ class Client {
   absl::StatusOr<v1::GetPublicKeyResponse> GetPublicKey(
       const v1::GetPublicKeyRequest& request,
       const CallOptions& call = {}) const;
-  // Newest first, and never empty.
+  // Returns a key's public keys, newest first. The result is never empty.
   absl::StatusOr<std::vector<PublicKey>> GetPublicKeys(
       const v1::GetPublicKeyRequest& request,
       const CallOptions& call = {}) const;
   absl::StatusOr<v1::ListAlgorithmsResponse> ListAlgorithms(
       const CallOptions& call = {}) const;
-  // As the server describes it, so this library need not have it. Two calls;
-  // keep the result, since a key's algorithm never changes.
+  // Returns a key's algorithm as the server describes it, so this library need
+  // not implement it. It makes two calls, so keep the result: a key's algorithm
+  // never changes.
   absl::StatusOr<v1::Algorithm> GetAlgorithmOfKey(
       const std::string& key_name, const CallOptions& call = {}) const;
 
@@ -94,34 +96,35 @@ class Client {
                                             const CallOptions& call = {}) const;
   absl::StatusOr<v1::ListKeysResponse> ListKeysPage(
       const v1::ListKeysRequest& request, const CallOptions& call = {}) const;
-  // Every page, with one call for each.
+  // Lists every key, with one call for each page.
   absl::StatusOr<std::vector<v1::Key>> ListKeys(
       const CallOptions& call = {}) const;
 
-  // One page each. backup.h does the whole store.
+  // These back up or restore one page. backup.h does the whole store.
   absl::StatusOr<v1::BackupResponse> Backup(const v1::BackupRequest& request,
                                             const CallOptions& call = {}) const;
   absl::StatusOr<v1::RestoreResponse> Restore(
       const v1::RestoreRequest& request, const CallOptions& call = {}) const;
   absl::StatusOr<v1::ChangeMasterKeyResponse> ChangeMasterKey(
       const CallOptions& call = {}) const;
-  // ChangeMasterKey for a running server whose file has lost the key that the
-  // store is under. UNIMPLEMENTED if the reply shows that the server ignored
-  // that.
+  // Changes the master key of a running server whose file has lost the key that
+  // the store is sealed under. Fails with UNIMPLEMENTED if the reply shows that
+  // the server ignored the loss.
   absl::StatusOr<v1::ChangeMasterKeyResponse> ReplaceLostMasterKey(
       const CallOptions& call = {}) const;
 
-  // Whether the replica whose turn it is says that it is serving. One attempt.
+  // Asks the next replica in turn whether it is serving. It makes one attempt.
   absl::StatusOr<bool> IsServing(const CallOptions& call = {}) const;
 
-  // For asynchronous calls: give a CallContext to a stub's async() method. Ask
-  // for the stub at each call. These are not retried.
+  // These return stubs for asynchronous calls: give a CallContext to a stub's
+  // async() method. Ask for the stub at each call. Such calls are not retried.
   v1::SignerService::Stub& signer_stub() const { return stubs().signer; }
   v1::KeyService::Stub& key_stub() const { return stubs().keys; }
   v1::StoreService::Stub& store_stub() const { return stubs().store; }
 
-  // A call's status, with the cause of a failure to connect in plain words.
-  // Given the call's context, it keeps the server's hint for Retries.
+  // Converts a call's status, and puts the cause of a failure to connect in
+  // plain words. Given the call's context, it keeps the server's retry hint for
+  // Retries.
   absl::Status Explain(const grpc::Status& status,
                        const grpc::ClientContext* context = nullptr) const;
 
@@ -129,7 +132,7 @@ class Client {
   using Method = grpc::Status (Stub::*)(grpc::ClientContext*, const Request&,
                                         Response*);
 
-  // One attempt at any unary RPC.
+  // Makes one attempt at any unary RPC.
   template <class Stub, class Request, class Response>
   absl::StatusOr<Response> CallOnce(Stub& stub,
                                     Method<Stub, Request, Response> method,
@@ -184,17 +187,17 @@ class Client {
   mutable std::atomic<bool> reached_ = false;
 };
 
-// INTERNAL in place of a reply that is neither valid nor invalid.
+// Replaces a reply that is neither valid nor invalid with INTERNAL.
 absl::StatusOr<v1::VerifyResponse> RequireVerdict(
     absl::StatusOr<v1::VerifyResponse> reply);
 
-// RequireVerdict, and INVALID_ARGUMENT in place of a verdict for another
-// algorithm than the one that `request` names. An older server ignores that
-// name.
+// Does what RequireVerdict does, and also replaces a verdict for another
+// algorithm than the one that `request` names with INVALID_ARGUMENT. An older
+// server ignores that name.
 absl::StatusOr<v1::VerifyResponse> RequireVerdictFor(
     const v1::VerifyRequest& request, absl::StatusOr<v1::VerifyResponse> reply);
 
-// Newest first.
+// Returns the public keys in a reply, newest first.
 std::vector<PublicKey> PublicKeysOf(const std::string& key_name,
                                     const v1::GetPublicKeyResponse& reply);
 
@@ -210,7 +213,8 @@ absl::Status TurnPage(const Reply& reply, Request& request) {
   return absl::OkStatus();
 }
 
-// A status that this library does not know counts as broken.
+// Converts a security status. One that this library does not know counts as
+// broken.
 Security ToSecurity(v1::SecurityStatus status);
 AlgorithmInfo ToInfo(const v1::Algorithm& algorithm);
 

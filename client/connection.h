@@ -1,4 +1,4 @@
-// The channels under a Client, and what to say when they fail.
+// Opens the gRPC channels of a Client, and explains their failures.
 
 #ifndef ISOSIGN_CLIENT_CONNECTION_H_
 #define ISOSIGN_CLIENT_CONNECTION_H_
@@ -16,7 +16,8 @@ class Channel;
 
 namespace isosign {
 
-// Each connects at its first call, to every address of the server's name.
+// The two channels of a Client. Each connects at its first call, to every
+// address of the server's name.
 struct Channels {
   // Uses the replicas whose health is SERVING.
   std::shared_ptr<grpc::Channel> serving;
@@ -37,7 +38,8 @@ struct ConnectionFailure {
   std::string cause;
 };
 
-// None if the message of a call's status is not one of gRPC's own.
+// Explains the message of a call's status. Returns nothing if it is not one of
+// gRPC's own.
 std::optional<ConnectionFailure> FindConnectionFailure(
     const ClientOptions& options, const std::string& message);
 

@@ -1,4 +1,4 @@
-// How a Client connects and calls.
+// Defines the options for how a Client connects and calls.
 
 #ifndef ISOSIGN_CLIENT_OPTIONS_H_
 #define ISOSIGN_CLIENT_OPTIONS_H_
@@ -15,20 +15,21 @@
 namespace isosign {
 
 struct ClientOptions {
-  // HOST:PORT, with an IPv6 address in brackets. It may follow "dns:///", or
-  // "dns://IP:PORT/" to name the DNS server.
+  // The server, as HOST:PORT with an IPv6 address in brackets. It may follow
+  // "dns:///", or "dns://IP:PORT/" to name the DNS server.
   std::string server = "127.0.0.1:50051";
-  // All three files for mutual TLS, or none for plain text.
-  // They are read again when they change.
+  // Give all three files for mutual TLS, or none for plain text. They are read
+  // again when they change.
   TlsFiles tls;
-  // For a caller that wants to log reloads.
+  // Callbacks for a caller that wants to log reloads.
   TlsObserver tls_observer;
   // The deadline of a call, or of one proof's four moves, with any retries.
   std::chrono::duration<double> timeout{120};
   // For how long after its first failure a call may be made again, where that
   // is safe. 0 turns retries off.
   std::chrono::duration<double> retry_for{15};
-  // May be null. Told, on the caller's thread, of each failure that is retried.
+  // If set, this is called on the caller's thread with each failure that is
+  // retried.
   std::function<void(const absl::Status&)> on_retry;
   // How long a server that neither answers nor refuses is waited for.
   std::chrono::milliseconds connect_timeout = std::chrono::seconds(3);
@@ -38,7 +39,7 @@ struct ClientOptions {
 };
 
 struct CallOptions {
-  // In place of ClientOptions::timeout.
+  // If set, this replaces ClientOptions::timeout.
   std::optional<std::chrono::duration<double>> timeout;
   // A request to stop ends the call with CANCELLED.
   std::stop_token stop;

@@ -1,5 +1,5 @@
-// The verifier's side of Confirm and Disavow. The server's word counts for
-// nothing here: its proof is checked against a key that the caller holds.
+// Runs the verifier's side of Confirm and Disavow. The server is not trusted:
+// its proof is checked against a key that the caller holds.
 
 #ifndef ISOSIGN_CLIENT_PROOF_H_
 #define ISOSIGN_CLIENT_PROOF_H_
@@ -20,7 +20,7 @@ namespace isosign {
 
 class Client;
 
-// "proved", "plainly_false", "declined" or "wrong_proof".
+// Returns "proved", "plainly_false", "declined" or "wrong_proof".
 const char* OutcomeName(ProofOutcome outcome);
 
 struct [[nodiscard]] ProofResult {
@@ -34,17 +34,18 @@ struct [[nodiscard]] ProofResult {
   const PublicKey* key;
 };
 
-// Move 1, for the version of the key with this encoding.
+// Makes move 1, for the version of the key with this encoding.
 v1::ProofClaim MakeProofClaim(const std::string& key_name, ByteView public_key,
                               const AlgorithmInfo& algorithm,
                               const Statement& statement, ByteView signature,
                               const ProofVerifier& verifier);
 
 struct ProofOptions {
-  // For each version's exchange, with its retries.
+  // The options for each version's exchange, with its retries.
   CallOptions call;
-  // Told (0, 0) when the signer is asked, then (done, total) during the check.
-  // Calls never overlap, but may come from the engine under its lock.
+  // Is called with (0, 0) when the signer is asked, and then with (done, total)
+  // during the check. Calls never overlap, but may come from the engine under
+  // its lock.
   std::function<void(const PublicKey&, size_t, size_t)> on_progress;
 };
 
@@ -61,7 +62,7 @@ absl::StatusOr<ProofResult> RequestProof(const Client& client,
                                          const Claim& claim,
                                          const ProofOptions& options = {});
 
-// Is RequestProof for a key that has no engine. `executor` checks the proofs.
+// Does the same for a key that has no engine. `executor` checks the proofs.
 absl::StatusOr<ProofResult> RequestProofOn(const batch::Executor& executor,
                                            const Client& client,
                                            const std::string& key_name,

@@ -1,4 +1,4 @@
-// When a call that failed is made again. docs/guides/calling.md has the rules.
+// Decides when a failed call is retried. docs/guides/calling.md has the rules.
 
 #ifndef ISOSIGN_CLIENT_RETRY_H_
 #define ISOSIGN_CLIENT_RETRY_H_
@@ -16,7 +16,7 @@ absl::Status WithRetryHint(absl::Status status,
                            std::chrono::milliseconds pause);
 // Marks a call that did nothing, and that no retry would help.
 absl::Status WithoutRetry(absl::Status status);
-// What WithRetryHint was given.
+// Returns the pause that WithRetryHint attached, if any.
 std::optional<std::chrono::milliseconds> RetryHintOf(
     const absl::Status& status);
 
@@ -35,17 +35,21 @@ class Retries {
   Retries(const ClientOptions& client, CallOptions call,
           Repeat repeat = Repeat::kAlways);
 
-  // With what is left of the call's time.
+  // Returns the options for the next attempt, with what is left of the call's
+  // time.
   CallOptions NextAttempt() const;
 
-  // Whether this kind of failure is worth another attempt, time allowing.
+  // Returns whether this kind of failure is retryable, if there is time.
   bool MayPass(const absl::Status& status) const;
-  // How long to wait before the next attempt. None means that `status` stands.
+  // Returns how long to wait before the next attempt, or nothing if `status` is
+  // final.
   std::optional<Seconds> PauseAfter(const absl::Status& status);
-  // The same, and waits. A request to stop ends the wait, and then the attempt.
+  // Waits for that long, and returns whether to retry. A request to stop ends
+  // the wait, and then the attempt.
   bool WaitAfter(const absl::Status& status);
 
-  // `attempt` takes CallOptions, and gives a StatusOr.
+  // Calls `attempt` until its result is final. It takes CallOptions, and
+  // returns a StatusOr.
   template <class Attempt>
   auto Run(const Attempt& attempt) {
     while (true) {
@@ -54,7 +58,7 @@ class Retries {
     }
   }
 
-  // Whether an attempt that failed may have taken effect all the same.
+  // Returns whether an attempt that failed may have taken effect all the same.
   bool in_doubt() const { return in_doubt_; }
 
  private:

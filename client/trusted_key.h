@@ -1,4 +1,4 @@
-// Public keys that the caller already holds, checked and ready for use.
+// Verifies signatures offline, with public keys that the caller already holds.
 
 #ifndef ISOSIGN_CLIENT_TRUSTED_KEY_H_
 #define ISOSIGN_CLIENT_TRUSTED_KEY_H_
@@ -21,14 +21,16 @@ class TrustedKey {
  public:
   using Version = LoadedVersion;
 
-  // INVALID_ARGUMENT unless the keys are sound and of one algorithm, and
-  // FAILED_PRECONDITION if that is broken and not allowed. `engine` does all of
-  // the result's arithmetic, and must outlive it.
+  // Loads the versions of a key. Fails with INVALID_ARGUMENT unless they are
+  // valid and of one algorithm, and with FAILED_PRECONDITION if that is broken
+  // and not allowed. `engine` does all of the result's arithmetic, and must
+  // outlive it.
   static absl::StatusOr<TrustedKey> Load(batch::Engine& engine,
                                          std::vector<PublicKey> keys,
                                          bool allow_broken = false);
-  // The same for keys that must be of the algorithm with this name, and which
-  // may then be bare. versions() gives them encoded. An empty name is as Load.
+  // Does the same for keys that must be of the algorithm with this name, and
+  // which may then be bare. versions() returns them encoded. With an empty
+  // name, it is the same as Load.
   static absl::StatusOr<TrustedKey> LoadAs(batch::Engine& engine,
                                            const std::string& algorithm_name,
                                            std::vector<PublicKey> keys,
@@ -39,7 +41,8 @@ class TrustedKey {
   const LoadedKey& loaded() const { return key_; }
   batch::Engine& engine() const { return *engine_; }
 
-  // Valid if the signature is valid under any one version. Needs no server.
+  // Checks whether the signature is valid under any one version. It needs no
+  // server.
   absl::StatusOr<KeyVerdict> Verify(const Statement& statement,
                                     ByteView signature) const;
 

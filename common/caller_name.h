@@ -1,4 +1,4 @@
-// The names of callers, and the way that a policy spells them.
+// Defines the names of callers, and how a policy spells them.
 //
 // A caller is known by a URI, a DNS name or an address. No name of one kind can
 // pass for a name of another: a DNS name has no colon, an address starts with
@@ -13,17 +13,17 @@
 
 namespace isosign {
 
-// These give the caller's name for an alternative name in its certificate, or
+// These return the caller's name for an alternative name in its certificate, or
 // nothing if the text is not a name of that kind.
 std::optional<std::string> CallerFromUri(const std::string& uri);
 // The result is in lower case. A dot at its end stays: a CA's name constraints
 // take that for another name, and so must we.
 std::optional<std::string> CallerFromDnsName(const std::string& name);
 
-// Gives "ipv6:[::1]:4000" for gRPC's "ipv6:%5B::1%5D:4000".
+// Returns "ipv6:[::1]:4000" for gRPC's "ipv6:%5B::1%5D:4000".
 std::string DecodePeer(const std::string& peer);
 
-// Whether a policy's prefix, without its '*', covers `caller`.
+// Returns whether a policy's prefix, without its '*', covers `caller`.
 bool MatchesPrefix(const std::string& caller, const std::string& prefix);
 
 // What the first column of a policy's line stands for.
@@ -36,7 +36,8 @@ struct CallerPattern {
   bool needs_certificate = false;
 };
 
-// `text` is the column without the '*' that ends a prefix.
+// Parses the first column of a policy's line. `text` leaves out the '*' that
+// ends a prefix.
 CallerPattern ReadCallerPattern(const std::string& text, bool is_prefix);
 
 }  // namespace isosign

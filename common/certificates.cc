@@ -23,7 +23,8 @@ namespace {
 using Bio = Owned<BIO, BIO_free>;
 using Chain = std::vector<Owned<X509, X509_free>>;
 
-// 112 bits: no RSA key below 2,048 bits, and no SHA-1.
+// OpenSSL's level 2 is 112 bits, which rules out SHA-1 and RSA keys below 2,048
+// bits.
 constexpr int kSecurityLevel = 2;
 constexpr int kSecurityBits = 112;
 
@@ -38,7 +39,8 @@ ByteView Contents(const Bio& memory) {
   return {data, size};
 }
 
-// Empty if any certificate is damaged, as in a file that is half written.
+// Parses PEM certificates. The result is empty if any is damaged, as in a file
+// that is half written.
 Chain ParseChain(ByteView pem) {
   const Bio reader = Reader(pem);
   Chain chain;
@@ -78,7 +80,8 @@ std::string Lifetime(const X509* certificate) {
                       format(X509_get0_notAfter(certificate)));
 }
 
-// Escaped by RFC 2253, and cut short: a stranger chose it.
+// Formats a name for a message. It is escaped by RFC 2253 and truncated, since
+// the peer chose it.
 std::string Describe(const X509_NAME* name) {
   const Bio text(BIO_new(BIO_s_mem()));
   X509_NAME_print_ex(text.get(), name, 0, XN_FLAG_RFC2253);

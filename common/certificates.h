@@ -1,4 +1,4 @@
-// One reading of the TLS files, and the check of a peer against it.
+// Loads the TLS files, and checks a peer's certificate against them.
 
 #ifndef ISOSIGN_COMMON_CERTIFICATES_H_
 #define ISOSIGN_COMMON_CERTIFICATES_H_
@@ -18,24 +18,28 @@
 
 namespace isosign {
 
+// The contents of the TLS files at one moment.
 class Certificates {
  public:
-  // Fails unless every file parses to its end, the key is the certificate's,
-  // and the certificate is valid now.
+  // Loads the files. Fails unless every file parses to its end, the key is the
+  // certificate's, and the certificate is valid now.
   static absl::StatusOr<Certificates> Load(const TlsFiles& files);
 
-  // Our key and chain as plain PEM. Empty if the files name only a CA.
+  // Returns our key and chain as plain PEM. It is empty if the files name only
+  // a CA.
   const Secret& identity() const { return identity_; }
   absl::Time expiry() const { return expiry_; }
-  // One message for each certificate in the CA file that can vouch for no peer.
+  // Returns a message for each certificate in the CA file that can vouch for no
+  // peer.
   const std::vector<std::string>& warnings() const { return warnings_; }
 
-  // Says which rule for an X509-SVID a peer's PEM certificate breaks. Empty if
-  // it breaks none, or has no SPIFFE ID.
+  // Returns the rule for an X509-SVID that a peer's PEM certificate breaks. It
+  // is empty if it breaks none, or has no SPIFFE ID.
   static std::string SvidFault(ByteView certificate);
 
-  // `chain` is PEM, the peer's own certificate first. With a `host` the peer
-  // must be the server of that name or address; without, it must be a client.
+  // Verifies a peer, and returns why it is rejected, if it is. `chain` is PEM,
+  // with the peer's own certificate first. With a `host` the peer must be the
+  // server of that name or address, and without one it must be a client.
   // `intermediates` receives, as PEM, the CAs between an accepted peer and its
   // trust anchor.
   std::optional<TlsRejection> CheckPeer(

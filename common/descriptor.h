@@ -1,4 +1,4 @@
-// File descriptors, for the programs: owning one, writing to it and syncing.
+// Provides helpers to own, write to and sync a file descriptor.
 
 #ifndef ISOSIGN_COMMON_DESCRIPTOR_H_
 #define ISOSIGN_COMMON_DESCRIPTOR_H_
@@ -14,6 +14,7 @@
 
 namespace isosign {
 
+// Owns a file descriptor, and closes it when destroyed.
 class Descriptor {
  public:
   // Takes the result of open or socket, failed or not.
@@ -31,7 +32,7 @@ class Descriptor {
   int number_;
 };
 
-// These give false, and leave the cause in errno.
+// The functions below return false on failure, and leave the cause in errno.
 
 inline bool WriteAll(const Descriptor& file, ByteView bytes) {
   while (!bytes.empty()) {

@@ -12,7 +12,7 @@
 
 namespace isosign {
 
-// Makes every watcher in the process report its files at its next look, changed
+// Makes every watcher in the process report its files at its next poll, changed
 // or not.
 void ReloadWatchedFiles();
 
@@ -20,9 +20,9 @@ void ReloadWatchedFiles();
 // for a call of `on_poll` that is under way.
 class FileWatcher {
  public:
-  // Called after each look that finds the files as the look before did, since
-  // half of a file that is being written may well parse. `changed` says whether
-  // they differ from those of the last call, or a reload was asked for.
+  // Is called after each poll that finds the files as the previous poll did,
+  // since half of a file that is being written may well parse. `changed` says
+  // whether they differ from those of the last call, or a reload was requested.
   using OnPoll = std::function<void(bool changed)>;
 
   // Reads the files, and waits for any that is a pipe. Make the watcher before

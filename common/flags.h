@@ -1,5 +1,5 @@
-// The command line of every program: a flag beats its ISOSIGN_* variable, which
-// beats the config file.
+// Parses the command line of every program. A flag overrides its ISOSIGN_*
+// variable, which overrides the config file.
 //
 // CLI11 2.1 has that order wrong, ignores a variable that names the config file
 // and fails on a byte order mark, so the file is applied here, after its parse.
@@ -40,7 +40,8 @@ inline CLI::Option* WithVariable(CLI::Option* option) {
                              option->get_lnames().front(), {{"-", "_"}})));
 }
 
-// A flag such as "250ms" or "1h30m", from 0 to a year. `value` has the default.
+// Adds a flag that takes a duration such as "250ms" or "1h30m", from 0 to a
+// year. `value` holds the default.
 inline CLI::Option* AddDuration(CLI::App& app, const std::string& name,
                                 std::chrono::duration<double>& value,
                                 const std::string& help) {
@@ -58,7 +59,7 @@ inline CLI::Option* AddDuration(CLI::App& app, const std::string& name,
       ->default_str(absl::FormatDuration(absl::Seconds(value.count())));
 }
 
-// --tls-cert, --tls-key and --tls-ca, with their variables.
+// Adds --tls-cert, --tls-key and --tls-ca, with their variables.
 inline void AddTlsFlags(CLI::App& app, TlsFiles& files) {
   const auto add = [&app](const char* name, std::string& path,
                           const char* help) {
@@ -128,7 +129,7 @@ inline void AddConfigFlag(CLI::App& app) {
                    ->configurable(false));
 }
 
-// Adds --version and parses. Gives an exit code if the program should stop
+// Adds --version, and parses. Returns an exit code if the program should stop
 // here: 0 after --help or --version, and kUsageExitCode after an error.
 inline std::optional<int> ParseCommandLine(CLI::App& app, int argc,
                                            const char* const* argv) {

@@ -1,4 +1,4 @@
-// HOST:PORT, with an IPv6 address in brackets.
+// Parses HOST:PORT, in which an IPv6 address is in brackets.
 
 #ifndef ISOSIGN_COMMON_HOST_PORT_H_
 #define ISOSIGN_COMMON_HOST_PORT_H_
@@ -14,6 +14,7 @@ struct HostPort {
   uint16_t port;
 };
 
+// Returns the host and the port, or nothing if `text` is not of that form.
 std::optional<HostPort> SplitHostPort(const std::string& text);
 
 }  // namespace isosign

@@ -1,4 +1,4 @@
-// The names of keys, as both the store and the policy know them.
+// Defines the valid names of keys, for both the store and the policy.
 
 #ifndef ISOSIGN_COMMON_KEY_NAME_H_
 #define ISOSIGN_COMMON_KEY_NAME_H_
@@ -12,7 +12,7 @@ namespace isosign {
 
 inline constexpr size_t kMaxKeyNameSize = 128;
 
-// Gives INVALID_ARGUMENT, with the rule, for a name that no key can have. A
+// Returns INVALID_ARGUMENT, with the rule, for a name that no key can have. A
 // name that passes is safe to repeat in a message.
 absl::Status CheckKeyName(const std::string& name);
 

@@ -1,4 +1,5 @@
-// Limits that the .proto files state, and that both sides must know.
+// Defines the limits that the .proto files state, and that both sides must
+// know.
 
 #ifndef ISOSIGN_COMMON_LIMITS_H_
 #define ISOSIGN_COMMON_LIMITS_H_

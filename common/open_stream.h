@@ -1,4 +1,4 @@
-// Paths that name a stream which the process already has open.
+// Recognizes paths that name a stream which the process already has open.
 
 #ifndef ISOSIGN_COMMON_OPEN_STREAM_H_
 #define ISOSIGN_COMMON_OPEN_STREAM_H_
@@ -8,7 +8,7 @@
 
 namespace isosign {
 
-// Gives the descriptor that `path` names, if it names one: /dev/stdout,
+// Returns the descriptor that `path` names, if it names one: /dev/stdout,
 // /dev/fd/3, /proc/self/fd/1, or a symbolic link to any of those.
 //
 // Use that descriptor in place of the path. Opening the path again fails for a

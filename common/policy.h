@@ -1,4 +1,5 @@
-// Who may do what to which keys. docs/guides/access.md has the format.
+// Parses and applies the policy, which says who may do what to which keys.
+// docs/guides/access.md has the format.
 
 #ifndef ISOSIGN_COMMON_POLICY_H_
 #define ISOSIGN_COMMON_POLICY_H_
@@ -17,6 +18,7 @@
 
 namespace isosign {
 
+// The operations that a policy can grant.
 enum class Permission {
   kSign,
   kVerify,
@@ -26,7 +28,7 @@ enum class Permission {
   kRotate,
   kDisable,
   kDestroy,
-  // From here on they are about no one key.
+  // The rest are not tied to a key.
   kVerifySupplied,
   kBackup,
   kRestore,
@@ -55,10 +57,13 @@ class Grants {
   Grants(std::string caller, Rules rules)
       : caller_(std::move(caller)), rules_(std::move(rules)) {}
 
+  // Checks that the policy grants the caller anything at all.
   absl::Status CheckAny() const;
-  // `key` has passed CheckKeyName, or the permission is about no key.
+  // Checks one permission. `key` must have passed CheckKeyName, or be empty for
+  // a permission that is not tied to a key.
   absl::Status Check(Permission permission, const std::string& key = "") const;
-  // The names of the keys that the caller may read; an error if there are none.
+  // Returns the names of the keys that the caller may read, or an error if
+  // there are none.
   absl::StatusOr<std::vector<NameRange>> Readable() const;
 
  private:
@@ -68,25 +73,28 @@ class Grants {
   Rules rules_;
 };
 
+// A parsed policy file.
 class Policy {
  public:
-  // Denies everything.
+  // Makes a policy that denies everything.
   Policy() = default;
   static Policy AllowingAll() { return Parse("* all *").value(); }
-  // INVALID_ARGUMENT, with the number of the first bad line.
+  // Parses a policy. Fails with INVALID_ARGUMENT, which gives the number of the
+  // first bad line.
   static absl::StatusOr<Policy> Parse(const std::string& text);
 
   // Parses the text of a file. The error names `path`.
   static absl::StatusOr<Policy> ParseFile(const std::string& path,
                                           ByteView text);
 
-  // `caller` is a name from caller_name.h.
+  // Returns what `caller` may do. Its name is as in caller_name.h.
   Grants GrantsOf(const std::string& caller) const;
 
-  // One message for each line that can never match a caller. Each starts with
-  // the line's number.
+  // Returns a message for each line that can never match a caller. Each starts
+  // with the line's number.
   const std::vector<std::string>& warnings() const { return warnings_; }
-  // The numbers of the lines that only a caller with a certificate can match.
+  // Returns the numbers of the lines that only a caller with a certificate can
+  // match.
   const std::vector<size_t>& certificate_lines() const {
     return certificate_lines_;
   }
@@ -94,7 +102,7 @@ class Policy {
  private:
   absl::Status AddLine(const std::string& line, size_t number);
 
-  // By the caller's whole name, and by a prefix of it.
+  // The rules, by the caller's whole name and by a prefix of it.
   std::map<std::string, Rules> named_;
   std::map<std::string, Rules> prefixed_;
   std::vector<std::string> warnings_;

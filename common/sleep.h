@@ -1,4 +1,4 @@
-// The pause of a thread that does something now and then.
+// Provides an interruptible sleep, for threads that do periodic work.
 
 #ifndef ISOSIGN_COMMON_SLEEP_H_
 #define ISOSIGN_COMMON_SLEEP_H_
@@ -10,7 +10,8 @@
 
 namespace isosign {
 
-// False, and at once, if the thread is asked to stop.
+// Sleeps for `time` and returns true, or returns false as soon as the thread is
+// asked to stop.
 inline bool SleepUnlessStopped(const std::stop_token& stop,
                                std::chrono::milliseconds time) {
   std::mutex mutex;

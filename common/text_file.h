@@ -1,4 +1,5 @@
-// Small text files that people write: settings, certificates and keys.
+// Reads the small text files that people write: settings, certificates and
+// keys.
 
 #ifndef ISOSIGN_COMMON_TEXT_FILE_H_
 #define ISOSIGN_COMMON_TEXT_FILE_H_
@@ -22,9 +23,9 @@ absl::StatusOr<Secret> ReadTextFile(const std::string& path);
 // for a writer: a pipe that has not been read before is an error.
 absl::StatusOr<Secret> RereadTextFile(const std::string& path);
 
-// Gives the error for a file that could not be parsed. That is `parse_error` if
-// `text` is UTF-8, and otherwise one with the same code that names the encoding
-// as the cause.
+// Returns the error for a file that could not be parsed. That is `parse_error`
+// if `text` is UTF-8, and otherwise one with the same code that names the
+// encoding as the cause.
 absl::Status ExplainParseError(const std::string& path, ByteView text,
                                const absl::Status& parse_error);
 

@@ -106,8 +106,8 @@ class LiveCertificates {
   FileWatcher watcher_;
 };
 
-// "[::1]:50051" and "[::1]" are "::1"; "name:50051" and "name." are
-// "name".
+// Returns the host in a gRPC target: "::1" for "[::1]:50051" or "[::1]", and
+// "name" for "name:50051" or "name.".
 std::string HostOf(const std::string& target) {
   if (target.starts_with('[')) return target.substr(1, target.find(']') - 1);
   if (std::ranges::count(target, ':') > 1) return target;

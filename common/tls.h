@@ -1,4 +1,5 @@
-// Mutual TLS for gRPC, from files that may change while the program runs.
+// Sets up mutual TLS for gRPC, from files that may change while the program
+// runs.
 //
 // The files are read again twice a second, but a pipe only once. New contents
 // serve new connections only if they are sound as a whole; until then the old
@@ -22,7 +23,7 @@ class ServerCredentials;
 
 namespace isosign {
 
-// Paths of PEM files. All empty means no TLS.
+// The paths of the PEM files. If all are empty, there is no TLS.
 struct TlsFiles {
   std::string cert;
   std::string key;
@@ -37,28 +38,32 @@ struct TlsRejection {
   std::string message;
 };
 
-// Each may be null, and is called on any thread.
+// Callbacks for TLS events. Each may be null, and is called on any thread.
 struct TlsObserver {
-  // After the first load and each change of the files: when our own certificate
-  // expires, or why the new files were not taken.
+  // Is called after the first load and each change of the files, with the time
+  // at which our own certificate expires, or why the new files were not
+  // accepted.
   std::function<void(const absl::StatusOr<absl::Time>&)> on_load;
+  // Is called when a peer's certificate is refused. It is not called for a
+  // client that has none, which gRPC refuses by itself.
   std::function<void(const TlsRejection&)> on_rejection;
-  // After each load, for each certificate in the CA file that can vouch for no
-  // peer.
+  // Is called after each load, for each certificate in the CA file that can
+  // vouch for no peer.
   std::function<void(const std::string& message)> on_useless_ca;
-  // For a peer that is accepted, though its SPIFFE ID or its certificate breaks
-  // the rules for an X509-SVID.
+  // Is called for a peer that is accepted, although its SPIFFE ID or its
+  // certificate breaks the rules for an X509-SVID.
   std::function<void(const std::string& message)> on_invalid_svid;
 };
 
-// Needs all three files, or none for plain text. Callers must show a
-// certificate from the CA.
+// Makes a server's credentials, from all three files, or from none for plain
+// text. With TLS, callers must present a certificate from the CA.
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> MakeServerCredentials(
     const TlsFiles& files, TlsObserver observer = {});
 
-// Needs all three files, the CA alone, or none for plain text. When the server
-// is refused, calls fail with UNAVAILABLE and a message that holds the
-// rejection's. When the server refuses us, only its log says why.
+// Makes a client's credentials, from all three files, the CA alone, or none for
+// plain text. When the server is refused, calls fail with UNAVAILABLE and a
+// message that includes the rejection's. When the server refuses us, only its
+// log says why.
 absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>>
 MakeChannelCredentials(const TlsFiles& files, TlsObserver observer = {});
 

@@ -1,5 +1,6 @@
-// Protobuf messages from outside. Two bytes on the wire can become a hundred in
-// memory, as an empty item or an unknown field, so fields are counted first.
+// Parses untrusted protobuf messages with bounded memory. Two bytes on the wire
+// can become a hundred in memory, as an empty item or an unknown field, so
+// fields are counted first.
 
 #ifndef ISOSIGN_COMMON_WIRE_H_
 #define ISOSIGN_COMMON_WIRE_H_
@@ -13,12 +14,13 @@
 
 namespace isosign {
 
-// The largest honest message, a page of a backup, has about 60,000.
+// The most fields that a message may have. The largest valid message, a page of
+// a backup, has about 60,000.
 inline constexpr size_t kMaxFields = 100'000;
 
-// Parses `bytes`, and estimates the memory that `message` then takes.
-// INVALID_ARGUMENT if they are malformed, or have too many fields at all
-// depths.
+// Parses `bytes`, and returns an estimate of the memory that `message` then
+// takes. Fails with INVALID_ARGUMENT if they are malformed, or have too many
+// fields, counting nested ones.
 absl::StatusOr<size_t> ParseBounded(ByteView bytes,
                                     google::protobuf::Message& message);
 
