@@ -52,14 +52,14 @@ class Batch {
       const Request request = NextRequest();
       absl::StatusOr<Reply> reply = Send(request);
       if (reply.ok()) {
-        Settle(*reply);
+        RecordResults(*reply);
       } else if (absl::IsInvalidArgument(reply.status()) &&
                  request.requests_size() > 1) {
         // The reply could be too large, which only the server can tell.
         most_items_ = request.requests_size() / 2;
       } else if (request.ByteSizeLong() > kMaxBatchBytes &&
                  absl::IsResourceExhausted(reply.status()) &&
-                 !retries_.MayPass(reply.status())) {
+                 !retries_.IsRetryable(reply.status())) {
         // One item that is too large for the server fails alone.
         results_[TakePending()] = reply.status();
       } else if (!retries_.WaitAfter(reply.status())) {
@@ -95,7 +95,7 @@ class Batch {
   }
 
   // Keeps the reply's results, and queues again the items that may yet succeed.
-  void Settle(Reply& reply) {
+  void RecordResults(Reply& reply) {
     std::vector<size_t> again;
     for (auto& result : *reply.mutable_results()) {
       const size_t index = TakePending();
@@ -104,7 +104,8 @@ class Batch {
         continue;
       }
       results_[index] = StatusOf(result.error());
-      if (retries_.MayPass(results_[index].status())) again.push_back(index);
+      if (retries_.IsRetryable(results_[index].status()))
+        again.push_back(index);
     }
     const bool progressed = std::cmp_less(again.size(), reply.results_size());
     if (progressed) retries_ = Retries(client_.options(), call_);

@@ -140,9 +140,9 @@ absl::StatusOr<ProofResult> RequestProofOn(const batch::Executor& executor,
                                            const LoadedKey& key,
                                            const Claim& claim,
                                            const ProofOptions& options) {
-  // One version settles a confirmation if it holds, and a disavowal if it does
+  // One version decides a confirmation if it holds, and a disavowal if it does
   // not, whatever became of the others.
-  const bool settled_by = claim.kind == ProofKind::kConfirm;
+  const bool deciding_result = claim.kind == ProofKind::kConfirm;
   absl::Status error;
   std::vector<ProofResult> results;
   for (const LoadedVersion& version : key.versions) {
@@ -156,7 +156,7 @@ absl::StatusOr<ProofResult> RequestProofOn(const batch::Executor& executor,
     }
     if (!result.ok()) {
       error.Update(result.status());
-    } else if (result->holds == settled_by) {
+    } else if (result->holds == deciding_result) {
       return result;
     } else {
       results.push_back(*std::move(result));

@@ -58,15 +58,15 @@ CallOptions Retries::NextAttempt() const {
   return {.timeout = deadline_ - Elapsed(), .stop = call_.stop};
 }
 
-bool Retries::MayPass(const absl::Status& status) const {
+bool Retries::IsRetryable(const absl::Status& status) const {
   return RetryHintOf(status) ||
-         (repeat_ == Repeat::kAlways && LeavesDoubt(status));
+         (repeat_ == Repeat::kAlways && MayHaveTakenEffect(status));
 }
 
 std::optional<Retries::Seconds> Retries::PauseAfter(
     const absl::Status& status) {
-  in_doubt_ |= LeavesDoubt(status);
-  if (!MayPass(status)) return std::nullopt;
+  in_doubt_ |= MayHaveTakenEffect(status);
+  if (!IsRetryable(status)) return std::nullopt;
   const Seconds now = Elapsed();
   if (!give_up_) give_up_ = std::min(deadline_, now + client_->retry_for);
   const Seconds pause =
@@ -86,7 +86,7 @@ bool Retries::WaitAfter(const absl::Status& status) {
   return true;
 }
 
-bool Retries::LeavesDoubt(const absl::Status& status) const {
+bool Retries::MayHaveTakenEffect(const absl::Status& status) const {
   if (FindRemoteRefusal(status)) return false;
   // A server that is stopping cancels the calls that it has not yet begun.
   return absl::IsUnavailable(status) ||

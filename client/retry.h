@@ -40,7 +40,9 @@ class Retries {
   CallOptions NextAttempt() const;
 
   // Returns whether this kind of failure is retryable, if there is time.
-  bool MayPass(const absl::Status& status) const;
+  bool IsRetryable(const absl::Status& status) const;
+  // The name under which version 0.1 released IsRetryable.
+  bool MayPass(const absl::Status& status) const { return IsRetryable(status); }
   // Returns how long to wait before the next attempt, or nothing if `status` is
   // final.
   std::optional<Seconds> PauseAfter(const absl::Status& status);
@@ -62,7 +64,7 @@ class Retries {
   bool in_doubt() const { return in_doubt_; }
 
  private:
-  bool LeavesDoubt(const absl::Status& status) const;
+  bool MayHaveTakenEffect(const absl::Status& status) const;
   Seconds Elapsed() const;
 
   const ClientOptions* client_;

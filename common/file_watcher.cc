@@ -43,8 +43,8 @@ void FileWatcher::Start(OnPoll on_poll) {
           const uint64_t asked = reloads;
           const bool forced = std::exchange(answered, asked) != asked;
           const Bytes hash = HashFiles(paths_, RereadTextFile);
-          const bool settled = std::exchange(previous, hash) == hash;
-          if (settled || forced)
+          const bool is_stable = std::exchange(previous, hash) == hash;
+          if (is_stable || forced)
             on_poll(std::exchange(hash_, hash) != hash || forced);
         }
       });

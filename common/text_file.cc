@@ -99,7 +99,7 @@ absl::StatusOr<Secret> Read(const std::string& path, bool may_wait) {
   return text;
 }
 
-// UTF-16 without a byte order mark is valid UTF-8 but for its zero bytes.
+// UTF-16 without a byte order mark is valid UTF-8 except for its zero bytes.
 bool IsUtf8Text(ByteView text) {
   ERR_set_mark();
   const bool valid =

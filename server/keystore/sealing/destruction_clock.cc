@@ -10,7 +10,7 @@ namespace isosign::server {
 namespace {
 
 // Time for a machine that has just booted to set its clock.
-constexpr absl::Duration kSettlingTime = absl::Minutes(5);
+constexpr absl::Duration kStartupTime = absl::Minutes(5);
 // Less than this may be a pause between the two halves of a reading.
 constexpr absl::Duration kLeastJump = absl::Seconds(5);
 
@@ -26,7 +26,7 @@ DestructionClock::DestructionClock(absl::Duration delay, OnWarning on_warning,
                                    Reading start)
     : delay_(delay),
       on_warning_(std::move(on_warning)),
-      settled_at_(start.steady + std::min(delay, kSettlingTime)),
+      startup_ends_at_(start.steady + std::min(delay, kStartupTime)),
       setting_(start.wall - start.steady) {}
 
 absl::Time DestructionClock::Horizon(Reading now) {
@@ -45,7 +45,7 @@ absl::Time DestructionClock::Horizon(Reading now) {
     return earlier.counts_until <= now.steady;
   });
 
-  if (now.steady < settled_at_) return absl::InfinitePast();
+  if (now.steady < startup_ends_at_) return absl::InfinitePast();
   absl::Time horizon = now.wall;
   for (const EarlierSetting& earlier : earlier_) {
     horizon = std::min(horizon, earlier.setting + now.steady);

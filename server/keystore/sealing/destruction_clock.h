@@ -44,7 +44,7 @@ class DestructionClock {
 
   const absl::Duration delay_;
   const OnWarning on_warning_;
-  const absl::Duration settled_at_;
+  const absl::Duration startup_ends_at_;
   Mutex mutex_;
   absl::Time setting_ ABSL_GUARDED_BY(mutex_);
   std::vector<EarlierSetting> earlier_ ABSL_GUARDED_BY(mutex_);
