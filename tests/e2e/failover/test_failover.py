@@ -166,6 +166,8 @@ def test_a_replica_leaves_a_fenced_primary_for_its_successor(new_cluster, replic
     wait_for(lambda: code_of(client.sign, "k") == "FAILED_PRECONDITION")
     new.stop()
     wait_for(lambda: client.health() == NOT_SERVING)
+    # The cached record, which is disabled, is used until the lease expires.
+    wait_for(lambda: code_of(client.sign, "k") != "FAILED_PRECONDITION")
     code, message = status_of(client.sign, "k")
     assert code == "UNAVAILABLE" and str(new.folder) in message
 
