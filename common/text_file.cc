@@ -9,11 +9,11 @@
 #include <algorithm>
 #include <cerrno>
 #include <map>
-#include <mutex>
 #include <optional>
 
 #include "absl/strings/str_cat.h"
 #include "common/descriptor.h"
+#include "common/mutex.h"
 #include "common/open_stream.h"
 #include "core/base/status_macros.h"
 
@@ -32,23 +32,23 @@ class PipeContents {
   }
 
   std::optional<Secret> Find(const std::string& path) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     const auto entry = texts_.find(path);
     if (entry == texts_.end()) return std::nullopt;
     return entry->second;
   }
   void Keep(const std::string& path, const Secret& text) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     texts_[path] = text;
   }
   void Forget(const std::string& path) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     texts_.erase(path);
   }
 
  private:
-  std::mutex mutex_;
-  std::map<std::string, Secret> texts_;  // Guarded by mutex_.
+  Mutex mutex_;
+  std::map<std::string, Secret> texts_ ABSL_GUARDED_BY(mutex_);
 };
 
 absl::StatusOr<Secret> ReadToEnd(const Descriptor& file,
@@ -99,7 +99,7 @@ absl::StatusOr<Secret> Read(const std::string& path, bool may_wait) {
   return text;
 }
 
-// UTF-16 without a byte order mark is valid UTF-8 but for its zero bytes.
+// UTF-16 without a byte order mark is valid UTF-8 except for its zero bytes.
 bool IsUtf8Text(ByteView text) {
   ERR_set_mark();
   const bool valid =

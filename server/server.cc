@@ -9,22 +9,31 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "core/backends/self_test.h"
+#include "common/grpc_workarounds/library_logs.h"
+#include "core/backends/make_context.h"
 #include "core/base/status_macros.h"
 #include "core/schemes/registry.h"
-#include "server/algorithm_rules.h"
-#include "server/keystore/open.h"
-#include "server/keystore/reaper.h"
-#include "server/log.h"
-#include "server/loss_monitor.h"
+#include "server/base/log.h"
+#include "server/call/resources.h"
+#include "server/config/algorithm_rules.h"
+#include "server/maintenance/loss_monitor.h"
+#include "server/maintenance/reaper.h"
 #include "server/metrics/metrics_port.h"
+#include "server/open_store.h"
 #include "server/rpc/endpoint.h"
-#include "server/rpc/handlers.h"
 
 namespace isosign::server {
 namespace {
 
-// gRPC may keep the credentials for a moment after the server has gone.
+void LogLibraryMessage(const char* library, bool is_error,
+                       const std::string& message) {
+  LogThrottled(is_error ? LogLevel::kWarning : LogLevel::kDebug, library,
+               {{"message", message}});
+}
+
+// Returns an observer that logs and counts TLS events. It holds the metrics
+// weakly, since gRPC may keep the credentials for a moment after the server has
+// gone.
 TlsObserver ReportTls(const std::weak_ptr<Metrics>& metrics) {
   const auto warn = [metrics](Warning warning) {
     return [metrics, warning](const std::string& message) {
@@ -60,9 +69,11 @@ TlsObserver ReportTls(const std::weak_ptr<Metrics>& metrics) {
   };
 }
 
-// --max-connections, or fewer if the process may not open so many descriptors.
+// Returns --max-connections, or less if the process may not open that many
+// descriptors.
 size_t ConnectionLimit(const Options& options) {
-  // For the store, the logs, the metrics port and the files that are reloaded.
+  // These are for the store, the logs, the metrics port and the files that are
+  // reloaded.
   constexpr rlim_t kReserved = 128;
   rlimit descriptors{};
   getrlimit(RLIMIT_NOFILE, &descriptors);
@@ -73,7 +84,8 @@ size_t ConnectionLimit(const Options& options) {
 
 }  // namespace
 
-// Each part may use those above it, and is destroyed before them.
+// The parts of a server. Each may use those declared above it, and is destroyed
+// before them.
 struct Server::Parts {
   explicit Parts(Options given)
       : options(std::move(given)),
@@ -101,7 +113,8 @@ struct Server::Parts {
     };
   }
 
-  // `trusted` says whether all who can connect may do all, if no file says.
+  // Loads the policy. With no policy file, `trusted` decides between allowing
+  // everything and denying everything.
   absl::Status LoadPolicy(bool trusted) {
     if (!options.policy_file.empty()) {
       return policy.emplace(Policy()).Follow(
@@ -132,27 +145,29 @@ struct Server::Parts {
     return absl::OkStatus();
   }
 
-  absl::Status OpenKeyring() {
-    ISOSIGN_ASSIGN_OR_RETURN(vault, OpenVault(options, ReportingWarnings()));
-    keyring.emplace(
-        *vault,
-        Keyring::Settings{
+  absl::Status OpenKeyStore() {
+    ISOSIGN_ASSIGN_OR_RETURN(sealed_store,
+                             OpenSealedStore(options, ReportingWarnings()));
+    cached_store.emplace(
+        *sealed_store,
+        CachedStore::Settings{
             .shared = !options.database.empty(),
             .cache_size = options.key_cache_size,
             .reading_threads = ReadingThreads(options),
             .on_load = [this](LoadKind kind) { metrics->RecordKeyLoad(kind); },
-            .on_look = [this](bool up) { metrics->RecordStoreUp(up); }});
-    ISOSIGN_RETURN_IF_ERROR(keyring->CheckInTouch());
-    loss_monitor.emplace(*vault, *keyring, audit.get(), *metrics);
+            .on_poll = [this](bool up) { metrics->RecordStoreUp(up); }});
+    ISOSIGN_RETURN_IF_ERROR(cached_store->CheckReachable());
+    loss_monitor.emplace(*sealed_store, *cached_store, audit.get(), *metrics);
     return absl::OkStatus();
   }
 
   bool IsServing() const {
-    return keyring->IsServing() && (audit == nullptr || audit->status().ok());
+    return cached_store->IsServing() &&
+           (audit == nullptr || audit->status().ok());
   }
 
   void StartReaper() {
-    reaper.emplace(*vault, audit.get(),
+    reaper.emplace(*sealed_store, audit.get(),
                    [this](const Key& key, uint32_t version) {
                      ReportChange(*resources, kServerItself, Change::kDestroyed,
                                   key, version);
@@ -160,6 +175,7 @@ struct Server::Parts {
   }
 
   void StartEngine() {
+    options.engine.backend = &field_context->backend();
     options.engine.calibrate = AlgorithmPrimes();
     options.engine.on_batch = [this](const batch::BatchReport& batch) {
       metrics->RecordBatch(batch);
@@ -176,19 +192,22 @@ struct Server::Parts {
   Options options;
   std::optional<AlgorithmRules> algorithm_rules;
   std::string address;
-  // It reads the parts below only for the metrics port, which goes before them.
+  // The metrics read the parts below only during a scrape, and the metrics port
+  // is destroyed before those parts.
   std::shared_ptr<Metrics> metrics = std::make_shared<Metrics>();
   Budget request_memory;
   Budget open_proofs;
   ConnectionTable connections;
   TransportMemory transport_memory;
   std::atomic<size_t> open_calls = 0;
+  std::unique_ptr<FieldContext> field_context;
   std::optional<batch::Engine> engine;
   std::unique_ptr<MetricsPort> metrics_port;
+  std::optional<MissingCertificateObserver> missing_certificates;
   std::optional<LivePolicy> policy;
   std::unique_ptr<AuditLog> audit;
-  std::unique_ptr<Vault> vault;
-  std::optional<Keyring> keyring;
+  std::unique_ptr<SealedStore> sealed_store;
+  std::optional<CachedStore> cached_store;
   std::optional<LossMonitor> loss_monitor;
   std::optional<Resources> resources;
   std::optional<Reaper> reaper;
@@ -196,11 +215,12 @@ struct Server::Parts {
 };
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
+  CaptureLibraryLogs(&LogLibraryMessage);
   auto parts = std::make_unique<Parts>(std::move(given));
   Options& options = parts->options;
 
-  // All but the store's settings are checked before a file is made.
-  ISOSIGN_ASSIGN_OR_RETURN(options.engine.backend,
+  // Every setting except the store's is checked before any file is created.
+  ISOSIGN_ASSIGN_OR_RETURN(const Backend* backend,
                            FindBackend(options.backend));
   ISOSIGN_ASSIGN_OR_RETURN(parts->algorithm_rules,
                            AlgorithmRules::FromOptions(options));
@@ -222,17 +242,21 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
         Listener::Bind("--metrics-listen", options.metrics_listen,
                        Listener::Wildcard::kIpv4Only));
   }
-  ISOSIGN_ASSIGN_OR_RETURN(
-      const auto credentials,
-      MakeServerCredentials(options.tls, ReportTls(parts->metrics)));
+  const TlsObserver tls_observer = ReportTls(parts->metrics);
+  ISOSIGN_ASSIGN_OR_RETURN(const auto credentials,
+                           MakeServerCredentials(options.tls, tls_observer));
+  if (!options.tls.empty()) {
+    parts->missing_certificates.emplace([report = tls_observer.on_rejection] {
+      report({"trust", "trust: the peer has no certificate"});
+    });
+  }
   const bool trusted = listener->loopback() || exposed;
   ISOSIGN_RETURN_IF_ERROR(parts->LoadPolicy(trusted));
-  for (const Prime* prime : AlgorithmPrimes()) {
-    ISOSIGN_RETURN_IF_ERROR(SelfTest(*options.engine.backend, *prime));
-  }
+  ISOSIGN_ASSIGN_OR_RETURN(parts->field_context,
+                           MakeTestedContext(*backend, AlgorithmPrimes()));
 
   ISOSIGN_RETURN_IF_ERROR(parts->OpenAuditLog());
-  ISOSIGN_RETURN_IF_ERROR(parts->OpenKeyring());
+  ISOSIGN_RETURN_IF_ERROR(parts->OpenKeyStore());
   parts->StartEngine();
   std::string metrics_address = options.metrics_listen;
   if (metrics_listener != nullptr) {
@@ -242,7 +266,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
         MetricsPort::Open(*parts->metrics, std::move(metrics_listener)));
   }
   parts->resources.emplace(Resources{
-      options, *parts->algorithm_rules, *parts->engine, *parts->keyring,
+      options, *parts->algorithm_rules, *parts->engine, *parts->cached_store,
       *parts->policy, parts->audit.get(), *parts->metrics,
       parts->request_memory, parts->open_proofs, parts->open_calls});
   ISOSIGN_ASSIGN_OR_RETURN(
@@ -295,10 +319,10 @@ absl::Status Server::InitStore(Options given) {
   // A config file that the service shares may forbid what was just asked for.
   given.no_create = false;
   Metrics metrics;
-  return OpenVault(given,
-                   [&](Warning warning, const std::string& message) {
-                     metrics.ReportWarning(warning, message);
-                   })
+  return OpenSealedStore(given,
+                         [&](Warning warning, const std::string& message) {
+                           metrics.ReportWarning(warning, message);
+                         })
       .status();
 }
 
@@ -310,8 +334,8 @@ void Server::Stop() {
   parts_->endpoint.reset();
   parts_->reaper.reset();
   parts_->loss_monitor.reset();
-  parts_->keyring.reset();
-  parts_->vault.reset();
+  parts_->cached_store.reset();
+  parts_->sealed_store.reset();
 }
 
 const std::string& Server::address() const { return parts_->address; }

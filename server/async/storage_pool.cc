@@ -7,7 +7,7 @@
 namespace isosign::server {
 namespace {
 
-constexpr size_t kMaxChores = 1024;
+constexpr size_t kMaxQueued = 1024;
 
 }  // namespace
 
@@ -17,24 +17,27 @@ StoragePool::StoragePool(size_t threads) {
   }
 }
 
-void StoragePool::Post(const std::string& caller, Chore chore) {
-  std::unique_lock lock(mutex_);
-  if (!queue_.HasRoomFor(caller, kMaxChores)) {
-    lock.unlock();
-    return chore(Refuse(RefusalReason::kStorage,
-                        "too many calls wait for the key store"));
+void StoragePool::Post(const std::string& caller, Function function) {
+  MutexLock lock(mutex_);
+  if (!queue_.HasRoomFor(caller, kMaxQueued)) {
+    lock.Unlock();
+    return function(Refuse(RefusalReason::kStorage,
+                           "too many calls wait for the key store"));
   }
-  queue_.Push(caller, std::move(chore));
+  queue_.Push(caller, std::move(function));
   posted_.notify_one();
 }
 
 void StoragePool::Work(const std::stop_token& stop) {
-  std::unique_lock lock(mutex_);
-  while (posted_.wait(lock, stop, [this] { return !queue_.empty(); })) {
-    Chore chore = queue_.Pop();
-    lock.unlock();
-    std::exchange(chore, nullptr)(absl::OkStatus());
-    lock.lock();
+  const auto has_work = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return !queue_.empty();
+  };
+  MutexLock lock(mutex_);
+  while (posted_.wait(mutex_, stop, has_work)) {
+    Function function = queue_.Pop();
+    lock.Unlock();
+    std::exchange(function, nullptr)(absl::OkStatus());
+    lock.Lock();
   }
 }
 

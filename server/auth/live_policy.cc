@@ -6,12 +6,13 @@
 #include "absl/strings/str_cat.h"
 #include "common/text_file.h"
 #include "core/base/status_macros.h"
-#include "server/log.h"
+#include "server/base/log.h"
 
 namespace isosign::server {
 namespace {
 
-// A file of 1 MiB could have a hundred thousand.
+// The most warnings for one file. A file of 1 MiB could otherwise give a
+// hundred thousand.
 constexpr size_t kMaxWarnings = 20;
 
 }  // namespace
@@ -33,7 +34,7 @@ absl::Status LivePolicy::Follow(PolicyFile file) {
 }
 
 Grants LivePolicy::GrantsOf(const std::string& caller) const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return policy_.GrantsOf(caller);
 }
 
@@ -43,7 +44,7 @@ absl::Status LivePolicy::Load() {
                            Policy::ParseFile(file_.path, text.Expose()));
   WarnOfUselessLines(policy);
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     std::swap(policy_, policy);
   }
   file_.on_load(/*ok=*/true);

@@ -1,34 +1,37 @@
-// The policy in force, which follows its file.
+// Holds the policy in force, and reloads it when its file changes.
 
 #ifndef ISOSIGN_SERVER_AUTH_LIVE_POLICY_H_
 #define ISOSIGN_SERVER_AUTH_LIVE_POLICY_H_
 
 #include <functional>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "common/file_watcher.h"
+#include "common/mutex.h"
 #include "common/policy.h"
-#include "server/warning.h"
+#include "server/base/warning.h"
 
 namespace isosign::server {
 
+// Where the policy comes from, and whom to tell about reloads.
 struct PolicyFile {
   std::string path;
   // Without TLS, every caller is known by its address.
   bool has_tls = false;
-  // Told of each reading of a changed file, and whether it was taken.
+  // Is called after each reading of a changed file, with whether it was
+  // accepted.
   std::function<void(bool ok)> on_load;
   OnWarning on_warning;
 };
 
+// The current policy. GrantsOf is thread-safe.
 class LivePolicy {
  public:
   explicit LivePolicy(Policy policy) : policy_(std::move(policy)) {}
 
-  // Takes the policy in the file now, and each good one that replaces it.
+  // Loads the policy in the file now, and then each valid one that replaces it.
   absl::Status Follow(PolicyFile file);
 
   Grants GrantsOf(const std::string& caller) const;
@@ -38,8 +41,8 @@ class LivePolicy {
   void WarnOfUselessLines(const Policy& policy) const;
 
   PolicyFile file_;
-  mutable std::mutex mutex_;
-  Policy policy_;  // Guarded by mutex_.
+  mutable Mutex mutex_;
+  Policy policy_ ABSL_GUARDED_BY(mutex_);
   std::optional<FileWatcher> watcher_;
 };
 

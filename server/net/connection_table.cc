@@ -11,7 +11,7 @@ namespace {
 constexpr std::chrono::milliseconds kSweepPeriod{20};
 // Connections that have made no call are safe while they fill at most this part
 // of the table, since every connection starts as one of them.
-constexpr size_t kNewcomersShare = 8;
+constexpr size_t kUnusedShare = 8;
 // An evicted connection keeps its descriptor until its library notices.
 constexpr size_t kMaxClosing = 8;
 constexpr std::chrono::milliseconds kMaxClosingTime{100};
@@ -19,13 +19,13 @@ constexpr std::chrono::milliseconds kMaxClosingTime{100};
 }  // namespace
 
 size_t ConnectionTable::CountOpen() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   ForgetClosed();
   return entries_.size();
 }
 
 bool ConnectionTable::Admit(const ConnectionPtr& connection) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   if (entries_.size() >= limit_ && Clock::now() - last_sweep_ > kSweepPeriod) {
     ForgetClosed();
   }
@@ -38,7 +38,7 @@ bool ConnectionTable::Admit(const ConnectionPtr& connection) {
   } else if (entries_.size() >= limit_) {
     victim = ChooseVictim(connection->host());
     if (victim == entries_.end()) {
-      lock.unlock();
+      lock.Unlock();
       on_drop_(*connection);
       return false;
     }
@@ -48,14 +48,14 @@ bool ConnectionTable::Admit(const ConnectionPtr& connection) {
   if (victim == entries_.end()) return true;
   ConnectionPtr evicted = victim->connection;
   Erase(victim);
-  lock.unlock();
+  lock.Unlock();
   Evict(std::move(evicted));
   return true;
 }
 
 ConnectionPtr ConnectionTable::Claim(const std::string& peer,
                                      const std::string& caller) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const auto found = by_peer_.find(peer);
   if (found == by_peer_.end()) return nullptr;
   Entry& entry = *found->second;
@@ -65,7 +65,7 @@ ConnectionPtr ConnectionTable::Claim(const std::string& peer,
 
 std::vector<ConnectionPtr> ConnectionTable::FindAllOf(const std::string& caller,
                                                       const std::string& host) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   std::vector<ConnectionPtr> found;
   for (const Entry& entry : entries_) {
     if (entry.owner == (entry.has_called ? caller : host))
@@ -90,7 +90,7 @@ void ConnectionTable::Erase(Entries::iterator entry) {
 ConnectionTable::Entries::iterator ConnectionTable::ChooseVictim(
     const std::string& newcomer) {
   const size_t silent = std::ranges::count(entries_, false, &Entry::has_called);
-  const bool only_silent = silent > limit_ / kNewcomersShare;
+  const bool only_silent = silent > limit_ / kUnusedShare;
   const auto eligible = [&](const Entry& entry) {
     return !only_silent || !entry.has_called;
   };
@@ -111,8 +111,8 @@ void ConnectionTable::Evict(ConnectionPtr victim) {
   on_drop_(*victim);
   closing_.push_back(std::move(victim));
   if (closing_.size() <= kMaxClosing) return;
-  const Clock::time_point patience = Clock::now() + kMaxClosingTime;
-  while (closing_.front()->IsOpen() && Clock::now() < patience) {
+  const Clock::time_point deadline = Clock::now() + kMaxClosingTime;
+  while (closing_.front()->IsOpen() && Clock::now() < deadline) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   closing_.pop_front();

@@ -34,7 +34,7 @@ TransportMemory::Account::Account(TransportMemory& memory,
                                   const std::string& caller)
     : memory_(memory), connection_(connection.get()) {
   if (connection == nullptr) return;
-  const std::lock_guard lock(memory_.mutex_);
+  const MutexLock lock(memory_.mutex_);
   const auto [place, is_new] = memory_.ledgers_.try_emplace(connection);
   ledger_ = &place->second;
   if (is_new) ledger_->caller = caller;
@@ -45,7 +45,7 @@ TransportMemory::Account::Account(TransportMemory& memory,
 
 TransportMemory::Account::~Account() {
   if (ledger_ == nullptr) return;
-  const std::lock_guard lock(memory_.mutex_);
+  const MutexLock lock(memory_.mutex_);
   ledger_->calls.erase(entry_);
   ledger_->changed = true;
 }
@@ -72,7 +72,7 @@ void TransportMemory::Account::Serve(size_t received) {
 
 void TransportMemory::Account::Change(Entry entry, size_t received) {
   if (ledger_ == nullptr) return;
-  const std::lock_guard lock(memory_.mutex_);
+  const MutexLock lock(memory_.mutex_);
   if (entry_->state == State::kReceiving && entry.state != State::kReceiving) {
     ledger_->explained += WireSize(received);
   }
@@ -91,7 +91,7 @@ TransportMemory::TransportMemory(
       }) {}
 
 size_t TransportMemory::held() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return held_;
 }
 
@@ -114,30 +114,30 @@ void TransportMemory::Measure(const Connection& connection, Ledger& ledger) {
   ledger.changed = receiving;
 }
 
-TransportMemory::Ledgers::iterator TransportMemory::FindGreediest(
+TransportMemory::Ledgers::iterator TransportMemory::FindLargestHolder(
     size_t least) {
   std::map<std::string_view, size_t> by_caller;
   for (const auto& [connection, ledger] : ledgers_) {
     by_caller[ledger.caller] += ledger.held();
   }
-  auto greediest = ledgers_.end();
+  auto largest = ledgers_.end();
   std::pair<size_t, size_t> most;
   for (auto entry = ledgers_.begin(); entry != ledgers_.end(); ++entry) {
     const Ledger& ledger = entry->second;
-    const std::pair greed(by_caller[ledger.caller], ledger.held());
-    if (entry->first->aborted() || ledger.held() < least || greed <= most)
+    const std::pair holding(by_caller[ledger.caller], ledger.held());
+    if (entry->first->aborted() || ledger.held() < least || holding <= most)
       continue;
-    greediest = entry;
-    most = greed;
+    largest = entry;
+    most = holding;
   }
-  return greediest;
+  return largest;
 }
 
 void TransportMemory::Sweep() {
   std::vector<Refuse> refusals;
   std::vector<ConnectionPtr> closures;
   std::set<std::pair<std::string, std::string>> flooders;  // Callers and hosts.
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   // A connection that only its ledger still names has left the table.
   std::erase_if(ledgers_, [](const auto& entry) {
     return entry.second.calls.empty() &&
@@ -152,9 +152,9 @@ void TransportMemory::Sweep() {
   }
   // What is closed in this sweep counts as freed until the next.
   while (open + closing > limit_) {
-    const auto greediest = FindGreediest(open > limit_ ? 1 : kHarmlessSize);
-    if (greediest == ledgers_.end()) break;
-    auto& [connection, ledger] = *greediest;
+    const auto largest = FindLargestHolder(open > limit_ ? 1 : kHarmlessSize);
+    if (largest == ledgers_.end()) break;
+    auto& [connection, ledger] = *largest;
     if (2 * ledger.uploaded < ledger.held())
       flooders.emplace(ledger.caller, connection->host());
     if (2 * ledger.unsent > ledger.held()) {
@@ -171,7 +171,7 @@ void TransportMemory::Sweep() {
     ledger.changed = true;
   }
   held_ = open + closing;
-  lock.unlock();
+  lock.Unlock();
 
   for (const ConnectionPtr& connection : closures) Close(*connection);
   for (const auto& [caller, host] : flooders) {

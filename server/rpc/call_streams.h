@@ -1,5 +1,5 @@
-// The streams that serve the API's calls: each reads requests, runs a handler
-// under a Call, and writes its replies.
+// Connects gRPC's streams to the handlers. Each stream reads requests, runs a
+// handler under a Call, and writes the replies.
 
 #ifndef ISOSIGN_SERVER_RPC_CALL_STREAMS_H_
 #define ISOSIGN_SERVER_RPC_CALL_STREAMS_H_
@@ -8,12 +8,14 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "server/rpc/handlers.h"
-#include "server/rpc/messages.h"
+#include "server/async/combine.h"
+#include "server/handlers/handlers.h"
+#include "server/handlers/messages.h"
 #include "server/rpc/stream.h"
 
 namespace isosign::server {
 
+// A stream that owns a Call, and cancels it when gRPC does.
 class CallStream : public Stream {
  public:
   CallStream(const Resources& resources, const Transport& transport,
@@ -27,6 +29,7 @@ class CallStream : public Stream {
   Call call_;
 };
 
+// Serves an RPC with one request and one reply.
 template <class Request, class Response>
 class UnaryStream final : public CallStream {
  public:
@@ -51,8 +54,8 @@ class UnaryStream final : public CallStream {
     co_return DoneOr(outcome.status);
   }
 
-  // Sets the reply before the call waits for its line in the audit log, so that
-  // its memory is counted meanwhile.
+  // Runs the handler. It sets the reply before the call waits for its audit
+  // line, so that the reply's memory is counted meanwhile.
   Async<Done> Answer(const absl::Status& read) {
     Response response;
     const Caught handled = co_await Catch(Handle(read, response));
@@ -61,16 +64,17 @@ class UnaryStream final : public CallStream {
   }
 
   Async<Done> Handle(const absl::Status& read, Response& response) {
-    co_await read;
+    ISOSIGN_CO_RETURN_IF_ERROR(read);
     Request request;
-    const size_t size = co_await Parse(request);
-    const Budget::Share memory = co_await call_.Admit(size);
+    ISOSIGN_CO_ASSIGN_OR_RETURN(const size_t size, Parse(request));
+    ISOSIGN_CO_ASSIGN_OR_RETURN(const Budget::Share memory, call_.Admit(size));
     co_return co_await handler_(call_, request, response);
   }
 
   const Handler handler_;
 };
 
+// Serves a Confirm or a Disavow.
 template <class Request, class Response>
 class ProofCallStream final : public CallStream, private ProofStream {
  public:
@@ -122,16 +126,17 @@ class ProofCallStream final : public CallStream, private ProofStream {
     return WriteMove();
   }
 
-  // Keeps nothing but the move, since the verifier may now stall.
+  // Reads the verifier's next move. It keeps nothing else, since the verifier
+  // may now stall.
   Async<Request> ReadMove() {
     const Caught read = co_await Catch(Read(MoveTime()));
     if (absl::IsOutOfRange(read.status)) {
       co_return absl::InvalidArgumentError(
           "the verifier's next move was missing or unreadable");
     }
-    co_await read.status;
+    ISOSIGN_CO_RETURN_IF_ERROR(read.status);
     Request request;
-    co_await Parse(request);
+    ISOSIGN_CO_RETURN_IF_ERROR(Parse(request).status());
     request.DiscardUnknownFields();
     co_return request;
   }
@@ -143,7 +148,7 @@ class ProofCallStream final : public CallStream, private ProofStream {
   }
 
   std::optional<TimeLimit> MoveTime() const {
-    const batch::Seconds limit = call_.resources().options.proof_timeout;
+    const batch::Seconds limit = call_.options().proof_timeout;
     return TimeLimit{limit, absl::DeadlineExceededError(absl::StrCat(
                                 "the verifier took more than ", limit.count(),
                                 " s over a move (--proof-timeout)"))};

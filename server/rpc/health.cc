@@ -23,7 +23,7 @@ class Health::CheckStream final : public Stream {
   Async<Done> Check(const Health& health) {
     co_await Read();
     HealthCheckRequest request;
-    co_await Parse(request);
+    ISOSIGN_CO_RETURN_IF_ERROR(Parse(request).status());
     HealthCheckResponse reply;
     reply.set_status(health.StatusOf(request.service()));
     if (reply.status() == HealthCheckResponse::SERVICE_UNKNOWN) {
@@ -51,7 +51,7 @@ class Health::WatchStream final : public Stream {
   Async<std::string> ReadServiceName() {
     co_await Read();
     HealthCheckRequest request;
-    co_await Parse(request);
+    ISOSIGN_CO_RETURN_IF_ERROR(Parse(request).status());
     co_return request.service().substr(0, kMaxServiceNameSize);
   }
 
@@ -80,8 +80,8 @@ class Health::WatchStream final : public Stream {
   std::atomic<bool> cancelled_ = false;
 };
 
-std::unique_ptr<StreamService> Health::MakeService(const Transport& transport) {
-  auto service = std::make_unique<StreamService>("grpc.health.v1.Health");
+std::unique_ptr<RawService> Health::MakeService(const Transport& transport) {
+  auto service = std::make_unique<RawService>("grpc.health.v1.Health");
   service->Add("Check", [this, &transport](Context& context) {
     return new CheckStream(*this, transport, context);
   });
@@ -93,9 +93,9 @@ std::unique_ptr<StreamService> Health::MakeService(const Transport& transport) {
 
 void Health::SetServing(bool serving) {
   if (serving_.exchange(serving) == serving) return;
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   const auto parked = std::exchange(parked_, {});
-  lock.unlock();
+  lock.Unlock();
   for (const auto& [watcher, wait] : parked) wait->End(Done());
 }
 
@@ -108,14 +108,14 @@ Health::Status Health::StatusOf(const std::string& service) const {
 }
 
 void Health::Park(const WatchStream* watcher, std::shared_ptr<Wait> wait) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   parked_[watcher] = std::move(wait);
 }
 
 void Health::Wake(const WatchStream* watcher) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   const auto parked = parked_.extract(watcher);
-  lock.unlock();
+  lock.Unlock();
   if (!parked.empty()) parked.mapped()->End(Done());
 }
 

@@ -1,5 +1,5 @@
-// gRPC's health protocol. The library's own service is not used, because the
-// memory of its calls could not be counted.
+// Implements gRPC's health protocol. The library's own service is not used,
+// because the memory of its calls could not be counted.
 
 #ifndef ISOSIGN_SERVER_RPC_HEALTH_H_
 #define ISOSIGN_SERVER_RPC_HEALTH_H_
@@ -7,17 +7,18 @@
 #include <atomic>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <set>
 #include <string>
 #include <utility>
 
+#include "common/grpc_workarounds/raw_service.h"
+#include "common/mutex.h"
 #include "grpc/health/v1/health.pb.h"
 #include "server/rpc/stream.h"
 
 namespace isosign::server {
 
-// All of this is safe from any thread.
+// Holds the server's health, and tells watchers of changes. It is thread-safe.
 class Health {
  public:
   using Status = grpc::health::v1::HealthCheckResponse::ServingStatus;
@@ -26,8 +27,8 @@ class Health {
   Health(std::set<std::string> services, bool serving)
       : services_(std::move(services)), serving_(serving) {}
 
-  // This object and `transport` must outlive the service.
-  std::unique_ptr<StreamService> MakeService(const Transport& transport);
+  // Returns the service. This object and `transport` must outlive it.
+  std::unique_ptr<RawService> MakeService(const Transport& transport);
 
   void SetServing(bool serving);
 
@@ -42,9 +43,10 @@ class Health {
 
   const std::set<std::string> services_;
   std::atomic<bool> serving_;
-  std::mutex mutex_;
-  // Guarded by mutex_.
-  std::map<const WatchStream*, std::shared_ptr<Wait>> parked_;
+  Mutex mutex_;
+
+  std::map<const WatchStream*, std::shared_ptr<Wait>> parked_
+      ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace isosign::server

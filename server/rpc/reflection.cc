@@ -26,7 +26,7 @@ void SetNotFound(Response& response) {
   error.set_error_message("the server has no such file, symbol or extension");
 }
 
-// Gives `first` and all that it imports, each once.
+// Replies with `first` and every file that it imports, each once.
 void SetFiles(const FileDescriptor* first, Response& response) {
   if (first == nullptr) return SetNotFound(response);
   std::vector<const FileDescriptor*> files = {first};
@@ -79,7 +79,7 @@ class ReflectionStream final : public Stream {
     while (true) {
       const Caught read = co_await Catch(Read());
       if (absl::IsOutOfRange(read.status)) co_return Done();
-      co_await read.status;
+      ISOSIGN_CO_RETURN_IF_ERROR(read.status);
       co_await AnswerOne();
     }
   }
@@ -97,10 +97,10 @@ class ReflectionStream final : public Stream {
 
 }  // namespace
 
-std::unique_ptr<StreamService> MakeReflectionService(
+std::unique_ptr<RawService> MakeReflectionService(
     std::set<std::string> services, const Transport& transport) {
   services.insert(kName);
-  auto service = std::make_unique<StreamService>(kName);
+  auto service = std::make_unique<RawService>(kName);
   service->Add("ServerReflectionInfo",
                [services = std::move(services), &transport](Context& context) {
                  return new ReflectionStream(services, transport, context);

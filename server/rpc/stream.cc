@@ -2,8 +2,6 @@
 
 #include <grpc/grpc_security_constants.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
-#include <grpcpp/impl/codegen/server_callback_handlers.h>
-#include <grpcpp/impl/rpc_service_method.h>
 
 #include <chrono>
 
@@ -12,13 +10,13 @@
 #include "common/wire.h"
 #include "core/base/check.h"
 #include "server/async/refusal.h"
-#include "server/rpc/status.h"
+#include "server/call/status.h"
 
 namespace isosign::server {
 namespace {
 
-// The first URI in the caller's certificate, or else its first DNS name, or
-// else its address.
+// Returns the first URI in the caller's certificate, or else its first DNS
+// name, or else its address.
 std::string CallerOf(const Context& context, const std::string& peer) {
   if (const auto auth = context.auth_context()) {
     for (const auto& [property, read] :
@@ -73,7 +71,7 @@ Async<Done> Stream::Read(std::optional<TimeLimit> limit) {
   return Async<Done>([this, limit = std::move(limit)](Callback<Done> done) {
     wait_ = std::make_shared<Wait>(std::move(done));
     account_.Receive(Refusing(wait_));
-    if (limit) StartClock(*limit, /*writing=*/false);
+    if (limit) StartTimeout(*limit, /*writing=*/false);
     StartRead(&in_);
   });
 }
@@ -92,7 +90,7 @@ Async<Done> Stream::Write(const google::protobuf::Message& message,
   return Async<Done>([this, limit = std::move(limit)](Callback<Done> done) {
     wait_ = std::make_shared<Wait>(std::move(done));
     account_.Send(out_.Length());
-    if (limit) StartClock(*limit, /*writing=*/true);
+    if (limit) StartTimeout(*limit, /*writing=*/true);
     StartWrite(&out_);
   });
 }
@@ -105,8 +103,8 @@ Async<Done> Stream::Idle(std::function<void(std::shared_ptr<Wait>)> park) {
   });
 }
 
-void Stream::Run(Async<Done> steps) {
-  std::move(steps).Start(
+void Stream::Run(Async<Done> body) {
+  std::move(body).Start(
       [this](const absl::StatusOr<Done>& result) { End(result.status()); });
 }
 
@@ -124,14 +122,14 @@ void Stream::End(const absl::Status& status) {
   if (const auto refusal = FindRefusal(status)) {
     context_.AddTrailingMetadata(
         "grpc-retry-pushback-ms",
-        absl::StrCat(Milliseconds(refusal->retry_after)));
+        absl::StrCat(Milliseconds(refusal->retry_after.value())));
   }
   // The two libraries number their codes alike.
   Finish({static_cast<grpc::StatusCode>(status.code()), MessageOf(status)});
 }
 
 // The alarm may outlive the stream, but only with a wait that has ended.
-void Stream::StartClock(const TimeLimit& limit, bool writing) {
+void Stream::StartTimeout(const TimeLimit& limit, bool writing) {
   const auto micros = static_cast<int64_t>(limit.time.count() * 1e6);
   alarm_ = std::make_unique<grpc::Alarm>();
   alarm_->Set(gpr_time_from_micros(micros, GPR_TIMESPAN),
@@ -162,22 +160,6 @@ void Stream::OnWriteDone(bool ok) {
     out_.Clear();
     account_.Serve();
   });
-}
-
-void StreamService::Add(const std::string& method,
-                        std::function<Stream*(Context&)> start) {
-  using grpc::internal::RpcMethod;
-  using Handler =
-      grpc::internal::CallbackBidiHandler<grpc::ByteBuffer, grpc::ByteBuffer>;
-  // This is what the generated code does for a method that streams both ways.
-  const int index = static_cast<int>(paths_.size());
-  paths_.push_back(absl::StrCat("/", name_, "/", method));
-  AddMethod(new grpc::internal::RpcServiceMethod(
-      paths_.back().c_str(), RpcMethod::BIDI_STREAMING, nullptr));
-  MarkMethodRawCallback(
-      index, new Handler([start = std::move(start)](Context* context) {
-        return start(*context);
-      }));
 }
 
 }  // namespace isosign::server

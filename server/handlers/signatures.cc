@@ -1,0 +1,58 @@
+// Handles Sign and Verify.
+
+#include "server/call/signing.h"
+#include "server/handlers/handlers.h"
+#include "server/handlers/messages.h"
+
+namespace isosign::server {
+namespace {
+
+// Verifies with the key that the request names or supplies.
+Async<VerifyResult> AuthorizeAndVerify(Call& call,
+                                       const v1::VerifyRequest& request) {
+  const VerifyInput input{.statement = StatementInputOf(request),
+                          .signature = AsBytes(request.signature()),
+                          .algorithm = request.algorithm(),
+                          .version = request.key_version()};
+  if (request.has_key_name()) {
+    ISOSIGN_CO_ASSIGN_OR_RETURN(
+        const auto key,
+        call.Authorize<Permission::kVerify>(request.key_name()));
+    co_return co_await key.Verify(input);
+  }
+  if (request.has_public_key()) {
+    ISOSIGN_CO_ASSIGN_OR_RETURN(const auto supplied,
+                                call.Authorize<Permission::kVerifySupplied>());
+    co_return co_await supplied.Verify(AsBytes(request.public_key()), input);
+  }
+  co_return absl::InvalidArgumentError(
+      "the request has neither a key name nor a public key");
+}
+
+}  // namespace
+
+Async<Done> Sign(Call& call, const v1::SignRequest& request,
+                 v1::SignResponse& response) {
+  ISOSIGN_CO_ASSIGN_OR_RETURN(
+      const auto key, call.Authorize<Permission::kSign>(request.key_name()));
+  const StatementInput input = StatementInputOf(request);
+  const SignResult result = co_await key.Sign(request.key_version(), input);
+  response.set_signature(result.signature.data(), result.signature.size());
+  response.set_key_version(result.version);
+  SetAlgorithm(*result.algorithm, response);
+  co_return Done();
+}
+
+Async<Done> Verify(Call& call, const v1::VerifyRequest& request,
+                   v1::VerifyResponse& response) {
+  const VerifyResult result = co_await AuthorizeAndVerify(call, request);
+  const bool valid = result.verdict.valid();
+  response.set_verdict(valid ? v1::VERDICT_VALID : v1::VERDICT_INVALID);
+  response.set_reason(result.verdict.reason());
+  response.set_key_version(result.version);
+  SetAlgorithm(*result.algorithm, response);
+  call.audit_entry().verdict = valid ? "valid" : "invalid";
+  co_return Done();
+}
+
+}  // namespace isosign::server

@@ -1,0 +1,55 @@
+// Defines the rows of a key, as they are kept in a store or a backup. Private
+// keys in them are sealed.
+
+#ifndef ISOSIGN_SERVER_KEYSTORE_SQL_RECORDS_H_
+#define ISOSIGN_SERVER_KEYSTORE_SQL_RECORDS_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "common/key_name.h"
+#include "core/base/bytes.h"
+
+namespace isosign::server {
+
+// The states of a version. The numbers are stored, and match those of the API.
+enum class VersionState : int64_t {
+  kEnabled = 1,
+  kDisabled = 2,
+  kDestroyScheduled = 3,
+  kDestroyed = 4,
+};
+
+// A row of the table `keys`.
+struct StoredKey {
+  bool operator==(const StoredKey&) const = default;
+
+  std::string name;
+  std::string algorithm;
+  uint32_t current_version = 0;
+  absl::Time created;
+};
+
+// A row of the table `key_versions`. Times are whole microseconds.
+struct StoredVersion {
+  bool operator==(const StoredVersion&) const = default;
+
+  uint32_t number = 0;
+  Bytes public_key;
+  Bytes sealed_private_key;
+  absl::Time created;
+  VersionState state = VersionState::kEnabled;
+  // This is the epoch, unless the version is scheduled for destruction or
+  // destroyed.
+  absl::Time destroy_time;
+};
+
+struct StoredKeyWithVersions : StoredKey {
+  std::vector<StoredVersion> versions;  // Oldest first.
+};
+
+}  // namespace isosign::server
+
+#endif  // ISOSIGN_SERVER_KEYSTORE_SQL_RECORDS_H_
