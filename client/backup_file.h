@@ -1,5 +1,5 @@
-// Reads and writes the backup file that docs/guides/keys.md describes. Only one
-// page is in memory at a time.
+// Reads and writes the backup file that docs/specifications/store.md describes.
+// Only one page is in memory at a time.
 
 #ifndef ISOSIGN_CLIENT_BACKUP_FILE_H_
 #define ISOSIGN_CLIENT_BACKUP_FILE_H_

@@ -282,7 +282,9 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options given) {
 
   if (exposed) {
     Log(LogLevel::kWarning, "insecure",
-        {{"message", "no TLS: anyone who can connect may use every key"}});
+        {{"message",
+          "no TLS: calls are not encrypted, and callers are known only by "
+          "address"}});
   }
   if (options.policy_file.empty()) {
     Log(LogLevel::kWarning, "no_policy",

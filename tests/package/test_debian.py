@@ -27,7 +27,7 @@ def docker(*words):
 def packages(tmp_path_factory):
     """Made in the image that has the release built already."""
     folder, name = tmp_path_factory.mktemp("debs"), f"isosign-deep-pack-{os.getpid()}"
-    missing = ["README.md", "LICENSE", "docs", "packaging", "scripts"]
+    missing = ["README.md", "SECURITY.md", "LICENSE", "docs", "packaging", "scripts"]
     mounts = [f"--volume={ROOT / path}:/src/{path}:ro" for path in missing]
     try:
         image = os.environ["ISOSIGN_BUILD_IMAGE"]

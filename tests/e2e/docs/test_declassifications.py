@@ -1,4 +1,4 @@
-"""docs/reference/security.md lists every place where a secret's consequence becomes public."""
+"""The manual lists every place where a secret's consequence becomes public."""
 
 import re
 from collections import Counter

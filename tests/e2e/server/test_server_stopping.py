@@ -6,7 +6,14 @@ import signal
 import threading
 
 import pytest
-from support.rpc_client import HEALTH, NOT_SERVING, REFLECTION, SERVING, code_of, text_field
+from support.rpc_client import (
+    HEALTH,
+    NOT_SERVING,
+    REFLECTION,
+    SERVING,
+    code_of,
+    text_field,
+)
 from support.waiting import PATIENCE
 
 SERVICES = [f"isosign.v1.{name}Service" for name in ["Signer", "Key", "Store"]]

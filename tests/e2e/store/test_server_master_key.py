@@ -2,7 +2,12 @@
 
 import pytest
 from support.rpc_client import status_of
-from support.sealed_format import VERSIONS, master_key_id, open_private_key, store_keys_of
+from support.sealed_format import (
+    VERSIONS,
+    master_key_id,
+    open_private_key,
+    store_keys_of,
+)
 from support.stores import new_master_key
 
 
