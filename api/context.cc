@@ -1,6 +1,7 @@
 #include "isosign/context.h"
 
 #include <limits>
+#include <system_error>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -15,6 +16,22 @@ namespace isosign::api {
 namespace {
 
 constexpr int kMaxWorkers = 1024;
+
+absl::StatusOr<std::unique_ptr<batch::Engine>> StartEngine(
+    const Backend& backend, int workers) {
+  try {
+    // Every caller waits for its own jobs, so the queue cannot grow without
+    // bound, and nothing needs to be refused.
+    return std::make_unique<batch::Engine>(batch::EngineOptions{
+        .backend = &backend,
+        .workers = workers,
+        .max_waiting_jobs = std::numeric_limits<int>::max(),
+    });
+  } catch (const std::system_error& error) {
+    return absl::ResourceExhaustedError(absl::StrCat(
+        "cannot start the threads of ", workers, " workers: ", error.what()));
+  }
+}
 
 }  // namespace
 
@@ -38,13 +55,8 @@ absl::StatusOr<Context> Context::Create(const ContextOptions& options) {
   if (options.workers == 0) {
     state->executor = std::make_unique<batch::InlineExecutor>(backend);
   } else {
-    // Every caller waits for its own jobs, so the queue cannot grow without
-    // bound, and nothing needs to be refused.
-    state->engine = std::make_unique<batch::Engine>(batch::EngineOptions{
-        .backend = &backend,
-        .workers = options.workers,
-        .max_waiting_jobs = std::numeric_limits<int>::max(),
-    });
+    ISOSIGN_ASSIGN_OR_RETURN(state->engine,
+                             StartEngine(backend, options.workers));
     state->executor = std::make_unique<batch::EngineExecutor>(*state->engine);
   }
   return Context(std::move(state));

@@ -62,6 +62,16 @@ Client::Stubs::Stubs(const std::shared_ptr<grpc::Channel>& channel)
 
 // While no replica is serving, any will do: it can say what is wrong, and can
 // still answer what needs no key store.
+absl::Status Client::CheckRequestSize(size_t size) {
+  constexpr size_t kMaxSentSize = 64 << 20;
+  if (size <= kMaxSentSize) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      absl::StrCat("the request has ", size,
+                   " bytes, and was not sent; a message has at "
+                   "most ",
+                   kMaxMessageSize >> 20, " MiB"));
+}
+
 Client::Stubs& Client::stubs() const {
   return channels_.serving->GetState(/*try_to_connect=*/false) ==
                  GRPC_CHANNEL_TRANSIENT_FAILURE

@@ -138,10 +138,12 @@ class Client {
                                     Method<Stub, Request, Response> method,
                                     const Request& request,
                                     const CallOptions& call) const {
+    absl::Status status = CheckRequestSize(request.ByteSizeLong());
+    if (!status.ok()) return status;
     CallContext context(*this, call);
     Response response;
-    absl::Status status = Explain(
-        (stub.*method)(context.get(), request, &response), context.get());
+    status = Explain((stub.*method)(context.get(), request, &response),
+                     context.get());
     if (!status.ok()) return status;
     return response;
   }
@@ -158,6 +160,10 @@ class Client {
   };
 
   Client(ClientOptions options, Channels channels);
+
+  // Refuses a request that is far too large for any server, without sending it.
+  // gRPC would stop the process on one of 2 GiB.
+  static absl::Status CheckRequestSize(size_t size);
 
   Stubs& stubs() const;
   absl::Status Explain(const ConnectionFailure& failure) const;

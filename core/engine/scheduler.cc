@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <system_error>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -87,13 +88,21 @@ Engine::Scheduler::Scheduler(EngineOptions options)
   for (const Prime* prime : options_.calibrate) {
     EstimateTime({prime, 1}, *options_.backend);
   }
-  for (int i = 0; i < options_.workers; ++i) {
-    threads_.emplace_back([this] { RunTasks(); });
-    threads_.emplace_back([this] { RunBatches(); });
+  try {
+    for (int i = 0; i < options_.workers; ++i) {
+      threads_.emplace_back([this] { RunTasks(); });
+      threads_.emplace_back([this] { RunBatches(); });
+    }
+  } catch (const std::system_error&) {
+    // Destroying the threads that did start would terminate the process.
+    Close();
+    throw;
   }
 }
 
-Engine::Scheduler::~Scheduler() {
+Engine::Scheduler::~Scheduler() { Close(); }
+
+void Engine::Scheduler::Close() {
   Lock lock(mutex_);
   closing_ = true;
   for (const std::shared_ptr<Job>& job : jobs_) Stop(job, kClosing);
@@ -235,12 +244,11 @@ void Engine::Scheduler::Advance(const std::shared_ptr<Job>& job, Lock& lock) {
     }
     lock.unlock();
     std::exchange(suspension.resume, nullptr).resume();
-    // Wipe the stack only for a job with rounds, since no other computes on
-    // secrets outside OpenSSL.
-    if (job->options.work.prime != nullptr || job->rounds > 0 ||
-        suspension.resume) {
-      WipeStack();
-    }
+    // A job that states only scalar work is a standard algorithm's. It computes
+    // on secrets only inside OpenSSL, and is too quick to pay for a wipe.
+    const bool is_standard =
+        HasCost(*job) && job->options.work.prime == nullptr;
+    if (!is_standard || job->rounds > 0 || suspension.resume) WipeStack();
     lock.lock();
     if (!suspension.resume) break;
     if (job->stop.ok()) Enqueue(job);

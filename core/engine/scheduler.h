@@ -52,6 +52,9 @@ class Engine::Scheduler {
     RoundQueue rounds;
   };
 
+  // Cancels the jobs that are left, waits for them, and joins the threads.
+  void Close();
+
   // The main loops of the two pools of threads. RunTasks advances the jobs in
   // `ready_`, and RunBatches is a worker.
   void RunTasks();

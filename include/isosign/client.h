@@ -37,7 +37,7 @@ struct ClientOptions {
   // The DNS name or IP address that the server's certificate must have. If it
   // is empty, that is the host in `server`.
   std::string tls_server_name = {};
-  // The deadline of a call, with any retries.
+  // The deadline of a call, with any retries. ListKeys has it for each page.
   std::chrono::duration<double> timeout{120};
   // For how long after its first failure a call is tried again, where that is
   // safe. 0 turns retries off.
@@ -49,7 +49,8 @@ struct ClientOptions {
 struct CallOptions {
   // Replaces ClientOptions::timeout for this call.
   std::optional<std::chrono::duration<double>> timeout = {};
-  // A request to stop ends the call with CANCELLED.
+  // A request to stop ends the call with CANCELLED. Neither that nor the
+  // deadline interrupts the local check of a proof.
   std::stop_token stop = {};
 };
 
@@ -100,7 +101,9 @@ class Client {
       const CallOptions& call = {}) const;
 
   // Fetches a public key, and loads it into `context`. Without a version in
-  // `key`, it has all the versions that are in use, newest first.
+  // `key`, it has all the versions that are in use, newest first. Disabled and
+  // destroyed versions are left out, so a disavowal under the result does not
+  // cover them. GetKey shows whether there are any.
   absl::StatusOr<PublicKey> GetPublicKey(const Context& context,
                                          const KeyRef& key,
                                          const CallOptions& call = {}) const;

@@ -17,6 +17,7 @@ struct ContextOptions {
   // With 0, the context starts no thread. Each call then works on the thread
   // that made it, which needs 512 KiB of free stack. With 1 to 1,024, that many
   // workers do the arithmetic, and concurrent calls share vector lanes.
+  // Each worker takes two threads.
   int workers = 0;
   // Whether keys of broken algorithms may be made and loaded.
   bool allow_broken = false;
@@ -29,7 +30,8 @@ class Context {
  public:
   // Makes a context, and tests its backend on this CPU. Returns
   // INVALID_ARGUMENT for bad options, FAILED_PRECONDITION for a backend that
-  // this CPU lacks, and INTERNAL if the test fails.
+  // this CPU lacks, INTERNAL if the test fails, and RESOURCE_EXHAUSTED if the
+  // system refuses a thread.
   static absl::StatusOr<Context> Create(const ContextOptions& options = {});
 
   // Returns the name of the backend in use, which is never "auto".

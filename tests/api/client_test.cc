@@ -62,6 +62,19 @@ TEST_F(PublicClientTest, EachItemOfManyHasItsOwnResult) {
               FailsWith(kInvalidArgument, "3 messages, but 0 signatures"));
 }
 
+TEST_F(PublicClientTest, AHugeMessageIsNotSent) {
+  ASSERT_TRUE(client_.CreateKey("k", "ed25519").ok());
+  const std::string huge(65 << 20, 'x');
+  EXPECT_THAT(client_.Sign({"k"}, {huge}),
+              FailsWith(kResourceExhausted, "not sent"));
+  EXPECT_THAT(client_.Verify({"k"}, {"a"}, huge),
+              FailsWith(kResourceExhausted, "not sent"));
+  const std::vector<Message> messages = {{"a"}, {huge}, {"b"}};
+  const auto results = client_.SignMany({"k"}, messages);
+  EXPECT_TRUE(results[0].ok() && results[2].ok());
+  EXPECT_THAT(results[1], FailsWith(kResourceExhausted, "not sent"));
+}
+
 TEST_F(PublicClientTest, RequestsProofs) {
   ASSERT_TRUE(client_.CreateKey("quotes", "chaum-p256").ok());
   const PublicKey key =

@@ -2,6 +2,7 @@
 // headers.
 
 #include <openssl/sha.h>
+#include <pthread.h>
 
 #include <filesystem>
 #include <fstream>
@@ -64,6 +65,20 @@ TEST(Context, RefusesBadOptions) {
     EXPECT_THAT(Context::Create({.workers = workers}),
                 FailsWith(kInvalidArgument, "0 to 1024 workers"));
   }
+}
+
+TEST(Context, ReportsThatThreadsCannotStart) {
+  pthread_attr_t usual;
+  pthread_attr_t impossible;
+  ASSERT_EQ(pthread_getattr_default_np(&usual), 0);
+  ASSERT_EQ(pthread_attr_init(&impossible), 0);
+  ASSERT_EQ(pthread_attr_setstacksize(&impossible, size_t{1} << 60), 0);
+  ASSERT_EQ(pthread_setattr_default_np(&impossible), 0);
+  EXPECT_THAT(Context::Create({.workers = 2}),
+              FailsWith(kResourceExhausted, "cannot start the threads"));
+  ASSERT_EQ(pthread_setattr_default_np(&usual), 0);
+  pthread_attr_destroy(&impossible);
+  pthread_attr_destroy(&usual);
 }
 
 TEST(Context, BrokenAlgorithmsNeedAnOptIn) {
