@@ -20,7 +20,7 @@ inline constexpr char kSureRoundFailed[] =
     "an internal consistency check failed";
 
 // Returns whether this many rounds of `step` should run on a backend's lanes,
-// and not on its scalar twin.
+// and not on Backend::scalar, which is its twin without lanes.
 bool UsesLanes(const AnyStep& step, size_t rounds);
 
 // Runs `step` on `rounds`, wipes the stack, and returns a mask of the rounds

@@ -1,7 +1,8 @@
-// Defines steps. A *round* is one unit of work with fixed control flow, and a
-// *step* is a function that the engine runs on a batch of rounds. A scheme
-// writes a step as if for one round, with columns (see core/field/field.h) in
-// place of field elements.
+// Defines steps. A *round* is one unit of work, and a *step* is a function that
+// the engine runs on a batch of rounds. The rounds of a Step all have the same
+// control flow, so a scheme writes it as if for one round, with columns (see
+// core/field/field.h) in place of field elements. scalar_step.h has the other
+// kind of step, whose rounds run one by one.
 
 #ifndef ISOSIGN_CORE_BATCH_STEP_H_
 #define ISOSIGN_CORE_BATCH_STEP_H_

@@ -19,10 +19,11 @@ absl::Status TooManyAttempts(const Scheme& scheme) {
                                           kMaxAttempts, " attempts in a row"));
 }
 
-// Returns the secret matrix M_sk. `scaled_basis` is in terms of the plan's
-// images, and has the logarithm of their pairing as an extra factor. That
-// factor is the start basis's logarithm times the plan's degree, and the degree
-// cancels against the plan's correction.
+// Returns the secret matrix M_sk of "KeyGen" in
+// docs/specifications/sqisign-signing.md. It is (e·C)⁻¹ · `scaled_basis`, where
+// C is the matrix of the plan's correction, and e is the logarithm of the start
+// basis's pairing. `scaled_basis` gives the public basis in terms of the plan's
+// images, times e and the plan's degree. That degree cancels against C.
 Matrix KeyMatrix(const Parameters& parameters, const CurvePlan& plan,
                  const Matrix& scaled_basis) {
   const Endomorphisms& action = Endomorphisms::Of(parameters.prime);

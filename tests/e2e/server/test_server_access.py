@@ -20,6 +20,7 @@ from support.rpc_client import (
 )
 from support.waiting import PATIENCE, wait_for
 
+# Any permission on a key also allows reading it.
 ON_A_KEY = set("sign verify prove read create rotate disable destroy".split())
 ON_NO_KEY = {"verify-supplied", "backup", "restore", "change-master-key"}
 # What a caller has by connecting, by any grant, and by a grant on some name.
@@ -58,8 +59,9 @@ def item(call, **request):
         raise ItemFailed(reply)
 
 
-# The RPC and any remark; what allows it, of which one is enough; and a call by
-# client c on the keys in k, which succeeds whenever it is allowed.
+# Each row is "RPC": (permissions, call). Any one of the permissions allows the
+# RPC. The call is made by the client c on the keys in k, and succeeds whenever it
+# is allowed. A remark may follow the RPC's name, to tell its rows apart.
 TABLE = {
     "Check": (OPEN, lambda c, k: c.health()),
     "Watch": (OPEN, lambda c, k: watch(c)),
