@@ -60,7 +60,7 @@ def test_the_readme(paste):
 def test_getting_started(paste, tmp_path):
     output = paste("".join(blocks("docs/guides/getting-started.md")))
     assert re.search(r"\nVALID: key orders.*sqisign-p324-ed25519", output)
-    folder = tmp_path / "build/tour"
+    (folder,) = tmp_path.glob("build/tour.*")
     assert (folder / "keys.backup").read_bytes().startswith(b"isosign-backup")
     calls = [
         (line["caller"].rpartition("/")[2], line["operation"], line["outcome"])
