@@ -12,6 +12,7 @@ namespace isosign {
 
 // The first number of each call is the algorithm's id in the headers of
 // envelope.h, and never changes. chaum-p256 has 2, and SQIsign has 16 to 18.
+// The first entry is the default algorithm, and must stay first.
 std::vector<const Algorithm*> MakeCatalog(const SqisignLevels& sqisign) {
   const Algorithm* isopok_p434 = MakeIsopok(13, kP434, 128).release();
   return {

@@ -17,7 +17,8 @@ namespace isosign {
 // Returns the list of every algorithm. It lives as long as the process.
 const AlgorithmList& AllAlgorithms();
 
-// Returns the algorithm that `isosign key create` uses when it is given none.
+// Returns the algorithm of a key that is made with none named, unless the
+// server's --default-algorithm says otherwise.
 const Algorithm& DefaultAlgorithm();
 
 // These are shorthand for the methods of AllAlgorithms(), which document them.

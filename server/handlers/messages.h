@@ -55,8 +55,8 @@ void Describe(const Key& key, v1::Key& out);
 // created meanwhile do not shift the pages.
 absl::Status CheckPageToken(const std::string& token);
 
-// Returns the message or digest, and the context, of a SignRequest, a
-// VerifyRequest or a ProofClaim. The result points into `request`.
+// Reads the fields `message` or `digest`, and `context`, of any request that
+// has them, such as a SignRequest. The result points into `request`.
 template <class Request>
 StatementInput StatementInputOf(const Request& request) {
   StatementInput input{.context = AsBytes(request.context())};
