@@ -51,3 +51,23 @@ set(ISOSIGN_COMMON_HEADERS
   <algorithm> <chrono> <functional> <future> <map> <memory> <mutex> <span>
   <string> <vector> <absl/status/statusor.h> <absl/strings/str_cat.h>
   <openssl/evp.h>)
+
+# Compiles the sources of `target` that match each pattern as one unit. Most of a
+# file's compile time is its headers and their templates, so this keeps the
+# quickstart within its time. Names in unnamed namespaces must differ within a
+# unit. The lint preset keeps the files apart, for clang-tidy.
+function(isosign_compile_together target)
+  if(CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  # g++ takes each file of a unit for a header, and so warns about its local types.
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>")
+  foreach(pattern IN LISTS ARGN)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "${pattern}")
+    string(REGEX REPLACE "[^a-z]" "" group "${pattern}")
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()

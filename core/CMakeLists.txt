@@ -115,3 +115,9 @@ set_source_files_properties(field/divsteps.cc field/field.cc field/integer.cc
   ${integers}
   PROPERTIES COMPILE_OPTIONS "${ISOSIGN_HOT_OPTIONS}" SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(isosign_core PRIVATE ${ISOSIGN_COMMON_HEADERS})
+# The arithmetic stays in separate units, so that none of it is inlined across
+# files. So does whatever would bring the signers into a program that
+# only verifies.
+isosign_compile_together(isosign_core
+  "^engine/" "^(formats|verify)/" "api/(algorithms|context|keys|message|proofs|verify)"
+  "schemes/standard/")

@@ -39,6 +39,9 @@ target_link_libraries(isosign_server_base
   PUBLIC isosign_common_base
   PRIVATE nlohmann_json::nlohmann_json PostgreSQL::PostgreSQL SQLite::SQLite3)
 target_precompile_headers(isosign_server_base PRIVATE ${ISOSIGN_COMMON_HEADERS})
+isosign_compile_together(isosign_server_base
+  "^(async|keystore/caching)/" "^(audit|auth|base|config)/" "^keystore/sealing/"
+  "^keystore/sql/")
 
 if(NOT ISOSIGN_BUILD_SERVICE)
   return()
@@ -92,6 +95,8 @@ target_link_libraries(isosign_server
           PkgConfig::MicroHttpd prometheus-cpp::core)
 target_precompile_headers(isosign_server PRIVATE
   ${ISOSIGN_COMMON_HEADERS} <grpcpp/grpcpp.h> <google/protobuf/message.h>)
+isosign_compile_together(isosign_server
+  "^call/" "^handlers/" "^(maintenance|metrics)/" "^rpc/")
 
 add_executable(isosignd flags.cc main.cc)
 target_link_libraries(isosignd PRIVATE

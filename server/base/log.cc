@@ -16,7 +16,7 @@ namespace isosign::server {
 namespace {
 
 constexpr int kThrottledLinesPerSecond = 20;
-constexpr int kMaxWaitMilliseconds = 250;
+constexpr int kMaxLogWaitMilliseconds = 250;
 
 std::atomic<LogLevel> threshold = LogLevel::kInfo;
 
@@ -34,7 +34,7 @@ int written ABSL_GUARDED_BY(mutex) = 0;
 // once, briefly, and then its lines are dropped.
 bool HasRoom() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
   pollfd out = {.fd = STDERR_FILENO, .events = POLLOUT};
-  stalled = poll(&out, 1, stalled ? 0 : kMaxWaitMilliseconds) == 0;
+  stalled = poll(&out, 1, stalled ? 0 : kMaxLogWaitMilliseconds) == 0;
   return !stalled;
 }
 

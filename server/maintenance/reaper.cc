@@ -7,7 +7,7 @@
 namespace isosign::server {
 namespace {
 
-constexpr std::chrono::milliseconds kPeriod{500};
+constexpr std::chrono::milliseconds kReapPeriod{500};
 constexpr std::chrono::seconds kRetryAfter{10};
 
 }  // namespace
@@ -17,7 +17,7 @@ Reaper::Reaper(SealedStore& store, AuditLog* audit, OnDestroyed on_destroyed)
       audit_(audit),
       on_destroyed_(std::move(on_destroyed)),
       thread_([this](const std::stop_token& stop) {
-        while (SleepUnlessStopped(stop, kPeriod)) Sweep(stop);
+        while (SleepUnlessStopped(stop, kReapPeriod)) Sweep(stop);
       }) {}
 
 void Reaper::Sweep(const std::stop_token& stop) {
