@@ -5,6 +5,7 @@ module example.org/isosign
 go 1.24.0
 
 require (
+	github.com/bwesterb/go-ristretto v1.2.3 // indirect
 	github.com/cloudflare/circl v1.6.3 // indirect
 	github.com/golang-jwt/jwt/v5 v5.3.0 // indirect
 	golang.org/x/crypto v0.43.0 // indirect
