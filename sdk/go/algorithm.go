@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"example.org/isosign/internal/chaum"
+	"example.org/isosign/internal/sqisign"
 )
 
 // SecurityStatus says how far an algorithm can be trusted.
@@ -87,9 +88,19 @@ var (
 		keyForms: []keyForm{headerForm(2, chaum.PointSize)},
 		load:     func(encoded, _ []byte) (loadedKey, error) { return chaum.ParsePublicKey(encoded) },
 	}
+	sqisignP324Scheme = newSQIsignScheme("sqisign-p324", 16, sqisign.P324)
+	sqisignP500Scheme = newSQIsignScheme("sqisign-p500", 17, sqisign.P500)
+	sqisignP664Scheme = newSQIsignScheme("sqisign-p664", 18, sqisign.P664)
+	hybridScheme      = &scheme{
+		Algorithm:          Algorithm{Name: hybridName, Security: Experimental, Digest: crypto.SHA512, TakesContext: true},
+		keyForms:           []keyForm{headerForm(19, hybridBodySize())},
+		signatureHasHeader: true,
+		load:               loadHybrid,
+	}
 
 	schemes = []*scheme{
 		ed25519Scheme, ecdsaScheme, mldsaScheme, chaumScheme,
+		sqisignP324Scheme, sqisignP500Scheme, sqisignP664Scheme, hybridScheme,
 	}
 )
 

@@ -23,6 +23,8 @@ type keyForm struct {
 	bareSize int
 }
 
+func (f keyForm) encodedSize() int { return len(f.prefix) + f.bareSize }
+
 func headerForm(id byte, bareSize int) keyForm {
 	return keyForm{string([]byte{headerTag, id}), bareSize}
 }
@@ -42,7 +44,7 @@ func identifyKey(encoded []byte) (*scheme, []byte, error) {
 			}
 			if len(bare) != form.bareSize {
 				return nil, nil, fmt.Errorf("a public key of %s has %d bytes, and this one has %d",
-					s.Name, len(form.prefix)+form.bareSize, len(encoded))
+					s.Name, form.encodedSize(), len(encoded))
 			}
 			return s, bare, nil
 		}
