@@ -13,7 +13,10 @@ namespace isosign::api {
 namespace {
 
 isosign::CallOptions ToCoreOptions(const CallOptions& call) {
-  return {.timeout = call.timeout, .stop = call.stop};
+  return {.timeout = call.timeout,
+          .stop = call.stop,
+          .traceparent = call.traceparent,
+          .request_id = call.request_id};
 }
 
 // Makes a SignRequest or a VerifyRequest. The server checks the message.
@@ -23,6 +26,8 @@ Request MakeRequest(const KeyRef& key, const Message& message) {
   request.set_key_name(key.name);
   request.set_key_version(key.version);
   request.set_context(std::string(message.context_string));
+  request.set_signature_format(
+      static_cast<v1::SignatureFormat>(message.signature_format));
   std::string bytes(message.bytes);
   if (!message.digest) {
     request.set_message(std::move(bytes));
@@ -57,7 +62,7 @@ absl::StatusOr<Verdict> ToVerdict(
     const absl::StatusOr<v1::VerifyResponse>& reply) {
   ISOSIGN_RETURN_IF_ERROR(reply.status());
   return Verdict{reply->verdict() == v1::VERDICT_VALID, reply->reason(),
-                 reply->key_version()};
+                 reply->key_version(), reply->unknown_key()};
 }
 
 }  // namespace

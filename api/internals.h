@@ -71,6 +71,11 @@ inline constexpr size_t kMaxTasksAtOnce = 64;
 
 Algorithm Describe(const AlgorithmInfo& info);
 
+// The two types number their formats alike.
+inline isosign::SignatureFormat FormatOf(const Message& message) {
+  return static_cast<isosign::SignatureFormat>(message.signature_format);
+}
+
 // These check a message or a claim against the algorithm's rules, and copy it.
 absl::StatusOr<Statement> ToStatement(const AlgorithmInfo& algorithm,
                                       const Message& message);

@@ -5,20 +5,40 @@
 #include "absl/strings/str_cat.h"
 #include "api/internals.h"
 #include "core/base/status_macros.h"
+#include "core/formats/jwk.h"
 #include "core/schemes/verifiers.h"
 
 namespace isosign::api {
+namespace {
+
+// Returns UNIMPLEMENTED if the key's algorithm is known, but this machine
+// cannot run it.
+absl::Status CheckRunnable(const isosign::PublicKey& key,
+                           const std::string& algorithm) {
+  const AlgorithmList& algorithms = VerifyingAlgorithms();
+  const AlgorithmInfo* known = algorithm.empty()
+                                   ? algorithms.FindInfoByKey(key.encoded)
+                                   : algorithms.FindInfo(algorithm);
+  if (known == nullptr) return absl::OkStatus();
+  const absl::Status found = algorithms.Find(known->name).status();
+  return found.ok() ? found : absl::UnimplementedError(found.message());
+}
+
+}  // namespace
 
 PublicKey Internals::MakePublicKey(const Context& context, LoadedKey loaded) {
+  const AlgorithmInfo& info = loaded.algorithm->info();
   std::vector<KeyVersion> versions;
   versions.reserve(loaded.versions.size());
   for (const LoadedVersion& version : loaded.versions) {
-    versions.push_back({.key_name = version.key.key_name,
-                        .number = version.key.version,
-                        .encoded = ToString(version.key.encoded),
-                        .fingerprint = ToString(version.fingerprint)});
+    versions.push_back(
+        {.key_name = version.key.key_name,
+         .number = version.key.version,
+         .encoded = ToString(version.key.encoded),
+         .fingerprint = ToString(version.fingerprint),
+         .jwk = FormatJwk(info, version.key.encoded).value_or("")});
   }
-  Algorithm algorithm = Describe(loaded.algorithm->info());
+  Algorithm algorithm = Describe(info);
   return PublicKey(std::make_shared<const PublicKey::State>(PublicKey::State{
       context, std::move(loaded), std::move(algorithm), std::move(versions)}));
 }
@@ -26,6 +46,9 @@ PublicKey Internals::MakePublicKey(const Context& context, LoadedKey loaded) {
 absl::StatusOr<PublicKey> Internals::LoadPublicKey(
     const Context& context, std::vector<isosign::PublicKey> versions,
     const std::string& algorithm) {
+  for (const isosign::PublicKey& version : versions) {
+    ISOSIGN_RETURN_IF_ERROR(CheckRunnable(version, algorithm));
+  }
   ISOSIGN_ASSIGN_OR_RETURN(LoadedKey loaded,
                            Of(context).executor->Run(LoadKey(
                                VerifyingAlgorithms(), algorithm,

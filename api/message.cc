@@ -1,6 +1,7 @@
 #include "isosign/message.h"
 
 #include "api/internals.h"
+#include "core/base/status_macros.h"
 
 namespace isosign::api {
 namespace {
@@ -19,6 +20,7 @@ DigestKind ToDigestKind(DigestType type) {
 
 absl::StatusOr<Statement> ToStatement(const AlgorithmInfo& algorithm,
                                       const Message& message) {
+  ISOSIGN_RETURN_IF_ERROR(CheckHasFormat(algorithm, FormatOf(message)));
   const ByteView bytes = AsBytes(message.bytes);
   const ByteView context_string = AsBytes(message.context_string);
   if (!message.digest) {

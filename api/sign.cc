@@ -13,12 +13,13 @@ namespace {
 
 // `key` and `message` must outlive the task.
 Task<std::string> SignMessage(const PrivateKey& key, const Message& message) {
-  const LoadedKey& public_key = Internals::Of(key.public_key()).loaded;
-  Statement statement =
-      co_await ToStatement(public_key.algorithm->info(), message);
-  const Bytes signature = co_await Internals::Of(key).signer->Sign(
+  const AlgorithmInfo& algorithm =
+      Internals::Of(key.public_key()).loaded.algorithm->info();
+  Statement statement = co_await ToStatement(algorithm, message);
+  Bytes signature = co_await Internals::Of(key).signer->Sign(
       std::move(statement), FreshEntropy());
-  co_return ToString(signature);
+  co_return ToString(
+      ConvertToFormat(algorithm, FormatOf(message), std::move(signature)));
 }
 
 }  // namespace

@@ -12,12 +12,14 @@ Task<Verdict> VerifyItem(const SignedMessage& item) {
   const LoadedKey& key = Internals::Of(item.key).loaded;
   Statement statement =
       co_await ToStatement(key.algorithm->info(), item.message);
-  const KeyVerdict result = co_await VerifyUnderKey(key, std::move(statement),
-                                                    ToBytes(item.signature));
+  const KeyVerdict result =
+      co_await VerifyUnderKey(key, std::move(statement),
+                              ToBytes(item.signature), FormatOf(item.message));
   co_return Verdict{
       .valid = result.verdict.valid(),
       .reason = result.verdict.reason(),
       .key_version = result.key != nullptr ? result.key->version : 0,
+      .unknown_key = NamesUnknownKey(key, AsBytes(item.signature)),
   };
 }
 

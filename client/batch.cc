@@ -153,7 +153,11 @@ std::vector<absl::StatusOr<v1::SignResponse>> BatchSign(
     const CallOptions& call) {
   using Signs = Batch<v1::SignRequest, v1::SignResponse, v1::BatchSignRequest,
                       v1::BatchSignResponse>;
-  return Signs(client, &Stub::BatchSign, requests, call).Run();
+  auto results = Signs(client, &Stub::BatchSign, requests, call).Run();
+  for (size_t i = 0; i < results.size(); ++i) {
+    results[i] = RequireFormatFor(requests[i], std::move(results[i]));
+  }
+  return results;
 }
 
 std::vector<absl::StatusOr<v1::VerifyResponse>> BatchVerify(

@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
@@ -40,6 +41,23 @@ absl::Status WithHintOf(const grpc::ClientContext& context,
     return refusal;
   }
   return WithRetryHint(refusal, std::chrono::milliseconds(count));
+}
+
+template <class Request, class Response>
+absl::StatusOr<Response> RequireFormatEcho(const Request& request,
+                                           absl::StatusOr<Response> reply) {
+  if (!reply.ok() || reply->signature_format() == request.signature_format()) {
+    return reply;
+  }
+  return absl::UnimplementedError(
+      "the server is too old to take a signature format, and ignored it");
+}
+
+// gRPC ends the process if metadata is not printable ASCII, so it is escaped.
+void AddTraceId(grpc::ClientContext& context, const char* name,
+                const std::string& value) {
+  if (value.empty()) return;
+  context.AddMetadata(name, absl::CHexEscape(value).substr(0, kMaxTraceIdSize));
 }
 
 }  // namespace
@@ -125,7 +143,8 @@ absl::StatusOr<v1::Key> Client::ChangeState(
 
 absl::StatusOr<v1::SignResponse> Client::Sign(const v1::SignRequest& request,
                                               const CallOptions& call) const {
-  return Call(&Stubs::signer, &SignerStub::Sign, request, call);
+  return RequireFormatFor(
+      request, Call(&Stubs::signer, &SignerStub::Sign, request, call));
 }
 
 absl::StatusOr<v1::VerifyResponse> Client::Verify(
@@ -314,6 +333,8 @@ CallContext::CallContext(const Client& client, const CallOptions& call)
       call.timeout.value_or(client.options().timeout), std::chrono::years(1));
   context_.set_deadline(std::chrono::system_clock::now() +
                         std::chrono::ceil<std::chrono::milliseconds>(timeout));
+  AddTraceId(context_, "traceparent", call.traceparent);
+  AddTraceId(context_, "x-request-id", call.request_id);
 }
 
 absl::StatusOr<v1::VerifyResponse> RequireVerdict(
@@ -336,7 +357,12 @@ absl::StatusOr<v1::VerifyResponse> RequireVerdictFor(
                      request.algorithm(), ", and says that the key's is '",
                      reply->algorithm(), "'"));
   }
-  return reply;
+  return RequireFormatEcho(request, std::move(reply));
+}
+
+absl::StatusOr<v1::SignResponse> RequireFormatFor(
+    const v1::SignRequest& request, absl::StatusOr<v1::SignResponse> reply) {
+  return RequireFormatEcho(request, std::move(reply));
 }
 
 std::vector<PublicKey> PublicKeysOf(const std::string& key_name,

@@ -199,9 +199,14 @@ absl::StatusOr<v1::VerifyResponse> RequireVerdict(
 
 // Does what RequireVerdict does, and also replaces a verdict for another
 // algorithm than the one that `request` names with INVALID_ARGUMENT. An older
-// server ignores that name.
+// server ignores that name. It checks the signature's format too, as below.
 absl::StatusOr<v1::VerifyResponse> RequireVerdictFor(
     const v1::VerifyRequest& request, absl::StatusOr<v1::VerifyResponse> reply);
+
+// Replaces a signature that is not in the format that `request` names with
+// UNIMPLEMENTED. An older server ignores the format.
+absl::StatusOr<v1::SignResponse> RequireFormatFor(
+    const v1::SignRequest& request, absl::StatusOr<v1::SignResponse> reply);
 
 // Returns the public keys in a reply, newest first.
 std::vector<PublicKey> PublicKeysOf(const std::string& key_name,

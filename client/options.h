@@ -43,6 +43,10 @@ struct CallOptions {
   std::optional<std::chrono::duration<double>> timeout;
   // A request to stop ends the call with CANCELLED.
   std::stop_token stop;
+  // If set, these are sent as the metadata "traceparent" and "x-request-id",
+  // which the server copies to its audit line.
+  std::string traceparent;
+  std::string request_id;
 };
 
 }  // namespace isosign

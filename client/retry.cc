@@ -55,7 +55,9 @@ Retries::Retries(const ClientOptions& client, CallOptions call, Repeat repeat)
       backoff_(kFirstBackoff) {}
 
 CallOptions Retries::NextAttempt() const {
-  return {.timeout = deadline_ - Elapsed(), .stop = call_.stop};
+  CallOptions attempt = call_;
+  attempt.timeout = deadline_ - Elapsed();
+  return attempt;
 }
 
 bool Retries::IsRetryable(const absl::Status& status) const {

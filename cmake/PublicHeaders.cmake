@@ -6,6 +6,7 @@
 set(ISOSIGN_CORE_API_HEADERS
   algorithms.h
   context.h
+  isosign.h
   keys.h
   message.h
   proofs.h
@@ -146,6 +147,7 @@ set(ISOSIGN_CORE_INTERNAL_HEADERS
   core/schemes/algorithm_list.h
   core/verify/loaded_key.h
   core/verify/proof_session.h
+  core/verify/signature_format.h
 )
 set(ISOSIGN_CLIENT_INTERNAL_HEADERS
   common/grpc_workarounds/poller.h

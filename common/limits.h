@@ -9,6 +9,8 @@ namespace isosign {
 inline constexpr int kMaxBatchSize = 1000;
 inline constexpr int kMaxListPageSize = 1000;
 inline constexpr int kMaxBackupPageKeys = 256;
+// The most bytes of "traceparent", and of "x-request-id", in an audit line.
+inline constexpr int kMaxTraceIdSize = 128;
 
 }  // namespace isosign
 

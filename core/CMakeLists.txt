@@ -63,6 +63,7 @@ add_library(isosign_core STATIC
   field/roots.cc
   formats/der_key.cc
   formats/ecdsa_format.cc
+  formats/jwk.cc
   formats/pem.cc
   formats/signature_form.cc
   formats/text_encoding.cc
@@ -96,6 +97,7 @@ add_library(isosign_core STATIC
   torsion/subgroup.cc
   verify/loaded_key.cc
   verify/proof_session.cc
+  verify/signature_format.cc
   verify/version_choice.cc
   ${integers}
   ${schemes}

@@ -110,6 +110,9 @@ inline constexpr char kKeyPublic[] = R"(Examples:
   isosign key public release --out release.pem
   isosign key public release --all --out -
   isosign key public release --format raw --out release.pub
+  isosign key public tokens --format jwks --out jwks.json
+
+A JWKS has every enabled version, unless --version names one.
 
 A bare key is what other implementations of the algorithm read. It does not name
 its algorithm, so `isosign verify` needs --algorithm with it.)";

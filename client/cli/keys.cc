@@ -14,6 +14,7 @@
 #include "client/programs/terminal.h"
 #include "core/base/status_macros.h"
 #include "core/formats/der_key.h"
+#include "core/formats/jwk.h"
 #include "core/schemes/registry.h"
 
 namespace isosign::cli {
@@ -140,14 +141,31 @@ absl::StatusOr<Bytes> BareKeyOf(ByteView encoded) {
   return ToBareKey(*algorithm, encoded);
 }
 
-// Writes the keys to --out in the form that --format names. Only PEM has room
-// for more than one.
+// Returns the text of a JSON Web Key Set.
+absl::StatusOr<std::string> FormatJwks(const AlgorithmInfo& algorithm,
+                                       const std::vector<PublicKey>& keys) {
+  std::vector<Json> jwks;
+  for (const PublicKey& key : keys) {
+    ISOSIGN_ASSIGN_OR_RETURN(const std::string jwk,
+                             FormatJwk(algorithm, key.encoded));
+    jwks.push_back(Json::parse(jwk));
+  }
+  return Json::object({{"keys", jwks}}).dump(/*indent=*/2) + "\n";
+}
+
+// Writes the keys to --out in the form that --format names. Only PEM and JWKS
+// have room for more than one.
 absl::Status WritePublicKeys(const ExportOptions& options,
                              const AlgorithmInfo& algorithm,
                              const std::vector<PublicKey>& keys) {
   if (options.format == "pem") {
     ISOSIGN_ASSIGN_OR_RETURN(const std::string pem, FormatPem(keys));
     return programs::WriteText(options.out, pem);
+  }
+  if (options.format == "jwks") {
+    ISOSIGN_ASSIGN_OR_RETURN(const std::string jwks,
+                             FormatJwks(algorithm, keys));
+    return programs::WriteText(options.out, jwks);
   }
   const Bytes& encoded = keys.front().encoded;
   if (options.format == "raw") {
@@ -238,16 +256,18 @@ absl::StatusOr<Report> CancelDestruction(const GlobalOptions& global,
 
 absl::StatusOr<Report> ExportPublicKey(const GlobalOptions& global,
                                        const ExportOptions& options) {
-  if (options.all_versions && options.format != "pem") {
-    return absl::InvalidArgumentError(
-        absl::StrCat("--format ", options.format,
-                     " holds one version, so --all needs --format pem"));
+  const bool is_jwks = options.format == "jwks";
+  if (options.all_versions && options.format != "pem" && !is_jwks) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "--format ", options.format,
+        " holds one version, so --all needs --format pem or jwks"));
   }
   ISOSIGN_ASSIGN_OR_RETURN(const auto client, Client::Create(global.client));
   v1::GetPublicKeyRequest request;
   request.set_key_name(options.key_name);
   request.set_key_version(options.version);
-  request.set_all_versions(options.all_versions);
+  request.set_all_versions(options.all_versions ||
+                           (is_jwks && options.version == 0));
   ISOSIGN_ASSIGN_OR_RETURN(const auto reply, client->GetPublicKey(request));
   const std::vector<PublicKey> keys = PublicKeysOf(options.key_name, reply);
   const AlgorithmInfo* algorithm = AlgorithmInfoOfKey(keys.front().encoded);

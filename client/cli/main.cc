@@ -431,8 +431,8 @@ class CommandLine {
         ->excludes(app.add_flag("--all", options.all_versions,
                                 "Every enabled version, newest first"));
     AddText(app, "--format", options.format, "FORMAT",
-            "raw is the bare key; der is for standard algorithms")
-        ->check(CLI::IsMember({"pem", "der", "raw"}))
+            "raw is the bare key; der and jwks are for standard algorithms")
+        ->check(CLI::IsMember({"pem", "der", "raw", "jwks"}))
         ->capture_default_str();
     parser.AddOutput(options.out, "Where the public key goes");
   }

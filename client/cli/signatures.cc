@@ -110,15 +110,22 @@ absl::StatusOr<Evidence> ReadEvidence(const SignatureOptions& options,
 
 Report VerdictReport(const SignatureOptions& options,
                      const AlgorithmInfo& algorithm, const Scope& scope,
-                     bool valid, const std::string& given_reason,
+                     const Verdict& verdict, bool unknown_key,
                      const FormFaults& faults) {
-  const std::string reason = valid ? "" : faults.Explain(given_reason);
+  const bool valid = verdict.valid();
+  const std::string reason = valid ? "" : faults.Explain(verdict.reason());
   Report report =
       ReportWithHeading(valid ? "VALID" : "INVALID", scope, options);
   report.holds = valid;
   report.json["verdict"] = valid ? "valid" : "invalid";
   report.json["reason"] = reason;
+  report.json["unknown_key"] = unknown_key;
   if (!valid) report.lines.push_back("  " + reason);
+  if (unknown_key && !options.public_key.empty()) {
+    report.lines.emplace_back(
+        "  if the key has been rotated, get its new public key from the "
+        "signer");
+  }
   return About(algorithm, std::move(report));
 }
 
@@ -234,9 +241,10 @@ absl::StatusOr<Report> VerifyOffline(const GlobalOptions& global,
     ISOSIGN_ASSIGN_OR_RETURN(
         const KeyVerdict result,
         key.Verify(evidence.statement, evidence.signature));
-    return VerdictReport(
-        options, key.algorithm().info(), ScopeOf(options, key, result.key),
-        result.verdict.valid(), result.verdict.reason(), evidence.faults);
+    return VerdictReport(options, key.algorithm().info(),
+                         ScopeOf(options, key, result.key), result.verdict,
+                         NamesUnknownKey(key.loaded(), evidence.signature),
+                         evidence.faults);
   };
   return WithTrustedKey(global, options, Kind::kSignature, verify);
 }
@@ -320,7 +328,9 @@ Report VerdictOfServer(const SignatureOptions& options,
                        const v1::VerifyResponse& reply) {
   return VerdictReport(
       options, algorithm, ScopeOf(options.key_name, reply.key_version()),
-      reply.verdict() == v1::VERDICT_VALID, reply.reason(), faults);
+      reply.verdict() == v1::VERDICT_VALID ? Verdict::Valid()
+                                           : Verdict::Invalid(reply.reason()),
+      reply.unknown_key(), faults);
 }
 
 absl::StatusOr<Report> Sign(const GlobalOptions& global,

@@ -1,5 +1,6 @@
 #include "core/verify/loaded_key.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -34,7 +35,8 @@ Task<LoadedKey> LoadKey(const AlgorithmList& algorithms,
 }
 
 Task<KeyVerdict> VerifyUnderKey(const LoadedKey& key, Statement statement,
-                                Bytes signature) {
+                                Bytes signature, SignatureFormat format) {
+  const AlgorithmInfo& algorithm = key.algorithm->info();
   std::vector<ByteView> fingerprints;
   fingerprints.reserve(key.versions.size());
   for (const LoadedVersion& version : key.versions) {
@@ -44,15 +46,25 @@ Task<KeyVerdict> VerifyUnderKey(const LoadedKey& key, Statement statement,
       ChooseVersions(*key.algorithm, signature, fingerprints);
   for (const size_t index : choice.candidates) {
     const LoadedVersion& version = key.versions[index];
-    Verdict verdict = co_await version.verifier->Verify(statement, signature);
+    Verdict verdict = co_await VerifyInFormat(algorithm, *version.verifier,
+                                              format, statement, signature);
     if (verdict.valid() || choice.is_certain) {
       co_return KeyVerdict{std::move(verdict), &version.key};
     }
   }
   co_return KeyVerdict{
-      Verdict::Invalid(absl::StrCat("the signature is valid under none of the ",
-                                    key.versions.size(), " versions given")),
+      Verdict::Invalid(
+          absl::StrCat(NamesUnknownKey(key, signature)
+                           ? "the signature names a key that is none of the "
+                           : "the signature is valid under none of the ",
+                       key.versions.size(), " versions given")),
       nullptr};
+}
+
+bool NamesUnknownKey(const LoadedKey& key, ByteView signature) {
+  return std::ranges::all_of(key.versions, [&](const LoadedVersion& version) {
+    return NamesOtherKey(*key.algorithm, signature, version.fingerprint);
+  });
 }
 
 }  // namespace isosign

@@ -11,6 +11,7 @@
 #include "core/formats/pem.h"
 #include "core/schemes/algorithm.h"
 #include "core/schemes/algorithm_list.h"
+#include "core/verify/signature_format.h"
 
 namespace isosign {
 
@@ -44,9 +45,14 @@ Task<LoadedKey> LoadKey(const AlgorithmList& algorithms,
                         bool allow_broken);
 
 // Finds whether the signature is valid under any version of `key`, which must
-// outlive the task and its result.
-Task<KeyVerdict> VerifyUnderKey(const LoadedKey& key, Statement statement,
-                                Bytes signature);
+// outlive the task and its result. Its algorithm must have `format`.
+Task<KeyVerdict> VerifyUnderKey(
+    const LoadedKey& key, Statement statement, Bytes signature,
+    SignatureFormat format = SignatureFormat::kDefault);
+
+// Returns whether the header of `signature` names a key that is none of these
+// versions. Such a signature is invalid, but may be by a newer version.
+bool NamesUnknownKey(const LoadedKey& key, ByteView signature);
 
 }  // namespace isosign
 

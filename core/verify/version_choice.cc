@@ -9,9 +9,9 @@ namespace isosign {
 VersionChoice ChooseVersions(const Algorithm& algorithm, ByteView signature,
                              std::span<const ByteView> fingerprints) {
   if (fingerprints.size() == 1) return {.candidates = {0}, .is_certain = true};
-  if (const std::optional<ByteView> hint = algorithm.KeyHint(signature)) {
+  if (algorithm.KeyHint(signature)) {
     for (size_t i = 0; i < fingerprints.size(); ++i) {
-      if (std::ranges::equal(*hint, fingerprints[i].first(hint->size()))) {
+      if (!NamesOtherKey(algorithm, signature, fingerprints[i])) {
         return {.candidates = {i}, .is_certain = true};
       }
     }
@@ -21,6 +21,12 @@ VersionChoice ChooseVersions(const Algorithm& algorithm, ByteView signature,
                                                          : fingerprints.size());
   std::iota(choice.candidates.begin(), choice.candidates.end(), size_t{0});
   return choice;
+}
+
+bool NamesOtherKey(const Algorithm& algorithm, ByteView signature,
+                   ByteView fingerprint) {
+  const std::optional<ByteView> hint = algorithm.KeyHint(signature);
+  return hint && !std::ranges::equal(*hint, fingerprint.first(hint->size()));
 }
 
 }  // namespace isosign

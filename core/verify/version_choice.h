@@ -32,6 +32,11 @@ struct VersionChoice {
 VersionChoice ChooseVersions(const Algorithm& algorithm, ByteView signature,
                              std::span<const ByteView> fingerprints);
 
+// Returns whether the header of `signature` names a key other than the one with
+// this fingerprint. It is false for bytes without the algorithm's header.
+bool NamesOtherKey(const Algorithm& algorithm, ByteView signature,
+                   ByteView fingerprint);
+
 }  // namespace isosign
 
 #endif  // ISOSIGN_CORE_VERIFY_VERSION_CHOICE_H_

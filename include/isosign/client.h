@@ -52,6 +52,10 @@ struct CallOptions {
   // A request to stop ends the call with CANCELLED. Neither that nor the
   // deadline interrupts the local check of a proof.
   std::stop_token stop = {};
+  // The server copies up to 128 bytes of each of these to the call's audit
+  // line. Bytes other than printable ASCII are sent as C escapes.
+  std::string traceparent = {};
+  std::string request_id = {};
 };
 
 // Names a key that the server holds. Most programs write only `{name}`.

@@ -28,6 +28,9 @@ struct KeyVersion {
   std::string encoded;
   // The SHA-256 digest of `encoded`.
   std::string fingerprint;
+  // The key as a JSON Web Key, whose `kid` is its RFC 7638 thumbprint. This is
+  // empty if JOSE has no name for the algorithm.
+  std::string jwk;
 };
 
 // One or more versions of a public key, which have been checked and prepared.
@@ -42,8 +45,9 @@ class PublicKey {
   // With an `algorithm`, the key must be of that algorithm. It may then also be
   // bare, which is the form that other implementations of SQIsign use.
   //
-  // Returns INVALID_ARGUMENT for a malformed key, and FAILED_PRECONDITION for a
-  // broken algorithm that the context does not allow.
+  // Returns INVALID_ARGUMENT for a malformed key, FAILED_PRECONDITION for a
+  // broken algorithm that the context does not allow, and UNIMPLEMENTED for an
+  // algorithm that this machine cannot run.
   static absl::StatusOr<PublicKey> Load(const Context& context,
                                         std::string_view file_contents,
                                         std::string_view algorithm = {});

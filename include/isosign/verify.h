@@ -24,6 +24,11 @@ struct [[nodiscard]] Verdict {
   // The number of the version that the verdict is about. It is 0 if that is
   // unknown, or if the verdict is about all of several versions.
   uint32_t key_version = 0;
+  // Whether the signature is invalid, and names a key other than the ones that
+  // it was checked under. The key may have been rotated, so fetch it again.
+  // Anyone can forge such a name, so limit how often you fetch. Signatures that
+  // have no header, such as the standard ones, never set this.
+  bool unknown_key = false;
 };
 
 // Finds whether `signature` is valid under any version of `key`. Any bytes at

@@ -37,6 +37,8 @@ std::string Format(const AuditEntry& entry, AuditOutcome outcome) {
   add("context", entry.context);
   add("verdict", entry.verdict);
   add("outcome", outcome ? absl::StatusCodeToString(*outcome) : "STARTED");
+  add("traceparent", entry.traceparent);
+  add("request_id", entry.request_id);
   return JsonLine(entry.time, fields);
 }
 

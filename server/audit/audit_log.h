@@ -36,6 +36,9 @@ struct AuditEntry {
   std::string digest;
   std::string context;
   std::string verdict;
+  // The caller's own names for the call, which nothing has checked.
+  std::string traceparent;
+  std::string request_id;
   // Whether the policy has allowed the call anything. This is not written in
   // the line.
   bool authorized = true;

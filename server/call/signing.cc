@@ -23,17 +23,22 @@ batch::Work CostOf(const Algorithm& algorithm, Operation operation,
 }
 
 Task<Bytes> SignTask(const Permit& permit, const Algorithm& algorithm,
-                     const Signer& signer, const StatementInput& input) {
+                     const Signer& signer, const StatementInput& input,
+                     SignatureFormat format) {
   Statement statement = co_await MakeStatement(permit, algorithm.info(), input);
-  co_return co_await signer.Sign(std::move(statement), FreshEntropy());
+  co_await CheckHasFormat(algorithm.info(), format);
+  Bytes signature = co_await signer.Sign(std::move(statement), FreshEntropy());
+  co_return ConvertToFormat(algorithm.info(), format, std::move(signature));
 }
 
 Task<Verdict> VerifyTask(const Permit& permit, const Algorithm& algorithm,
                          const Verifier& verifier, const VerifyInput& input) {
   Statement statement =
       co_await MakeStatement(permit, algorithm.info(), input.statement);
-  co_return co_await verifier.Verify(std::move(statement),
-                                     ToBytes(input.signature));
+  co_await CheckHasFormat(algorithm.info(), input.format);
+  co_return co_await VerifyInFormat(algorithm.info(), verifier, input.format,
+                                    std::move(statement),
+                                    ToBytes(input.signature));
 }
 
 // Runs one verifier on the engine. `more_to_try` is the number of verifiers
@@ -78,7 +83,8 @@ absl::StatusOr<VersionChoice> VersionsToTry(const Key& key,
 }  // namespace
 
 Async<SignResult> Authorized<Permission::kSign>::Sign(
-    uint32_t version_number, const StatementInput& input) const {
+    uint32_t version_number, const StatementInput& input,
+    SignatureFormat format) const {
   const KeyPtr key = co_await permit_.LoadRunnableKey();
   const Algorithm& algorithm = key->algorithm();
   ISOSIGN_CO_RETURN_IF_ERROR(permit_.UseAlgorithm(algorithm));
@@ -88,9 +94,9 @@ Async<SignResult> Authorized<Permission::kSign>::Sign(
 
   const CachedStore::SignerPtr signer =
       co_await permit_.store().GetSigner(permit_.scope(), *key, *version);
-  Bytes signature =
-      co_await permit_.scope().Run(SignTask(permit_, algorithm, *signer, input),
-                                   CostOf(algorithm, Operation::kSign, input));
+  Bytes signature = co_await permit_.scope().Run(
+      SignTask(permit_, algorithm, *signer, input, format),
+      CostOf(algorithm, Operation::kSign, input));
   SignResult result{&algorithm.info(), version->number, std::move(signature)};
   co_return result;
 }
@@ -119,6 +125,8 @@ Async<VerifyResult> Authorized<Permission::kVerify>::Verify(
     Verdict verdict =
         co_await RunVerifier(permit_, algorithm, *verifier, input, more_to_try);
     VerifyResult result{&algorithm.info(), std::move(verdict)};
+    result.unknown_key =
+        NamesOtherKey(algorithm, input.signature, version.fingerprint);
     if (result.verdict.valid() || choice.is_certain) {
       ISOSIGN_CO_RETURN_IF_ERROR(permit_.UseVersion(*key, version));
       result.version = version.number;
@@ -145,7 +153,8 @@ Async<VerifyResult> Authorized<Permission::kVerifySupplied>::Verify(
         "the public key has ", public_key.size(), " bytes; one of ", info.name,
         " has at most ", info.max_public_key_size));
   }
-  permit_.audit_entry().public_key = Hex(Fingerprint(AsBytes(public_key)));
+  const Bytes fingerprint = Fingerprint(key.encoded);
+  permit_.audit_entry().public_key = Hex(fingerprint);
 
   const CachedStore::VerifierPtr verifier =
       co_await permit_.store().GetSuppliedVerifier(permit_.scope(), algorithm,
@@ -153,6 +162,7 @@ Async<VerifyResult> Authorized<Permission::kVerifySupplied>::Verify(
   Verdict verdict = co_await RunVerifier(permit_, algorithm, *verifier, input,
                                          /*more_to_try=*/0);
   VerifyResult result{&info, std::move(verdict)};
+  result.unknown_key = NamesOtherKey(algorithm, input.signature, fingerprint);
   co_return result;
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "core/verify/signature_format.h"
 #include "server/call/permit.h"
 #include "server/call/statement_input.h"
 
@@ -23,6 +24,7 @@ struct SignResult {
 struct VerifyInput {
   StatementInput statement;
   ByteView signature;
+  SignatureFormat format = SignatureFormat::kDefault;
   // The algorithm that the caller expects. It may be empty.
   std::string algorithm;
   // The version to check under. 0 lets the signature choose.
@@ -35,6 +37,8 @@ struct VerifyResult {
   Verdict verdict;
   // The version that the verdict is about, or 0 if it is about no single one.
   uint32_t version = 0;
+  // Whether the signature names a key other than the ones that were tried.
+  bool unknown_key = false;
 };
 
 // Signs with one key.
@@ -42,8 +46,8 @@ template <>
 class Authorized<Permission::kSign> {
  public:
   // Signs with the given version, or with the current one if it is 0.
-  Async<SignResult> Sign(uint32_t version_number,
-                         const StatementInput& input) const;
+  Async<SignResult> Sign(uint32_t version_number, const StatementInput& input,
+                         SignatureFormat format) const;
 
  private:
   friend class Call;

@@ -7,11 +7,18 @@
 namespace isosign::server {
 namespace {
 
+// The two types number their formats alike.
+template <class Request>
+SignatureFormat FormatOf(const Request& request) {
+  return static_cast<SignatureFormat>(request.signature_format());
+}
+
 // Verifies with the key that the request names or supplies.
 Async<VerifyResult> AuthorizeAndVerify(Call& call,
                                        const v1::VerifyRequest& request) {
   const VerifyInput input{.statement = StatementInputOf(request),
                           .signature = AsBytes(request.signature()),
+                          .format = FormatOf(request),
                           .algorithm = request.algorithm(),
                           .version = request.key_version()};
   if (request.has_key_name()) {
@@ -36,8 +43,10 @@ Async<Done> Sign(Call& call, const v1::SignRequest& request,
   ISOSIGN_CO_ASSIGN_OR_RETURN(
       const auto key, call.Authorize<Permission::kSign>(request.key_name()));
   const StatementInput input = StatementInputOf(request);
-  const SignResult result = co_await key.Sign(request.key_version(), input);
+  const SignResult result =
+      co_await key.Sign(request.key_version(), input, FormatOf(request));
   response.set_signature(result.signature.data(), result.signature.size());
+  response.set_signature_format(request.signature_format());
   response.set_key_version(result.version);
   SetAlgorithm(*result.algorithm, response);
   co_return Done();
@@ -49,6 +58,8 @@ Async<Done> Verify(Call& call, const v1::VerifyRequest& request,
   const bool valid = result.verdict.valid();
   response.set_verdict(valid ? v1::VERDICT_VALID : v1::VERDICT_INVALID);
   response.set_reason(result.verdict.reason());
+  response.set_unknown_key(result.unknown_key);
+  response.set_signature_format(request.signature_format());
   response.set_key_version(result.version);
   SetAlgorithm(*result.algorithm, response);
   call.audit_entry().verdict = valid ? "valid" : "invalid";

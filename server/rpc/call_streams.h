@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "common/limits.h"
 #include "server/async/combine.h"
 #include "server/handlers/handlers.h"
 #include "server/handlers/messages.h"
@@ -21,7 +22,11 @@ class CallStream : public Stream {
   CallStream(const Resources& resources, const Transport& transport,
              const Method& method, Context& context)
       : Stream(transport, context),
-        call_(resources, method, caller(), deadline()) {}
+        call_(resources, method, caller(), deadline()) {
+    AuditEntry& entry = call_.audit_entry();
+    entry.traceparent = ReadMetadata("traceparent", kMaxTraceIdSize);
+    entry.request_id = ReadMetadata("x-request-id", kMaxTraceIdSize);
+  }
 
   void OnCancel() final { call_.Cancel(); }
 

@@ -3,6 +3,7 @@
 #include <grpc/grpc_security_constants.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
 
+#include <algorithm>
 #include <chrono>
 
 #include "absl/strings/str_cat.h"
@@ -65,6 +66,12 @@ batch::Clock::time_point Stream::deadline() const {
     return batch::Clock::time_point::max();
   }
   return batch::Clock::now() + (deadline - now);
+}
+
+std::string Stream::ReadMetadata(const char* name, size_t max_size) const {
+  const auto [first, end] = context_.client_metadata().equal_range(name);
+  if (first == end) return "";
+  return {first->second.data(), std::min(first->second.size(), max_size)};
 }
 
 Async<Done> Stream::Read(std::optional<TimeLimit> limit) {

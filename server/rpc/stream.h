@@ -77,6 +77,9 @@ class Stream
   // Returns the caller's name, as common/caller_name.h defines it.
   const std::string& caller() const { return caller_; }
   batch::Clock::time_point deadline() const;
+  // Returns the start of the first value of the client's metadata `name`, or an
+  // empty string if there is none.
+  std::string ReadMetadata(const char* name, size_t max_size) const;
 
   // Waits for the client's next message. The error is OUT_OF_RANGE if it has
   // sent its last, or one that gRPC found too large; a refusal if it holds too

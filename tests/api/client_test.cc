@@ -40,6 +40,18 @@ TEST_F(PublicClientTest, SignsAndVerifiesAcrossARotation) {
   const PublicKey second =
       client_.GetPublicKey(SharedContext(), {"shop", 2}).value();
   EXPECT_FALSE(Verify(second, order, first.bytes)->valid);
+  EXPECT_TRUE(Verify(second, order, first.bytes)->unknown_key);
+  EXPECT_TRUE(client_.Verify({"shop", 2}, order, first.bytes)->unknown_key);
+}
+
+TEST_F(PublicClientTest, AnEcdsaSignatureIsDerUnlessAMessageSaysOtherwise) {
+  ASSERT_TRUE(client_.CreateKey("k", "ecdsa-p256").ok());
+  const Message token = {.bytes = "token",
+                         .signature_format = SignatureFormat::kP1363};
+  const std::string pair = client_.Sign({"k"}, token)->bytes;
+  EXPECT_EQ(pair.size(), 64);
+  EXPECT_TRUE(client_.Verify({"k"}, token, pair)->valid);
+  EXPECT_FALSE(client_.Verify({"k"}, {"token"}, pair)->valid);
 }
 
 TEST_F(PublicClientTest, EachItemOfManyHasItsOwnResult) {

@@ -32,9 +32,22 @@ class OddSigner final : public v1::SignerService::Service {
     }
     reply->set_signature(request->key_name() == "peer" ? context->peer()
                                                        : request->message());
+    if (request->key_name() == "request id") {
+      const auto id = context->client_metadata().find("x-request-id")->second;
+      reply->set_signature(id.data(), id.size());
+    }
     return grpc::Status::OK;
   }
-  // Like an older server, it ignores the algorithm that a request names.
+  grpc::Status BatchSign(grpc::ServerContext* context,
+                         const v1::BatchSignRequest* batch,
+                         v1::BatchSignResponse* reply) override {
+    for (const v1::SignRequest& request : batch->requests()) {
+      Sign(context, &request, reply->add_results()->mutable_response());
+    }
+    return grpc::Status::OK;
+  }
+  // Like an older server, it ignores a request's algorithm and signature
+  // format.
   grpc::Status Verify(grpc::ServerContext*, const v1::VerifyRequest* request,
                       v1::VerifyResponse* reply) override {
     reply->set_verdict(static_cast<v1::Verdict>(request->key_version()));
@@ -130,6 +143,27 @@ TEST_F(ClientTest, AVerdictMustEchoTheAlgorithmThatWasNamed) {
   const auto results = BatchVerify(*client_, requests);
   EXPECT_TRUE(results[0].ok());
   EXPECT_THAT(results[1], ignored);
+}
+
+TEST_F(ClientTest, AReplyMustEchoTheSignatureFormat) {
+  const auto ignored = FailsWith(Code::kUnimplemented, "signature format");
+  v1::SignRequest sign;
+  sign.set_signature_format(v1::SIGNATURE_FORMAT_P1363);
+  EXPECT_THAT(client_->Sign(sign), ignored);
+  EXPECT_THAT(BatchSign(*client_, {&sign, 1})[0], ignored);
+
+  v1::VerifyRequest verify;
+  verify.set_key_version(v1::VERDICT_VALID);
+  verify.set_signature_format(v1::SIGNATURE_FORMAT_P1363);
+  EXPECT_THAT(client_->Verify(verify), ignored);
+  EXPECT_THAT(BatchVerify(*client_, {&verify, 1})[0], ignored);
+}
+
+TEST_F(ClientTest, ARequestIdOfAnyBytesIsSentAsText) {
+  v1::SignRequest request;
+  request.set_key_name("request id");
+  EXPECT_EQ(client_->Sign(request, {.request_id = "a\n\xff"})->signature(),
+            R"(a\n\xff)");
 }
 
 TEST_F(ClientTest, AReplyWithNoKeyIsAnError) {

@@ -226,3 +226,23 @@ def test_a_log_that_cannot_be_written_stops_the_start(start_server, tmp_path):
     server = start_server("--audit-log", tmp_path / "a-folder", wait=False)
     assert server.process.wait(PATIENCE) == 1
     assert "a-folder: Is a directory" in server.events("start_failed")[0]["message"]
+
+
+def test_a_callers_trace_ids_reach_its_lines_bounded_and_as_text(client, audit, api):
+    def ids_in_lines(rpc, metadata, **fields):
+        request = getattr(api, f"{rpc}Request")(**fields)
+        code_of(client.stubs[rpc], request, metadata=metadata)
+        lines = audit.news()
+        return [(line.get("traceparent"), line.get("request_id")) for line in lines]
+
+    trace = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
+    hostile = '","outcome":"OK"}\\n{"x":"'
+    both = [("traceparent", trace), ("x-request-id", hostile)]
+    item = {"key_name": "k", "message": MESSAGE}
+    assert ids_in_lines("Sign", both, **item) == [(trace, hostile)]
+    assert ids_in_lines("Sign", both, key_name="absent") == [(trace, hostile)]
+    assert ids_in_lines("BatchSign", both, requests=[item] * 2) == [(trace, hostile)] * 2
+    assert ids_in_lines("RotateKey", both, key_name="k") == [(trace, hostile)] * 2
+    assert ids_in_lines("Sign", [], **item) == [(None, None)]
+    repeated = [("x-request-id", "a" * 3000), ("x-request-id", "b")]
+    assert ids_in_lines("Sign", repeated, **item) == [(None, "a" * 128)]
