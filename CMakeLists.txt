@@ -15,6 +15,7 @@ find_package(OpenSSL 3.0 REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(core)
+add_subdirectory(capi)
 
 if(ISOSIGN_BUILD_SERVICE)
   include(cmake/Grpc.cmake)

@@ -1,4 +1,5 @@
-# The Debian packages isosign and libisosign-dev, which scripts/package builds.
+# The Debian packages isosign, libisosign1 and libisosign-dev, which
+# scripts/package builds.
 
 set(packaging "${PROJECT_SOURCE_DIR}/packaging")
 
@@ -12,7 +13,7 @@ install(FILES LICENSE RENAME copyright TYPE DOC
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
-set(CPACK_COMPONENTS_ALL libraries programs service)
+set(CPACK_COMPONENTS_ALL libraries programs runtime service)
 set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}/packages")
 set(CPACK_PACKAGE_CONTACT "The isosign project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Signing service for isogeny schemes")
@@ -30,12 +31,21 @@ set(CPACK_DEBIAN_MAIN_PACKAGE_CONTROL_EXTRA "${packaging}/debian/conffiles"
   "${packaging}/debian/postinst" "${packaging}/debian/postrm"
   "${packaging}/debian/prerm")
 
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_NAME libisosign1)
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_SECTION libs)
+set(CPACK_DEBIAN_RUNTIME_DESCRIPTION
+  "The C library, which verifies signatures and proofs with no server.")
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+
 set(CPACK_DEBIAN_LIBRARIES_PACKAGE_NAME libisosign-dev)
 set(CPACK_DEBIAN_LIBRARIES_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARIES_DESCRIPTION
-  "The C++ client and core libraries, with their CMake package.")
-set(CPACK_DEBIAN_LIBRARIES_PACKAGE_DEPENDS "libabsl-dev, libgrpc++-dev,\
- libprotobuf-dev, libssl-dev, protobuf-compiler-grpc, zlib1g-dev")
+  "The C header, and the C++ client and core libraries, with their CMake package.")
+set(CPACK_DEBIAN_LIBRARIES_PACKAGE_DEPENDS "libisosign1 (= ${PROJECT_VERSION}),\
+ libabsl-dev, libgrpc++-dev, libprotobuf-dev, libssl-dev, protobuf-compiler-grpc,\
+ zlib1g-dev")
 
 include(CPack)
 cpack_add_component(programs GROUP main)

@@ -1,5 +1,5 @@
-# `cmake --install`. The component "programs" is what an operator needs, and
-# "libraries" is the CMake package.
+# `cmake --install`. The component "programs" is what an operator needs,
+# "runtime" is libisosign.so, and "libraries" is what a developer needs.
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -34,6 +34,23 @@ endfunction()
 
 isosign_install_libraries(core core)
 isosign_install_headers(CORE)
+
+# The C library. The component "runtime" is all that a built program needs.
+add_library(isosign::c ALIAS isosign_c)
+set_target_properties(isosign_c PROPERTIES EXPORT_NAME c)
+install(TARGETS isosign_c EXPORT c
+  LIBRARY COMPONENT runtime NAMELINK_COMPONENT libraries
+  INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(EXPORT c NAMESPACE isosign::
+  DESTINATION "${package_dir}" COMPONENT libraries)
+
+# The pkg-config file finds the prefix from its own place, so it suits any.
+file(RELATIVE_PATH pc_to_prefix
+  "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
+string(REGEX REPLACE "/$" "" pc_to_prefix "${pc_to_prefix}")
+configure_file(capi/isosign.pc.in isosign.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/isosign.pc"
+  DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig" COMPONENT libraries)
 
 write_basic_package_version_file(isosignConfigVersion.cmake
   COMPATIBILITY AnyNewerVersion)

@@ -14,6 +14,7 @@ FROM toolchain AS build
 COPY CMakeLists.txt CMakePresets.json ./
 COPY api api
 COPY asm asm
+COPY capi capi
 COPY cmake cmake
 COPY compat compat
 COPY core core

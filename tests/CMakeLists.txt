@@ -68,6 +68,7 @@ elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
 endif()
 
 add_subdirectory(api)
+add_subdirectory(capi)
 add_subdirectory(constant_time)
 add_subdirectory(integer)
 add_subdirectory(quaternion)
