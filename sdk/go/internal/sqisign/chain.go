@@ -105,7 +105,7 @@ func (s *surface[E]) double(points generators[E]) generators[E] {
 func (k *field[E]) split(null theta[E]) (E, error) {
 	a, b, c, d := null.x.add(null.z), null.y.add(null.t), null.y.sub(null.t), null.x.sub(null.z)
 	if anyZero(a, b, c, d) {
-		return *new(E), errSplittingDegenerate
+		return *new(E), errSplittingSingular
 	}
 	if a.mul(d) != b.mul(c) {
 		return *new(E), errSplittingNotProduct

@@ -123,25 +123,29 @@ func (z *fp324) sub(x, y *fp324) {
 // It computes (xy + mp)/R a column at a time. Since p = −1 modulo 2^64, each
 // limb of m is the low word of its column, and adding m(p + 1) takes one
 // product for each limb. The quotient is below 4p²/R + p, and so below 2p.
+//
+// Each column ends with a store to an array. Without that, the compiler does all
+// the multiplications first and spills every product to the stack.
 func (z *fp324) mul(x, y *fp324) {
+	var m, t fp324
 	var low, middle, high, carry uint64
 
 	// Column 0.
 	low, middle, high = multiplyAdd(x[0], y[0], low, middle, high)
-	m0 := low
+	m[0] = low
 	low, middle, high = middle, high, 0
 
 	// Column 1.
 	low, middle, high = multiplyAdd(x[0], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[1], y[0], low, middle, high)
-	m1 := low
+	m[1] = low
 	low, middle, high = middle, high, 0
 
 	// Column 2.
 	low, middle, high = multiplyAdd(x[0], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[1], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[2], y[0], low, middle, high)
-	m2 := low
+	m[2] = low
 	low, middle, high = middle, high, 0
 
 	// Column 3.
@@ -149,7 +153,7 @@ func (z *fp324) mul(x, y *fp324) {
 	low, middle, high = multiplyAdd(x[1], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[2], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[3], y[0], low, middle, high)
-	m3 := low
+	m[3] = low
 	low, middle, high = middle, high, 0
 
 	// Column 4.
@@ -158,7 +162,7 @@ func (z *fp324) mul(x, y *fp324) {
 	low, middle, high = multiplyAdd(x[2], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[3], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[4], y[0], low, middle, high)
-	m4 := low
+	m[4] = low
 	low, middle, high = middle, high, 0
 
 	// Column 5.
@@ -168,8 +172,8 @@ func (z *fp324) mul(x, y *fp324) {
 	low, middle, high = multiplyAdd(x[3], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[4], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[5], y[0], low, middle, high)
-	low, middle, high = multiplyAdd(m0, 0x30, low, middle, high)
-	m5 := low
+	low, middle, high = multiplyAdd(m[0], 0x30, low, middle, high)
+	m[5] = low
 	low, middle, high = middle, high, 0
 
 	// Column 6.
@@ -178,8 +182,8 @@ func (z *fp324) mul(x, y *fp324) {
 	low, middle, high = multiplyAdd(x[3], y[3], low, middle, high)
 	low, middle, high = multiplyAdd(x[4], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[5], y[1], low, middle, high)
-	low, middle, high = multiplyAdd(m1, 0x30, low, middle, high)
-	t0 := low
+	low, middle, high = multiplyAdd(m[1], 0x30, low, middle, high)
+	t[0] = low
 	low, middle, high = middle, high, 0
 
 	// Column 7.
@@ -187,51 +191,55 @@ func (z *fp324) mul(x, y *fp324) {
 	low, middle, high = multiplyAdd(x[3], y[4], low, middle, high)
 	low, middle, high = multiplyAdd(x[4], y[3], low, middle, high)
 	low, middle, high = multiplyAdd(x[5], y[2], low, middle, high)
-	low, middle, high = multiplyAdd(m2, 0x30, low, middle, high)
-	t1 := low
+	low, middle, high = multiplyAdd(m[2], 0x30, low, middle, high)
+	t[1] = low
 	low, middle, high = middle, high, 0
 
 	// Column 8.
 	low, middle, high = multiplyAdd(x[3], y[5], low, middle, high)
 	low, middle, high = multiplyAdd(x[4], y[4], low, middle, high)
 	low, middle, high = multiplyAdd(x[5], y[3], low, middle, high)
-	low, middle, high = multiplyAdd(m3, 0x30, low, middle, high)
-	t2 := low
+	low, middle, high = multiplyAdd(m[3], 0x30, low, middle, high)
+	t[2] = low
 	low, middle, high = middle, high, 0
 
 	// Column 9.
 	low, middle, high = multiplyAdd(x[4], y[5], low, middle, high)
 	low, middle, high = multiplyAdd(x[5], y[4], low, middle, high)
-	low, middle, high = multiplyAdd(m4, 0x30, low, middle, high)
-	t3 := low
+	low, middle, high = multiplyAdd(m[4], 0x30, low, middle, high)
+	t[3] = low
 	low, middle, high = middle, high, 0
 
 	// Column 10.
 	low, middle, high = multiplyAdd(x[5], y[5], low, middle, high)
-	low, middle, high = multiplyAdd(m5, 0x30, low, middle, high)
-	t4 := low
+	low, middle, high = multiplyAdd(m[5], 0x30, low, middle, high)
+	t[4] = low
 	low, middle, high = middle, high, 0
-	t5 := low
+	t[5] = low
 
-	// Subtract p, unless that borrows.
-	u0, carry := bits.Sub64(t0, 0xffffffffffffffff, 0)
-	u1, carry := bits.Sub64(t1, 0xffffffffffffffff, carry)
-	u2, carry := bits.Sub64(t2, 0xffffffffffffffff, carry)
-	u3, carry := bits.Sub64(t3, 0xffffffffffffffff, carry)
-	u4, carry := bits.Sub64(t4, 0xffffffffffffffff, carry)
-	u5, carry := bits.Sub64(t5, 0x2f, carry)
-	if carry != 0 {
-		u0 = t0
-		u1 = t1
-		u2 = t2
-		u3 = t3
-		u4 = t4
-		u5 = t5
+	// The quotient is seldom p or more, so this branch is easy to predict.
+	if low < 0x2f {
+		z[0] = t[0]
+		z[1] = t[1]
+		z[2] = t[2]
+		z[3] = t[3]
+		z[4] = t[4]
+		z[5] = t[5]
+		return
 	}
-	z[0] = u0
-	z[1] = u1
-	z[2] = u2
-	z[3] = u3
-	z[4] = u4
-	z[5] = u5
+	t0, carry := bits.Sub64(t[0], 0xffffffffffffffff, 0)
+	t1, carry := bits.Sub64(t[1], 0xffffffffffffffff, carry)
+	t2, carry := bits.Sub64(t[2], 0xffffffffffffffff, carry)
+	t3, carry := bits.Sub64(t[3], 0xffffffffffffffff, carry)
+	t4, carry := bits.Sub64(t[4], 0xffffffffffffffff, carry)
+	t5, carry := bits.Sub64(t[5], 0x2f, carry)
+	// Add p if that borrowed. A mask is faster than a branch that cannot be predicted.
+	mask := -carry
+	top := mask & 0x2f
+	z[0], carry = bits.Add64(t0, mask, 0)
+	z[1], carry = bits.Add64(t1, mask, carry)
+	z[2], carry = bits.Add64(t2, mask, carry)
+	z[3], carry = bits.Add64(t3, mask, carry)
+	z[4], carry = bits.Add64(t4, mask, carry)
+	z[5], _ = bits.Add64(t5, top, carry)
 }

@@ -135,25 +135,29 @@ func (z *fp500) sub(x, y *fp500) {
 // It computes (xy + mp)/R a column at a time. Since p = −1 modulo 2^64, each
 // limb of m is the low word of its column, and adding m(p + 1) takes one
 // product for each limb. The quotient is below 4p²/R + p, and so below 2p.
+//
+// Each column ends with a store to an array. Without that, the compiler does all
+// the multiplications first and spills every product to the stack.
 func (z *fp500) mul(x, y *fp500) {
+	var m, t fp500
 	var low, middle, high, carry uint64
 
 	// Column 0.
 	low, middle, high = multiplyAdd(x[0], y[0], low, middle, high)
-	m0 := low
+	m[0] = low
 	low, middle, high = middle, high, 0
 
 	// Column 1.
 	low, middle, high = multiplyAdd(x[0], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[1], y[0], low, middle, high)
-	m1 := low
+	m[1] = low
 	low, middle, high = middle, high, 0
 
 	// Column 2.
 	low, middle, high = multiplyAdd(x[0], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[1], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[2], y[0], low, middle, high)
-	m2 := low
+	m[2] = low
 	low, middle, high = middle, high, 0
 
 	// Column 3.
@@ -161,7 +165,7 @@ func (z *fp500) mul(x, y *fp500) {
 	low, middle, high = multiplyAdd(x[1], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[2], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[3], y[0], low, middle, high)
-	m3 := low
+	m[3] = low
 	low, middle, high = middle, high, 0
 
 	// Column 4.
@@ -170,7 +174,7 @@ func (z *fp500) mul(x, y *fp500) {
 	low, middle, high = multiplyAdd(x[2], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[3], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[4], y[0], low, middle, high)
-	m4 := low
+	m[4] = low
 	low, middle, high = middle, high, 0
 
 	// Column 5.
@@ -180,7 +184,7 @@ func (z *fp500) mul(x, y *fp500) {
 	low, middle, high = multiplyAdd(x[3], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[4], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[5], y[0], low, middle, high)
-	m5 := low
+	m[5] = low
 	low, middle, high = middle, high, 0
 
 	// Column 6.
@@ -191,7 +195,7 @@ func (z *fp500) mul(x, y *fp500) {
 	low, middle, high = multiplyAdd(x[4], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[5], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[6], y[0], low, middle, high)
-	m6 := low
+	m[6] = low
 	low, middle, high = middle, high, 0
 
 	// Column 7.
@@ -203,8 +207,8 @@ func (z *fp500) mul(x, y *fp500) {
 	low, middle, high = multiplyAdd(x[5], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[6], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[7], y[0], low, middle, high)
-	low, middle, high = multiplyAdd(m0, 0x1b0000000000000, low, middle, high)
-	m7 := low
+	low, middle, high = multiplyAdd(m[0], 0x1b0000000000000, low, middle, high)
+	m[7] = low
 	low, middle, high = middle, high, 0
 
 	// Column 8.
@@ -215,8 +219,8 @@ func (z *fp500) mul(x, y *fp500) {
 	low, middle, high = multiplyAdd(x[5], y[3], low, middle, high)
 	low, middle, high = multiplyAdd(x[6], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[7], y[1], low, middle, high)
-	low, middle, high = multiplyAdd(m1, 0x1b0000000000000, low, middle, high)
-	t0 := low
+	low, middle, high = multiplyAdd(m[1], 0x1b0000000000000, low, middle, high)
+	t[0] = low
 	low, middle, high = middle, high, 0
 
 	// Column 9.
@@ -226,8 +230,8 @@ func (z *fp500) mul(x, y *fp500) {
 	low, middle, high = multiplyAdd(x[5], y[4], low, middle, high)
 	low, middle, high = multiplyAdd(x[6], y[3], low, middle, high)
 	low, middle, high = multiplyAdd(x[7], y[2], low, middle, high)
-	low, middle, high = multiplyAdd(m2, 0x1b0000000000000, low, middle, high)
-	t1 := low
+	low, middle, high = multiplyAdd(m[2], 0x1b0000000000000, low, middle, high)
+	t[1] = low
 	low, middle, high = middle, high, 0
 
 	// Column 10.
@@ -236,8 +240,8 @@ func (z *fp500) mul(x, y *fp500) {
 	low, middle, high = multiplyAdd(x[5], y[5], low, middle, high)
 	low, middle, high = multiplyAdd(x[6], y[4], low, middle, high)
 	low, middle, high = multiplyAdd(x[7], y[3], low, middle, high)
-	low, middle, high = multiplyAdd(m3, 0x1b0000000000000, low, middle, high)
-	t2 := low
+	low, middle, high = multiplyAdd(m[3], 0x1b0000000000000, low, middle, high)
+	t[2] = low
 	low, middle, high = middle, high, 0
 
 	// Column 11.
@@ -245,57 +249,61 @@ func (z *fp500) mul(x, y *fp500) {
 	low, middle, high = multiplyAdd(x[5], y[6], low, middle, high)
 	low, middle, high = multiplyAdd(x[6], y[5], low, middle, high)
 	low, middle, high = multiplyAdd(x[7], y[4], low, middle, high)
-	low, middle, high = multiplyAdd(m4, 0x1b0000000000000, low, middle, high)
-	t3 := low
+	low, middle, high = multiplyAdd(m[4], 0x1b0000000000000, low, middle, high)
+	t[3] = low
 	low, middle, high = middle, high, 0
 
 	// Column 12.
 	low, middle, high = multiplyAdd(x[5], y[7], low, middle, high)
 	low, middle, high = multiplyAdd(x[6], y[6], low, middle, high)
 	low, middle, high = multiplyAdd(x[7], y[5], low, middle, high)
-	low, middle, high = multiplyAdd(m5, 0x1b0000000000000, low, middle, high)
-	t4 := low
+	low, middle, high = multiplyAdd(m[5], 0x1b0000000000000, low, middle, high)
+	t[4] = low
 	low, middle, high = middle, high, 0
 
 	// Column 13.
 	low, middle, high = multiplyAdd(x[6], y[7], low, middle, high)
 	low, middle, high = multiplyAdd(x[7], y[6], low, middle, high)
-	low, middle, high = multiplyAdd(m6, 0x1b0000000000000, low, middle, high)
-	t5 := low
+	low, middle, high = multiplyAdd(m[6], 0x1b0000000000000, low, middle, high)
+	t[5] = low
 	low, middle, high = middle, high, 0
 
 	// Column 14.
 	low, middle, high = multiplyAdd(x[7], y[7], low, middle, high)
-	low, middle, high = multiplyAdd(m7, 0x1b0000000000000, low, middle, high)
-	t6 := low
+	low, middle, high = multiplyAdd(m[7], 0x1b0000000000000, low, middle, high)
+	t[6] = low
 	low, middle, high = middle, high, 0
-	t7 := low
+	t[7] = low
 
-	// Subtract p, unless that borrows.
-	u0, carry := bits.Sub64(t0, 0xffffffffffffffff, 0)
-	u1, carry := bits.Sub64(t1, 0xffffffffffffffff, carry)
-	u2, carry := bits.Sub64(t2, 0xffffffffffffffff, carry)
-	u3, carry := bits.Sub64(t3, 0xffffffffffffffff, carry)
-	u4, carry := bits.Sub64(t4, 0xffffffffffffffff, carry)
-	u5, carry := bits.Sub64(t5, 0xffffffffffffffff, carry)
-	u6, carry := bits.Sub64(t6, 0xffffffffffffffff, carry)
-	u7, carry := bits.Sub64(t7, 0x1afffffffffffff, carry)
-	if carry != 0 {
-		u0 = t0
-		u1 = t1
-		u2 = t2
-		u3 = t3
-		u4 = t4
-		u5 = t5
-		u6 = t6
-		u7 = t7
+	// The quotient is seldom p or more, so this branch is easy to predict.
+	if low < 0x1afffffffffffff {
+		z[0] = t[0]
+		z[1] = t[1]
+		z[2] = t[2]
+		z[3] = t[3]
+		z[4] = t[4]
+		z[5] = t[5]
+		z[6] = t[6]
+		z[7] = t[7]
+		return
 	}
-	z[0] = u0
-	z[1] = u1
-	z[2] = u2
-	z[3] = u3
-	z[4] = u4
-	z[5] = u5
-	z[6] = u6
-	z[7] = u7
+	t0, carry := bits.Sub64(t[0], 0xffffffffffffffff, 0)
+	t1, carry := bits.Sub64(t[1], 0xffffffffffffffff, carry)
+	t2, carry := bits.Sub64(t[2], 0xffffffffffffffff, carry)
+	t3, carry := bits.Sub64(t[3], 0xffffffffffffffff, carry)
+	t4, carry := bits.Sub64(t[4], 0xffffffffffffffff, carry)
+	t5, carry := bits.Sub64(t[5], 0xffffffffffffffff, carry)
+	t6, carry := bits.Sub64(t[6], 0xffffffffffffffff, carry)
+	t7, carry := bits.Sub64(t[7], 0x1afffffffffffff, carry)
+	// Add p if that borrowed. A mask is faster than a branch that cannot be predicted.
+	mask := -carry
+	top := mask & 0x1afffffffffffff
+	z[0], carry = bits.Add64(t0, mask, 0)
+	z[1], carry = bits.Add64(t1, mask, carry)
+	z[2], carry = bits.Add64(t2, mask, carry)
+	z[3], carry = bits.Add64(t3, mask, carry)
+	z[4], carry = bits.Add64(t4, mask, carry)
+	z[5], carry = bits.Add64(t5, mask, carry)
+	z[6], carry = bits.Add64(t6, mask, carry)
+	z[7], _ = bits.Add64(t7, top, carry)
 }

@@ -153,25 +153,29 @@ func (z *fp664) sub(x, y *fp664) {
 // It computes (xy + mp)/R a column at a time. Since p = −1 modulo 2^64, each
 // limb of m is the low word of its column, and adding m(p + 1) takes one
 // product for each limb. The quotient is below 4p²/R + p, and so below 2p.
+//
+// Each column ends with a store to an array. Without that, the compiler does all
+// the multiplications first and spills every product to the stack.
 func (z *fp664) mul(x, y *fp664) {
+	var m, t fp664
 	var low, middle, high, carry uint64
 
 	// Column 0.
 	low, middle, high = multiplyAdd(x[0], y[0], low, middle, high)
-	m0 := low
+	m[0] = low
 	low, middle, high = middle, high, 0
 
 	// Column 1.
 	low, middle, high = multiplyAdd(x[0], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[1], y[0], low, middle, high)
-	m1 := low
+	m[1] = low
 	low, middle, high = middle, high, 0
 
 	// Column 2.
 	low, middle, high = multiplyAdd(x[0], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[1], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[2], y[0], low, middle, high)
-	m2 := low
+	m[2] = low
 	low, middle, high = middle, high, 0
 
 	// Column 3.
@@ -179,7 +183,7 @@ func (z *fp664) mul(x, y *fp664) {
 	low, middle, high = multiplyAdd(x[1], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[2], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[3], y[0], low, middle, high)
-	m3 := low
+	m[3] = low
 	low, middle, high = middle, high, 0
 
 	// Column 4.
@@ -188,7 +192,7 @@ func (z *fp664) mul(x, y *fp664) {
 	low, middle, high = multiplyAdd(x[2], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[3], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[4], y[0], low, middle, high)
-	m4 := low
+	m[4] = low
 	low, middle, high = middle, high, 0
 
 	// Column 5.
@@ -198,7 +202,7 @@ func (z *fp664) mul(x, y *fp664) {
 	low, middle, high = multiplyAdd(x[3], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[4], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[5], y[0], low, middle, high)
-	m5 := low
+	m[5] = low
 	low, middle, high = middle, high, 0
 
 	// Column 6.
@@ -209,7 +213,7 @@ func (z *fp664) mul(x, y *fp664) {
 	low, middle, high = multiplyAdd(x[4], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[5], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[6], y[0], low, middle, high)
-	m6 := low
+	m[6] = low
 	low, middle, high = middle, high, 0
 
 	// Column 7.
@@ -221,7 +225,7 @@ func (z *fp664) mul(x, y *fp664) {
 	low, middle, high = multiplyAdd(x[5], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[6], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[7], y[0], low, middle, high)
-	m7 := low
+	m[7] = low
 	low, middle, high = middle, high, 0
 
 	// Column 8.
@@ -234,7 +238,7 @@ func (z *fp664) mul(x, y *fp664) {
 	low, middle, high = multiplyAdd(x[6], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[7], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[8], y[0], low, middle, high)
-	m8 := low
+	m[8] = low
 	low, middle, high = middle, high, 0
 
 	// Column 9.
@@ -248,7 +252,7 @@ func (z *fp664) mul(x, y *fp664) {
 	low, middle, high = multiplyAdd(x[7], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[8], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[9], y[0], low, middle, high)
-	m9 := low
+	m[9] = low
 	low, middle, high = middle, high, 0
 
 	// Column 10.
@@ -263,8 +267,8 @@ func (z *fp664) mul(x, y *fp664) {
 	low, middle, high = multiplyAdd(x[8], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[9], y[1], low, middle, high)
 	low, middle, high = multiplyAdd(x[10], y[0], low, middle, high)
-	low, middle, high = multiplyAdd(m0, 0x11000000, low, middle, high)
-	m10 := low
+	low, middle, high = multiplyAdd(m[0], 0x11000000, low, middle, high)
+	m[10] = low
 	low, middle, high = middle, high, 0
 
 	// Column 11.
@@ -278,8 +282,8 @@ func (z *fp664) mul(x, y *fp664) {
 	low, middle, high = multiplyAdd(x[8], y[3], low, middle, high)
 	low, middle, high = multiplyAdd(x[9], y[2], low, middle, high)
 	low, middle, high = multiplyAdd(x[10], y[1], low, middle, high)
-	low, middle, high = multiplyAdd(m1, 0x11000000, low, middle, high)
-	t0 := low
+	low, middle, high = multiplyAdd(m[1], 0x11000000, low, middle, high)
+	t[0] = low
 	low, middle, high = middle, high, 0
 
 	// Column 12.
@@ -292,8 +296,8 @@ func (z *fp664) mul(x, y *fp664) {
 	low, middle, high = multiplyAdd(x[8], y[4], low, middle, high)
 	low, middle, high = multiplyAdd(x[9], y[3], low, middle, high)
 	low, middle, high = multiplyAdd(x[10], y[2], low, middle, high)
-	low, middle, high = multiplyAdd(m2, 0x11000000, low, middle, high)
-	t1 := low
+	low, middle, high = multiplyAdd(m[2], 0x11000000, low, middle, high)
+	t[1] = low
 	low, middle, high = middle, high, 0
 
 	// Column 13.
@@ -305,8 +309,8 @@ func (z *fp664) mul(x, y *fp664) {
 	low, middle, high = multiplyAdd(x[8], y[5], low, middle, high)
 	low, middle, high = multiplyAdd(x[9], y[4], low, middle, high)
 	low, middle, high = multiplyAdd(x[10], y[3], low, middle, high)
-	low, middle, high = multiplyAdd(m3, 0x11000000, low, middle, high)
-	t2 := low
+	low, middle, high = multiplyAdd(m[3], 0x11000000, low, middle, high)
+	t[2] = low
 	low, middle, high = middle, high, 0
 
 	// Column 14.
@@ -317,8 +321,8 @@ func (z *fp664) mul(x, y *fp664) {
 	low, middle, high = multiplyAdd(x[8], y[6], low, middle, high)
 	low, middle, high = multiplyAdd(x[9], y[5], low, middle, high)
 	low, middle, high = multiplyAdd(x[10], y[4], low, middle, high)
-	low, middle, high = multiplyAdd(m4, 0x11000000, low, middle, high)
-	t3 := low
+	low, middle, high = multiplyAdd(m[4], 0x11000000, low, middle, high)
+	t[3] = low
 	low, middle, high = middle, high, 0
 
 	// Column 15.
@@ -328,8 +332,8 @@ func (z *fp664) mul(x, y *fp664) {
 	low, middle, high = multiplyAdd(x[8], y[7], low, middle, high)
 	low, middle, high = multiplyAdd(x[9], y[6], low, middle, high)
 	low, middle, high = multiplyAdd(x[10], y[5], low, middle, high)
-	low, middle, high = multiplyAdd(m5, 0x11000000, low, middle, high)
-	t4 := low
+	low, middle, high = multiplyAdd(m[5], 0x11000000, low, middle, high)
+	t[4] = low
 	low, middle, high = middle, high, 0
 
 	// Column 16.
@@ -338,8 +342,8 @@ func (z *fp664) mul(x, y *fp664) {
 	low, middle, high = multiplyAdd(x[8], y[8], low, middle, high)
 	low, middle, high = multiplyAdd(x[9], y[7], low, middle, high)
 	low, middle, high = multiplyAdd(x[10], y[6], low, middle, high)
-	low, middle, high = multiplyAdd(m6, 0x11000000, low, middle, high)
-	t5 := low
+	low, middle, high = multiplyAdd(m[6], 0x11000000, low, middle, high)
+	t[5] = low
 	low, middle, high = middle, high, 0
 
 	// Column 17.
@@ -347,66 +351,70 @@ func (z *fp664) mul(x, y *fp664) {
 	low, middle, high = multiplyAdd(x[8], y[9], low, middle, high)
 	low, middle, high = multiplyAdd(x[9], y[8], low, middle, high)
 	low, middle, high = multiplyAdd(x[10], y[7], low, middle, high)
-	low, middle, high = multiplyAdd(m7, 0x11000000, low, middle, high)
-	t6 := low
+	low, middle, high = multiplyAdd(m[7], 0x11000000, low, middle, high)
+	t[6] = low
 	low, middle, high = middle, high, 0
 
 	// Column 18.
 	low, middle, high = multiplyAdd(x[8], y[10], low, middle, high)
 	low, middle, high = multiplyAdd(x[9], y[9], low, middle, high)
 	low, middle, high = multiplyAdd(x[10], y[8], low, middle, high)
-	low, middle, high = multiplyAdd(m8, 0x11000000, low, middle, high)
-	t7 := low
+	low, middle, high = multiplyAdd(m[8], 0x11000000, low, middle, high)
+	t[7] = low
 	low, middle, high = middle, high, 0
 
 	// Column 19.
 	low, middle, high = multiplyAdd(x[9], y[10], low, middle, high)
 	low, middle, high = multiplyAdd(x[10], y[9], low, middle, high)
-	low, middle, high = multiplyAdd(m9, 0x11000000, low, middle, high)
-	t8 := low
+	low, middle, high = multiplyAdd(m[9], 0x11000000, low, middle, high)
+	t[8] = low
 	low, middle, high = middle, high, 0
 
 	// Column 20.
 	low, middle, high = multiplyAdd(x[10], y[10], low, middle, high)
-	low, middle, high = multiplyAdd(m10, 0x11000000, low, middle, high)
-	t9 := low
+	low, middle, high = multiplyAdd(m[10], 0x11000000, low, middle, high)
+	t[9] = low
 	low, middle, high = middle, high, 0
-	t10 := low
+	t[10] = low
 
-	// Subtract p, unless that borrows.
-	u0, carry := bits.Sub64(t0, 0xffffffffffffffff, 0)
-	u1, carry := bits.Sub64(t1, 0xffffffffffffffff, carry)
-	u2, carry := bits.Sub64(t2, 0xffffffffffffffff, carry)
-	u3, carry := bits.Sub64(t3, 0xffffffffffffffff, carry)
-	u4, carry := bits.Sub64(t4, 0xffffffffffffffff, carry)
-	u5, carry := bits.Sub64(t5, 0xffffffffffffffff, carry)
-	u6, carry := bits.Sub64(t6, 0xffffffffffffffff, carry)
-	u7, carry := bits.Sub64(t7, 0xffffffffffffffff, carry)
-	u8, carry := bits.Sub64(t8, 0xffffffffffffffff, carry)
-	u9, carry := bits.Sub64(t9, 0xffffffffffffffff, carry)
-	u10, carry := bits.Sub64(t10, 0x10ffffff, carry)
-	if carry != 0 {
-		u0 = t0
-		u1 = t1
-		u2 = t2
-		u3 = t3
-		u4 = t4
-		u5 = t5
-		u6 = t6
-		u7 = t7
-		u8 = t8
-		u9 = t9
-		u10 = t10
+	// The quotient is seldom p or more, so this branch is easy to predict.
+	if low < 0x10ffffff {
+		z[0] = t[0]
+		z[1] = t[1]
+		z[2] = t[2]
+		z[3] = t[3]
+		z[4] = t[4]
+		z[5] = t[5]
+		z[6] = t[6]
+		z[7] = t[7]
+		z[8] = t[8]
+		z[9] = t[9]
+		z[10] = t[10]
+		return
 	}
-	z[0] = u0
-	z[1] = u1
-	z[2] = u2
-	z[3] = u3
-	z[4] = u4
-	z[5] = u5
-	z[6] = u6
-	z[7] = u7
-	z[8] = u8
-	z[9] = u9
-	z[10] = u10
+	t0, carry := bits.Sub64(t[0], 0xffffffffffffffff, 0)
+	t1, carry := bits.Sub64(t[1], 0xffffffffffffffff, carry)
+	t2, carry := bits.Sub64(t[2], 0xffffffffffffffff, carry)
+	t3, carry := bits.Sub64(t[3], 0xffffffffffffffff, carry)
+	t4, carry := bits.Sub64(t[4], 0xffffffffffffffff, carry)
+	t5, carry := bits.Sub64(t[5], 0xffffffffffffffff, carry)
+	t6, carry := bits.Sub64(t[6], 0xffffffffffffffff, carry)
+	t7, carry := bits.Sub64(t[7], 0xffffffffffffffff, carry)
+	t8, carry := bits.Sub64(t[8], 0xffffffffffffffff, carry)
+	t9, carry := bits.Sub64(t[9], 0xffffffffffffffff, carry)
+	t10, carry := bits.Sub64(t[10], 0x10ffffff, carry)
+	// Add p if that borrowed. A mask is faster than a branch that cannot be predicted.
+	mask := -carry
+	top := mask & 0x10ffffff
+	z[0], carry = bits.Add64(t0, mask, 0)
+	z[1], carry = bits.Add64(t1, mask, carry)
+	z[2], carry = bits.Add64(t2, mask, carry)
+	z[3], carry = bits.Add64(t3, mask, carry)
+	z[4], carry = bits.Add64(t4, mask, carry)
+	z[5], carry = bits.Add64(t5, mask, carry)
+	z[6], carry = bits.Add64(t6, mask, carry)
+	z[7], carry = bits.Add64(t7, mask, carry)
+	z[8], carry = bits.Add64(t8, mask, carry)
+	z[9], carry = bits.Add64(t9, mask, carry)
+	z[10], _ = bits.Add64(t10, top, carry)
 }

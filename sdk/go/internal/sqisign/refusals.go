@@ -29,7 +29,6 @@ var (
 	errChainDegenerate   = errors.New("an isogeny of the response is degenerate")
 	errChainNotIsotropic = errors.New("the response's kernel is not isotropic")
 
-	errSplittingDegenerate = errors.New("the response's codomain is degenerate")
 	errSplittingNotProduct = errors.New("the response's codomain is not a product of curves")
 	errSplittingSingular   = errors.New("a factor of the response's codomain is singular")
 

@@ -1,8 +1,10 @@
 package sqisign
 
 import (
+	"bytes"
 	"encoding/hex"
 	"encoding/pem"
+	"math/big"
 	"os"
 	"path/filepath"
 	"strings"
@@ -78,4 +80,27 @@ func frozenRecord(t testing.TB, name string) record {
 	folder := repository + "/tests/released/0.1-sqisign"
 	block, _ := pem.Decode(readFile(t, folder, "keys", "sqisign-"+name+".pem"))
 	return record{block.Bytes[2:], readFile(t, folder, "message"), readFile(t, folder, "keys", "sqisign-"+name+".sig")}
+}
+
+func powerOfTwo(n int) *big.Int { return new(big.Int).Lsh(big.NewInt(1), uint(n)) }
+
+// reduce returns x modulo 2^n.
+func reduce(x *big.Int, n int) *big.Int { return new(big.Int).Mod(x, powerOfTwo(n)) }
+
+// overwrite returns a copy of data with other bytes at an offset.
+func overwrite(data []byte, offset int, replacement ...byte) []byte {
+	data = bytes.Clone(data)
+	copy(data[offset:], replacement)
+	return data
+}
+
+func flipBit(data []byte, bit int) []byte { return overwrite(data, bit/8, data[bit/8]^1<<(bit%8)) }
+
+// withMatrix returns a copy of a signature with another matrix.
+func (l *level[E]) withMatrix(signature []byte, m matrix) []byte {
+	var entries []byte
+	for i := range 4 {
+		entries = appendInteger(entries, m[i/2][i%2], l.entrySize())
+	}
+	return overwrite(signature, l.curveSize(), entries...)
 }

@@ -55,15 +55,15 @@ func (p prime) Columns() []column {
 	size := p.Size()
 	columns := make([]column, 2*size-1)
 	for k := range columns {
-		c := column{Index: k, Output: fmt.Sprintf("m%d", k)}
+		c := column{Index: k, Output: fmt.Sprintf("m[%d]", k)}
 		for i := max(0, k-size+1); i <= min(k, size-1); i++ {
 			c.Factors = append(c.Factors, [2]string{fmt.Sprintf("x[%d]", i), fmt.Sprintf("y[%d]", k-i)})
 		}
 		if k >= size-1 {
-			c.Factors = append(c.Factors, [2]string{fmt.Sprintf("m%d", k-size+1), fmt.Sprintf("%#x", p.Top())})
+			c.Factors = append(c.Factors, [2]string{fmt.Sprintf("m[%d]", k-size+1), fmt.Sprintf("%#x", p.Top())})
 		}
 		if k >= size {
-			c.Output = fmt.Sprintf("t%d", k-size)
+			c.Output = fmt.Sprintf("t[%d]", k-size)
 		}
 		columns[k] = c
 	}
