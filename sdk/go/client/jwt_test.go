@@ -1,0 +1,70 @@
+package client
+
+import (
+	"crypto/ed25519"
+	"crypto/sha256"
+	"encoding/base64"
+	"strings"
+	"testing"
+
+	"google.golang.org/grpc/codes"
+)
+
+// wantToken issues a token, and checks that this version signed it and is named in it.
+func (k *keyring) wantToken(t *testing.T, c *Client, version int) {
+	t.Helper()
+	token, err := c.SignJWT(t.Context(), "tokens", map[string]string{"sub": "alice"})
+	must(t, err)
+	encode, public := base64.RawURLEncoding.EncodeToString, k.versions[version-1].Public().(ed25519.PublicKey)
+	thumbprint := sha256.Sum256([]byte(`{"crv":"Ed25519","kty":"OKP","x":"` + encode(public) + `"}`))
+	input := encode([]byte(`{"alg":"EdDSA","kid":"`+encode(thumbprint[:])+`","typ":"JWT"}`)) + "." + encode([]byte(`{"sub":"alice"}`))
+	signature, err := base64.RawURLEncoding.DecodeString(strings.TrimPrefix(token, input+"."))
+	if err != nil || !ed25519.Verify(public, []byte(input), signature) {
+		t.Errorf("%s is not a token of version %d", token, version)
+	}
+}
+
+func TestTokensFollowARotationWithOneFetch(t *testing.T) {
+	k := startKeyring(t, "ed25519")
+	c := k.connect(t, Options{})
+	for range 3 {
+		k.wantToken(t, c, 1)
+	}
+	k.wantCalls(t, "GetPublicKey", 1)
+	k.wantCalls(t, "Sign", 3)
+
+	k.current.Store(2)
+	for range 3 {
+		k.wantToken(t, c, 2)
+	}
+	k.wantCalls(t, "GetPublicKey", 2)
+	k.wantCalls(t, "Sign", 7)
+}
+
+func TestARotationCannotRaceTheKeyID(t *testing.T) {
+	k := startKeyring(t, "ed25519")
+	k.rotatesOnFetch.Store(true)
+	c := k.connect(t, Options{})
+	for version := 1; version <= 3; version++ {
+		k.wantToken(t, c, version)
+	}
+}
+
+func TestTokensThatCannotBeRightAreRefused(t *testing.T) {
+	for _, row := range []struct {
+		algorithm string
+		claims    any
+		code      codes.Code
+		part      string
+	}{
+		{"ed25519", nil, codes.InvalidArgument, "JSON object"},
+		{"ed25519", []byte("{}"), codes.InvalidArgument, "JSON object"},
+		{"ed25519", func() {}, codes.InvalidArgument, "unsupported type"},
+		{"sqisign-p324", struct{}{}, codes.FailedPrecondition, "tokens is of sqisign-p324"},
+		// The keyring ignores the format and gives DER, as an older server does.
+		{"ecdsa-p256", struct{}{}, codes.Unimplemented, "ignored the signature format"},
+	} {
+		_, err := startKeyring(t, row.algorithm).connect(t, Options{}).SignJWT(t.Context(), "tokens", row.claims)
+		wantError(t, err, row.code, row.part)
+	}
+}
