@@ -36,9 +36,5 @@ target_link_libraries(isosign-load PRIVATE isosign_load_report isosign_flags)
 target_compile_options(isosign-load PRIVATE "$<$<CONFIG:Release>:-Og>")
 target_compile_options(isosign_load_report PRIVATE "$<$<CONFIG:Release>:-Og>")
 
-# Each library is one unit, since most of a file's compile time is its headers.
-# The lint preset keeps the files apart for clang-tidy.
-if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-  set_target_properties(isosign_load isosign_load_report PROPERTIES
-    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-endif()
+isosign_compile_together(isosign_load "[.]cc$")
+isosign_compile_together(isosign_load_report "[.]cc$")

@@ -1,4 +1,4 @@
-set(commands
+add_library(isosign_commands STATIC
   batch.cc
   commands.cc
   keys.cc
@@ -12,18 +12,13 @@ set(commands
   stopwatch.cc
   store.cc
 )
-add_executable(isosign main.cc ${commands})
-target_link_libraries(isosign PRIVATE isosign_programs isosign_flags)
+target_link_libraries(isosign_commands PUBLIC isosign_programs)
+isosign_compile_together(isosign_commands "[.]cc$")
 
-# The commands share one unit, so that the headers of gRPC and of the JSON
-# library are compiled once.
-if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-  set_source_files_properties(${commands} PROPERTIES UNITY_GROUP commands)
-  set_target_properties(isosign PROPERTIES
-    UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-endif()
+add_executable(isosign command_flags.cc main.cc)
+target_link_libraries(isosign PRIVATE isosign_commands isosign_flags)
+isosign_compile_together(isosign "[.]cc$")
 
 # CLI11 runs once, and is slow to compile at -O2. -Og compiles as fast as -O0,
 # and is enough for _FORTIFY_SOURCE.
-set_source_files_properties(main.cc PROPERTIES
-  COMPILE_OPTIONS "$<$<CONFIG:Release>:-Og>")
+target_compile_options(isosign PRIVATE "$<$<CONFIG:Release>:-Og>")

@@ -6,7 +6,4 @@ add_library(isosign_programs STATIC
   files.cc inputs.cc progress.cc streams.cc terminal.cc)
 target_link_libraries(isosign_programs PUBLIC
   isosign_client absl::cleanup absl::str_format nlohmann_json::nlohmann_json)
-
-if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-  set_target_properties(isosign_programs PROPERTIES UNITY_BUILD ON)
-endif()
+isosign_compile_together(isosign_programs "[.]cc$")
