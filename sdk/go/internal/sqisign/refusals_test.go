@@ -12,7 +12,8 @@ import (
 // Each test here expects the reason of one check, so it fails if that check is
 // removed, even where a later check would refuse the input too. No input is
 // known to reach errChallengeSingular or errGluingNotIsotropic, since the
-// checks of order before them seem to imply them.
+// checks of order before them seem to imply them. The gluing's five zeros have
+// only been seen all together, so they share one test.
 
 func expect(t *testing.T, name string, got, want error) {
 	t.Helper()
@@ -186,6 +187,9 @@ func TestEachZeroOfAnIsogeny(t *testing.T) {
 			t.Errorf("a zero in coordinate %d of K%d gives the wrong verdict", i%4, 1+i/4)
 		}
 	}
+	// In a chain of length 3, no test of H(S(O)) can stand in for this one.
+	_, err := lastNullPoint([]multiple[generators[toyElement]]{{exponent: 0}, {exponent: 1}}, 3)
+	expect(t, "a zero in the isogeny before the last", err, errChainDegenerate)
 }
 
 func TestEachRefusalOfTheSplitting(t *testing.T) {
