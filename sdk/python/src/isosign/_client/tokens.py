@@ -1,0 +1,93 @@
+"""Issues JSON Web Tokens whose `kid` names the version that signed them."""
+
+import base64
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from isosign._client import signatures
+from isosign._client.caller import SIGNER, Caller
+from isosign._client.keys import fetch_public_key
+from isosign._errors import InternalError, InvalidArgument
+from isosign._inputs import SignatureFormat
+from isosign._stubs import signer_service_pb2 as pb
+
+
+@dataclass(frozen=True)
+class _Version:
+    """One version of a key, and its names in JOSE."""
+
+    number: int
+    alg: str
+    kid: str
+
+
+class TokenIssuer:
+    """Remembers the current version of each key that it has signed with.
+
+    A token's header must name its version before the token is signed. So the issuer
+    names the version that it remembers, has the current one sign, and keeps the
+    signature only if the reply shows that they are the same. Otherwise it fetches
+    the current version, and signs with a request that is pinned to that one. It thus
+    follows a rotation at once, and no rotation can give a token the wrong `kid`.
+    """
+
+    def __init__(self) -> None:
+        self._versions: dict[str, _Version] = {}
+
+    async def issue(
+        self,
+        caller: Caller,
+        key_name: str,
+        claims: Mapping[str, object],
+        headers: Mapping[str, object],
+        timeout: float | None,
+    ) -> str:
+        if "alg" in headers or "kid" in headers:
+            raise InvalidArgument("the headers alg and kid come from the key")
+        payload = _encode_json(claims)
+        clock = caller.retries(timeout)
+
+        async def sign(version: _Version, *, pinned: bool) -> str | None:
+            """Returns None if another version made the signature."""
+            header: dict[str, object] = {"typ": "JWT", **headers}
+            header.update(alg=version.alg, kid=version.kid)
+            text = f"{_encode_json(header)}.{payload}"
+            is_ecdsa = version.alg.startswith("ES")
+            signature_format: SignatureFormat | None = "p1363" if is_ecdsa else None
+            number = version.number if pinned else None
+            request = signatures.sign_request(
+                key_name, text.encode(), b"", number, signature_format
+            )
+            reply = await caller.call(SIGNER + "Sign", request, pb.SignResponse, clock)
+            signed = signatures.read_signature(request, reply)
+            if signed.key_version != version.number:
+                return None
+            return f"{text}.{_encode(signed.signature)}"
+
+        remembered = self._versions.get(key_name)
+        if remembered and (token := await sign(remembered, pinned=False)):
+            return token
+        current = await _fetch_current_version(caller, key_name, clock.time_left())
+        self._versions[key_name] = current
+        if token := await sign(current, pinned=True):
+            return token
+        raise InternalError("the server did not sign with the version that was named")
+
+
+async def _fetch_current_version(
+    caller: Caller, key_name: str, timeout: float
+) -> _Version:
+    request = pb.GetPublicKeyRequest(key_name=key_name)
+    key = await fetch_public_key(caller, request, timeout)
+    jwk = key.jwks()["keys"][0]
+    return _Version(key.versions[0].number, jwk["alg"], jwk["kid"])
+
+
+def _encode(data: bytes) -> str:
+    return base64.urlsafe_b64encode(data).rstrip(b"=").decode()
+
+
+def _encode_json(members: Mapping[str, object]) -> str:
+    text = json.dumps({**members}, separators=(",", ":"), allow_nan=False)
+    return _encode(text.encode())

@@ -1,0 +1,1 @@
+"""The protobuf messages that sdk/python/generate writes."""
