@@ -1,77 +1,122 @@
-"""examples/go and grpcurl. They need Go and its modules, so .ci/run runs them."""
+"""The programs in sdk/go/examples, built outside the checkout."""
 
 import base64
+import contextlib
+import http.client
 import json
-import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from support.cli_runner import Cli, offline_fixture  # noqa: F401
-from support.example_site import site_fixture  # noqa: F401
-
-EXAMPLES = Path(__file__).resolve().parents[3] / "examples/go"
-GRPCURL = "github.com/fullstorydev/grpcurl/cmd/grpcurl@v1.8.9"
+from go_site import SDK, run, site_fixture, start_module  # noqa: F401
+from support.cli_runner import PATIENCE, Cli, offline_fixture, openssl  # noqa: F401
 
 
-@pytest.fixture(scope="session")
-def tools(tmp_path_factory):
-    """A folder with the programs backend, prove and grpcurl."""
-    folder = tmp_path_factory.mktemp("go")
-    options = {"cwd": EXAMPLES, "env": {**os.environ, "GOBIN": folder}, "check": True}
-    subprocess.run([EXAMPLES / "generate"], **options)
-    for package in ["./cmd/...", GRPCURL]:
-        subprocess.run(["go", "install", package], **options)
-    return folder
+@pytest.fixture(scope="module")
+def examples(tmp_path_factory):
+    """A folder with the programs."""
+    folder = tmp_path_factory.mktemp("examples")
+    shutil.copytree(SDK / "examples", folder, dirs_exist_ok=True)
+    start_module(folder)
+    run("go", "build", "-o", "bin/", "./...", cwd=folder)
+    return folder / "bin"
 
 
-def test_the_go_modules_own_tests_pass(tools):
-    assert subprocess.run(["go", "test", "./..."], cwd=EXAMPLES).returncode == 0
+@contextlib.contextmanager
+def running(*command):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, text=True, bufsize=1, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
-def test_the_backend_signs_and_verifies_over_mutual_tls(site, tools):
-    site.check_backend(site.program(tools / "backend"))
+@pytest.fixture
+def receiver(site, examples):
+    """The address of a receiver that trusts the key shop/hooks."""
+    site.cli("key create shop/hooks --algorithm sqisign-p324-ed25519")
+    site.cli("key public shop/hooks --all --out hooks.pem")
+    with running(examples / "webhook-receiver", "hooks.pem") as process:
+        yield process.stdout.readline().strip()
 
 
-def test_the_verifier_agrees_with_the_cli_across_a_rotation(site, tools):
-    site.cli("key create shop/receipts --algorithm chaum-p256")
-    site.cli("sign shop/receipts message --out sig --context till")
-    site.cli("key rotate shop/receipts")
-    site.cli("key public shop/receipts --all --out k.pem")
-    Path("junk").write_bytes(b"\x02" + b"\xff" * 32)
-    prove = site.program(tools / "prove", "--public-key=k.pem")
-    Path("saved").write_bytes(Path("sig").read_bytes() + b"\n")
-    assert "33 bytes" in prove.fails("disavow shop/receipts message saved")
-
-    for verb, files, context, exits, outcomes in [
-        ("confirm", "message sig", "till", 0, "declined proved"),
-        ("disavow", "message sig", "till", 1, "proved declined"),
-        ("confirm", "other sig", "till", 1, "declined declined"),
-        ("disavow", "other sig", "till", 0, "proved proved"),
-        ("disavow", "message sig", "desk", 0, "proved proved"),
-        ("confirm", "message junk", "till", 1, "plainly_false plainly_false"),
-    ]:
-        claim, flag = f"{verb} shop/receipts {files}", f"--context={context}"
-        assert prove(f"{flag} {claim}", exits=exits).split() == outcomes.split()
-        site.cli(f"{claim} {flag} --public-key=k.pem", exits=exits)
-    assert "NotFound" in prove.fails("confirm shop/absent message sig")
+@pytest.mark.parametrize("name", ["webhook-sender", "webhook-receiver"])
+def test_each_end_of_a_webhook_has_under_30_lines(name):
+    (source,) = (SDK / "examples" / name).iterdir()
+    assert len(source.read_text().splitlines()) < 30
 
 
-def test_grpcurl_signs_and_verifies_by_reflection(site, tools):
-    grpcurl = Cli(tools / "grpcurl")
-    files = {"cert": "alice.crt", "key": "alice.key", "cacert": "ca.crt"}
-    grpcurl.command += [f"-{flag}={site.certs / name}" for flag, name in files.items()]
+def test_webhooks_follow_a_rotation_once_it_is_published(site, examples, receiver):
+    url = f"http://{receiver}/"
+    with running(examples / "webhook-sender", "shop/hooks", url) as sender:
 
-    def call(method, **request):
-        body = json.dumps(request)
-        return json.loads(grpcurl("-d", body, site.server.address, method))
+        def send(line):
+            print(line, file=sender.stdin)
+            return int(sender.stdout.readline())
 
-    assert "isosign.v1.SignerService" in grpcurl(f"{site.server.address} list")
-    assert call("grpc.health.v1.Health/Check") == {"status": "SERVING"}
-    call("isosign.v1.KeyService/CreateKey", key_name="shop/orders")
-    order = {"key_name": "shop/orders", "message": "cGF5IDEwCg=="}
-    signature = call("isosign.v1.SignerService/Sign", **order)["signature"]
-    reply = call("isosign.v1.SignerService/Verify", **order, signature=signature)
-    assert reply["verdict"] == "VERDICT_VALID"
-    Path("sig").write_bytes(base64.b64decode(signature))
-    site.cli("verify shop/orders message sig")
+        assert [send("paid"), send(""), send("x" * 2**20)] == [204, 204, 204]
+        assert send("x" * (2**20 + 1)) == 401
+        site.cli("key rotate shop/hooks")
+        assert send("paid") == 401
+        site.cli("key public shop/hooks --all --out hooks.pem")
+        assert send("paid") == 204
+        sender.stdin.close()
+        assert sender.wait(PATIENCE) == 0
+
+
+def test_the_receiver_needs_no_server_and_refuses_the_rest(site, receiver):
+    def sign(flags):
+        site.cli(f"sign shop/hooks message --out sig {flags}")
+        return {"X-Signature": base64.b64encode(Path("sig").read_bytes())}
+
+    def send(method, file, headers):
+        connection = http.client.HTTPConnection(receiver, timeout=PATIENCE)
+        with contextlib.closing(connection):
+            connection.request(method, "/", Path(file).read_bytes(), headers)
+            return connection.getresponse().status
+
+    valid, no_context = sign("--context webhook"), sign("")
+    site.server.stop()
+    assert send("POST", "message", valid) == 204
+    assert send("POST", "other", valid) == 401
+    assert send("PUT", "message", valid) == 401
+    assert send("POST", "message", no_context) == 401
+    assert send("POST", "message", {}) == 401
+
+
+def test_the_sender_stops_when_it_cannot_sign(examples, receiver):
+    sender = Cli(examples / "webhook-sender")
+    output = sender(f"bank http://{receiver}/", stdin=b"paid\n", exits=1)
+    assert "PermissionDenied" in output
+
+
+def test_the_jwt_example_issues_a_token_that_the_cli_verifies(site, examples):
+    def decode(part):
+        return base64.urlsafe_b64decode(part + "==")
+
+    site.cli("key create shop/tokens --algorithm ecdsa-p256")
+    token = Cli(examples / "jwt")("shop/tokens alice").strip()
+    header, claims, signature = token.split(".")
+    assert json.loads(decode(claims))["sub"] == "alice"
+    Path("signed").write_text(f"{header}.{claims}")
+    Path("sig").write_bytes(decode(signature))
+    site.cli("verify shop/tokens signed sig --signature-format p1363")
+
+
+@pytest.mark.parametrize(
+    "ca, host", [("ecdsa-p256", "ed25519"), ("ed25519", "ecdsa-p256")]
+)
+def test_openssl_accepts_the_request_and_the_certificate(site, examples, ca, host):
+    site.cli(f"key create shop/ca --algorithm {ca}")
+    site.cli(f"key create shop/host --algorithm {host}")
+    Cli(examples / "ca")("shop/ca shop/host shop.test")
+
+    assert "verify OK" in openssl("req -verify -noout -in host.csr")
+    checks = "-x509_strict -check_ss_sig -purpose sslserver -verify_hostname shop.test"
+    assert openssl(f"verify {checks} -CAfile ca.crt host.crt") == "host.crt: OK\n"
+    for name in ["ca", "host"]:
+        site.cli(f"key public shop/{name} --out key.pem")
+        certified = openssl(f"x509 -pubkey -noout -in {name}.crt")
+        assert certified in Path("key.pem").read_text()
