@@ -157,6 +157,16 @@ def test_moves_out_of_order_are_a_wrong_proof(ask, signer):
         assert ask("confirm", GENUINE, signer.sends(*moves)) == ("wrong_proof", 1)
 
 
+def test_a_signer_that_does_not_wait_cannot_hang_the_client(
+    start_replica, new_client, signer, key
+):
+    """The opening races with the end of the call, while a reply is still unread."""
+    replica = start_replica(Confirm=signer.sends("commitment", "response"))
+    client = new_client(replica.address, timeout=10)
+    outcomes = {client.confirm("k", key, MESSAGE, FORGED).outcome for _ in range(100)}
+    assert outcomes == {"wrong_proof"}
+
+
 def test_a_cheat_cannot_hide_among_versions(isosign, ask, signer, key):
     thrice = isosign.PublicKey.from_pem(key.to_pem() * 3)
     cheat = signer.proves(confirmation)

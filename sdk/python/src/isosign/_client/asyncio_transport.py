@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-import contextlib
 import os
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from typing import Any, TypeVar
 
 import grpc
@@ -17,23 +16,36 @@ T = TypeVar("T")
 
 
 class AsyncioStream:
+    """gRPC writes the requests in a task of its own.
+
+    A write that fails waits for the call's status, which comes only after every reply
+    has been read. A task that both wrote and read could therefore wait for ever.
+    """
+
     def __init__(self, rpc: Rpc) -> None:
-        method = rpc.channel.stream_stream(rpc.method)
-        self._call = method(timeout=rpc.timeout, metadata=rpc.metadata)
+        self._requests: asyncio.Queue[bytes | None] = asyncio.Queue()
+        self._call = rpc.channel.stream_stream(rpc.method)(
+            self._take_requests(), timeout=rpc.timeout, metadata=rpc.metadata
+        )
         # Unlike read(), the iterator gives what arrived just before the status.
         self._replies = aiter(self._call)
 
-    async def send(self, message: bytes, *, last: bool) -> None:
-        with contextlib.suppress(grpc.RpcError, asyncio.InvalidStateError):
-            await self._call.write(message)
-            if last:
-                await self._call.done_writing()
+    async def _take_requests(self) -> AsyncIterator[bytes]:
+        while (request := await self._requests.get()) is not None:
+            yield request
+
+    def send(self, message: bytes, *, last: bool) -> None:
+        self._requests.put_nowait(message)
+        if last:
+            self._requests.put_nowait(None)
 
     async def receive(self) -> bytes | None:
         return await anext(self._replies, None)
 
     def close(self) -> None:
         self._call.cancel()
+        # This ends the task in which gRPC waits for the next request.
+        self._requests.put_nowait(None)
 
 
 class AsyncioTransport:

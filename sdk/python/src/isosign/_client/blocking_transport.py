@@ -41,7 +41,7 @@ class BlockingStream:
             iter(self._requests.get, None), timeout=rpc.timeout, metadata=rpc.metadata
         )
 
-    async def send(self, message: bytes, *, last: bool) -> None:
+    def send(self, message: bytes, *, last: bool) -> None:
         self._requests.put(message)
         if last:
             self._requests.put(None)

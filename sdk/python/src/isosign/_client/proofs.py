@@ -132,7 +132,7 @@ class ProofRequest:
             verifier_commitment=check.verifier_commitment,
             **message_fields(self._message, self._context),
         )
-        await stream.send(serialize(self._request_type(claim=claim)), last=False)
+        stream.send(serialize(self._request_type(claim=claim)), last=False)
         move = await self._receive(stream)
         if move is None:
             return wrong_proof("the signer sent nothing")
@@ -159,7 +159,7 @@ class ProofRequest:
             functools.partial(check.receive_commitment, commitment)
         )
         move = pb.ProofOpening(challenge=opening.challenge, nonce=opening.nonce)
-        await stream.send(serialize(self._request_type(opening=move)), last=True)
+        stream.send(serialize(self._request_type(opening=move)), last=True)
 
     async def _receive(self, stream: Stream) -> Any:
         data = await stream.receive()

@@ -28,8 +28,8 @@ class Rpc:
 class Stream(Protocol):
     """A call with a stream in each direction."""
 
-    async def send(self, message: bytes, *, last: bool) -> None:
-        """Sends a message. If that fails, `receive` says why."""
+    def send(self, message: bytes, *, last: bool) -> None:
+        """Queues a message. If it cannot be sent, `receive` says why."""
 
     async def receive(self) -> bytes | None:
         """Returns a message, or None if the call ended with the status OK."""
