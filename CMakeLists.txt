@@ -43,6 +43,7 @@ if(ISOSIGN_BUILD_TESTS)
 endif()
 
 if(ISOSIGN_BUILD_EXAMPLES)
+  add_subdirectory(examples/c)
   add_subdirectory(examples/cpp)
   add_subdirectory(examples/research)
   add_subdirectory(tests/released)

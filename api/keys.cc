@@ -13,11 +13,10 @@ namespace {
 
 // Returns UNIMPLEMENTED if the key's algorithm is known, but this machine
 // cannot run it.
-absl::Status CheckRunnable(const isosign::PublicKey& key,
-                           const std::string& algorithm) {
+absl::Status CheckRunnable(ByteView encoded, const std::string& algorithm) {
   const AlgorithmList& algorithms = VerifyingAlgorithms();
   const AlgorithmInfo* known = algorithm.empty()
-                                   ? algorithms.FindInfoByKey(key.encoded)
+                                   ? algorithms.FindInfoByKey(encoded)
                                    : algorithms.FindInfo(algorithm);
   if (known == nullptr) return absl::OkStatus();
   const absl::Status found = algorithms.Find(known->name).status();
@@ -47,7 +46,7 @@ absl::StatusOr<PublicKey> Internals::LoadPublicKey(
     const Context& context, std::vector<isosign::PublicKey> versions,
     const std::string& algorithm) {
   for (const isosign::PublicKey& version : versions) {
-    ISOSIGN_RETURN_IF_ERROR(CheckRunnable(version, algorithm));
+    ISOSIGN_RETURN_IF_ERROR(CheckRunnable(version.encoded, algorithm));
   }
   ISOSIGN_ASSIGN_OR_RETURN(LoadedKey loaded,
                            Of(context).executor->Run(LoadKey(
@@ -63,6 +62,8 @@ absl::StatusOr<PublicKey> PublicKey::Load(const Context& context,
                                           std::string_view file_contents,
                                           std::string_view algorithm) {
   const std::string name(algorithm);
+  // The parser would call a binary key of such an algorithm malformed.
+  ISOSIGN_RETURN_IF_ERROR(CheckRunnable(AsBytes(file_contents), name));
   ISOSIGN_ASSIGN_OR_RETURN(auto versions,
                            ParsePublicKeyFile(AsBytes(file_contents), name));
   return Internals::LoadPublicKey(context, std::move(versions), name);

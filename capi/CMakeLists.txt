@@ -17,6 +17,14 @@ set_target_properties(isosign_c PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
   LINK_DEPENDS "${exports}")
 
+# The library first looks for what it needs in a folder beside it, which only the
+# Python wheel has. The older form of that setting, DT_RPATH, also covers what
+# those libraries need. A different path in the build would be padded with empty
+# entries, which mean the working directory.
+set_target_properties(isosign_c PROPERTIES
+  INSTALL_RPATH "$ORIGIN/isosign-bundled" BUILD_WITH_INSTALL_RPATH ON)
+target_link_options(isosign_c PRIVATE LINKER:--disable-new-dtags)
+
 # The library is never unloaded, since its contexts are never destroyed.
 target_link_options(isosign_c PRIVATE
   "LINKER:--version-script=${exports}" LINKER:-z,nodelete LINKER:--as-needed)

@@ -9,7 +9,6 @@
 #include "isosign/isosign.h"
 #include "isosign/keys.h"
 
-// NOLINTNEXTLINE(readability-identifier-naming): The C header gives the name.
 struct isosign_public_key {
   isosign::api::PublicKey key;
   std::string pem;

@@ -14,7 +14,6 @@
 #include "capi/keys.h"
 #include "core/base/status_macros.h"
 
-// NOLINTNEXTLINE(readability-identifier-naming): The C header gives the name.
 struct isosign_proof {
   // This is empty once the proof has ended.
   std::optional<isosign::api::ProofCheck> check;

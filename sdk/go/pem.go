@@ -22,7 +22,10 @@ const (
 // PEM returns the key as `isosign key public` writes it, with a labelled block for each version.
 func (k *PublicKey) PEM() []byte {
 	var file bytes.Buffer
-	for _, version := range k.versions {
+	for i, version := range k.versions {
+		if i > 0 {
+			file.WriteByte('\n')
+		}
 		if version.KeyName != "" {
 			fmt.Fprintf(&file, "Key: %s\n", version.KeyName)
 		}

@@ -62,6 +62,15 @@ def given_library() -> Path | None:
     return Path(name)
 
 
+def abseil_libraries(library: Path) -> list[str]:
+    """Returns the paths of the parts of Abseil that the library loads.
+
+    Each release of Abseil has its own ABI, so the wheel carries this one.
+    """
+    listing = subprocess.check_output(["ldd", library], text=True)
+    return re.findall(r"^\s*libabsl_\S+ => (/.*) \(", listing, re.MULTILINE)
+
+
 class BuildWithLibrary(build_py):
     def run(self) -> None:
         super().run()
@@ -69,6 +78,11 @@ class BuildWithLibrary(build_py):
         with tempfile.TemporaryDirectory(prefix="isosign-build-") as folder:
             library = given_library() or build_library(folder)
             shutil.copy(library, packages / "isosign/libisosign.so")
+            # capi/CMakeLists.txt tells the library to look in this folder.
+            bundled = packages / "isosign/isosign-bundled"
+            bundled.mkdir(exist_ok=True)
+            for path in abseil_libraries(library):
+                shutil.copy(path, bundled)
 
 
 setup(

@@ -57,7 +57,7 @@ def shell(image, packages):
         "--tmpfs=/run",
         "--env=DEBIAN_FRONTEND=noninteractive",
         f"--volume={packages}:/debs:ro",
-        f"--volume={ROOT}/examples/cpp:/examples:ro",
+        f"--volume={ROOT}/examples:/examples:ro",
         f"--volume={ROOT}/scripts/dev-certs:/usr/local/bin/dev-certs:ro",
     ]
     machine = docker("run", "--detach", *flags, image)
@@ -132,7 +132,18 @@ def test_the_sandbox_holds_and_lets_certificates_be_reloaded(shell):
 
 def test_the_examples_build_against_the_development_package(shell):
     start(shell)
-    shell(f"{INSTALL} /debs/libisosign-dev_*.deb cmake g++ ninja-build")
-    shell("cmake -G Ninja -S /examples -B out; cmake --build out; isosign key create k")
+    shell(f"{INSTALL} /debs/libisosign*.deb cmake g++ ninja-build")
+    shell("cmake -G Ninja -S /examples/cpp -B out; cmake --build out; isosign key create k")
     for program in ["out/local_key", "out/backend 127.0.0.1:50051 k"]:
         assert shell(program) == "order 1: valid\norder 9: invalid"
+
+
+def test_a_c_program_runs_with_the_runtime_package_alone(shell):
+    start(shell)
+    shell("isosign key create k; isosign key public k --out k.pem")
+    shell("isosign sign k k.pem --out sig")
+    shell(f"{INSTALL} /debs/libisosign*.deb gcc libc6-dev pkg-config")
+    shell("cc /examples/c/verify.c $(pkg-config --cflags --libs isosign) -o verify")
+    shell("apt-mark manual libisosign1; apt-get -qq autopurge isosign libisosign-dev")
+    assert "grpc" not in shell("ldconfig --print-cache")
+    assert shell("./verify k.pem k.pem sig") == "valid"

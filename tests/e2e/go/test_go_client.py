@@ -9,7 +9,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from go_site import run, site_fixture, start_module  # noqa: F401
+from support.go_site import run, site_fixture, start_module  # noqa: F401
 from support.cli_runner import offline_fixture  # noqa: F401
 
 CONSUMER = Path(__file__).parent / "consumer"

@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from go_site import SDK, run, site_fixture, start_module  # noqa: F401
+from support.go_site import SDK, run, site_fixture, start_module  # noqa: F401
 from support.cli_runner import PATIENCE, Cli, offline_fixture, openssl  # noqa: F401
 
 

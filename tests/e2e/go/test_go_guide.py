@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from go_site import ROOT, run, site_fixture  # noqa: F401
+from support.go_site import ROOT, run, site_fixture  # noqa: F401
 from support.cli_runner import offline_fixture  # noqa: F401
 
 GUIDE = (ROOT / "docs/guides/go.md").read_text()

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from go_site import ROOT, SDK, module_path, run
+from support.go_site import ROOT, SDK, module_path, run
 
 
 def contents(folder):

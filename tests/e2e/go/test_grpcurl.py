@@ -4,7 +4,7 @@ import base64
 import json
 from pathlib import Path
 
-from go_site import run, site_fixture  # noqa: F401
+from support.go_site import run, site_fixture  # noqa: F401
 from support.cli_runner import Cli, offline_fixture  # noqa: F401
 
 GRPCURL = "github.com/fullstorydev/grpcurl/cmd/grpcurl@v1.8.9"

@@ -44,6 +44,12 @@ def test_verifying_needs_neither_grpc_nor_protobuf(python_package):
     assert python_package.run(VERIFY_WITHOUT_GRPC) == "None\n"
 
 
+def test_the_wheel_uses_its_own_abseil(python_package):
+    code = VERIFY_WITHOUT_GRPC + 'print(open("/proc/self/maps").read())'
+    loaded = re.findall(r"/\S*/libabsl_", python_package.run(code))
+    assert set(loaded) == {f"{python_package.site}/isosign/isosign-bundled/libabsl_"}
+
+
 @pytest.mark.deep
 def test_pip_builds_the_library_from_a_git_url(tmp_path):
     environment = Environment(tmp_path / "venv")

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from support.cli_runner import Cli, offline_fixture  # noqa: F401
-from support.released_interface import flags, headers, metrics
+from support.released_interface import flags, headers, metrics, write_abi
 from support.stores import new_master_key
 from support.waiting import wait_for
 
@@ -62,6 +62,7 @@ def test_freeze_the_store(new_store, offline):
 def test_freeze_the_interface(start_server, certs, bin_dir, tmp_path):
     write_lines("metrics.txt", metrics(start_server, certs))
     write_lines("flags.txt", flags(bin_dir))
+    write_abi(bin_dir, FOLDER / "libisosign.abi")
     Cli("cmake")("--install", bin_dir.parent, "--prefix", tmp_path / "installed")
     write_lines("headers.txt", headers(tmp_path / "installed"))
     buf = [ROOT / "build/tools/buf", "build", ROOT / "proto", "--exclude-source-info"]

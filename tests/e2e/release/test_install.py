@@ -9,19 +9,12 @@ from pathlib import Path
 import pytest
 from support.cli_runner import Cli, offline_fixture  # noqa: F401
 from support.example_site import site_fixture  # noqa: F401
+from support.installation import prefix_fixture  # noqa: F401
 from support.released_interface import headers
 
 ROOT = Path(__file__).resolve().parents[3]
 VERDICTS = "order 1: valid\norder 9: invalid\n"
 cmake = Cli("cmake")
-
-
-@pytest.fixture(scope="module")
-def prefix(bin_dir, tmp_path_factory):
-    """It is moved after the installation, so no path may be written into it."""
-    folder = tmp_path_factory.mktemp("install")
-    cmake("--install", bin_dir.parent, "--prefix", folder / "first")
-    return (folder / "first").rename(folder / "moved")
 
 
 def configure(prefix, *more, exits=0):

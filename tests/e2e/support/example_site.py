@@ -20,21 +20,6 @@ class Site:
         runner.command += [*more, *self.flags]
         return runner
 
-    def check_backend(self, backend):
-        """What the Go and the Python backend both do."""
-        self.cli("key create shop/orders --algorithm ed25519")
-        self.cli("key rotate shop/orders")
-        *lines, stale, last = backend("shop/orders").splitlines()
-        assert [*lines, last] == [
-            "signed with version 2 (ed25519)",
-            "order 1: valid",
-            "order 9: invalid",
-            "item 0: 64 bytes",
-            "item 2: 64 bytes",
-        ]
-        assert stale.replace("_", "").lower().startswith("item 1: notfound: ")
-        assert "permissiondenied" in backend.fails("bank").replace("_", "").lower()
-
 
 @pytest.fixture(name="site")
 def site_fixture(start_server, certs, offline, tmp_path):

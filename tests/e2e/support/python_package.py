@@ -17,7 +17,7 @@ EXAMPLES = SDK / "examples"
 
 def copy_sources(folder):
     """Returns a copy of sdk/python, since setuptools writes beside its sources."""
-    leftovers = shutil.ignore_patterns("build", "*.egg-info", "*.so", "__pycache__")
+    leftovers = shutil.ignore_patterns("build", "*.egg-info", "*.so*", "__pycache__")
     shutil.copytree(SDK, folder / "sdk/python", ignore=leftovers)
     shutil.copy(ROOT / "CMakeLists.txt", folder)
     return folder / "sdk/python"

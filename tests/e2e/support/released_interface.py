@@ -1,7 +1,9 @@
 """What the programs offer, as lines that can be frozen and compared."""
 
 import re
+import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 from support.authority import tls_flags
@@ -31,6 +33,19 @@ def headers(prefix):
     # The API's generated headers follow the .proto files, and asm/opaque.h is
     # there only because others include it.
     return {path for path in paths if not path.endswith((".pb.h", "asm/opaque.h"))}
+
+
+def write_abi(bin_dir, path):
+    """Describes the functions and types of libisosign.so, without its private ones."""
+    header = Path(__file__).resolve().parents[3] / "include/isosign/isosign.h"
+    options = """--exported-interfaces-only --drop-private-types --type-id-style hash
+        --no-show-locs --no-comp-dir-path --no-corpus-path --no-elf-needed"""
+    library = Path(bin_dir).parent / "lib/libisosign.so"
+    # The public types are those of the headers in a folder, whatever their paths.
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(header, folder)
+        files = ["--headers-dir", folder, "--out-file", path, library]
+        subprocess.run(["abidw", *options.split(), *files], check=True)
 
 
 def metrics(start_server, certs):

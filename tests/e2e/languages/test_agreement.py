@@ -1,0 +1,169 @@
+"""The C, Python and Go libraries give the C++ library's verdicts.
+
+Each judge is built outside the checkout, as a user of its library would build it.
+"""
+
+import base64
+import collections
+import os
+import random
+import re
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from support.cli_runner import Cli
+from support.go_site import run, start_module
+from support.installation import compile_c, prefix_fixture  # noqa: F401
+from support.python_package import python_package_fixture  # noqa: F401
+
+ROOT = Path(__file__).resolve().parents[3]
+JUDGES = Path(__file__).with_name("judges")
+VECTORS = os.environ.get("ISOSIGN_VECTORS")
+DEEP = "ISOSIGN_DEEP" in os.environ
+IN_GO = ("ed25519", "ecdsa-", "ml-dsa-", "sqisign-", "chaum-")
+ACCEPTED = {"valid", "needs_proof"}
+
+
+class Case(NamedTuple):
+    algorithm: str
+    key: bytes
+    message: bytes
+    context: bytes
+    signature: bytes
+
+
+def frozen_cases():
+    for pem in sorted(ROOT.glob("tests/released/*/keys/*.pem")):
+        message = (pem.parents[1] / "message").read_bytes()
+        signature = pem.with_suffix(".sig").read_bytes()
+        yield Case(pem.stem, pem.read_bytes(), message, b"", signature)
+
+
+def official_cases():
+    if not VECTORS:
+        pytest.skip("needs ISOSIGN_VECTORS")
+    for level in ["p324", "p500", "p664"]:
+        text = Path(VECTORS, f"sqisign/{level}.rsp").read_text()
+        columns = (
+            map(bytes.fromhex, re.findall(rf"^{name} = (\w*)", text, re.MULTILINE))
+            for name in ["pk", "msg", "sm"]
+        )
+        for key, message, signed in zip(*columns, strict=True):
+            signature = signed.removesuffix(message)
+            yield Case(f"sqisign-{level}", key, message, b"", signature)
+
+
+def mutate(data, rng):
+    """Changes some bytes. The ends are favoured: headers and hints are there."""
+    data, end = bytearray(data), len(data)
+    near_an_end = rng.choice([rng.randrange(20), end - 1 - rng.randrange(20)]) % end
+    at = rng.choice([near_an_end, rng.randrange(end)])
+    size = min(rng.choice([1, 2, 32, 41, 82]), end - at)
+    kind = rng.choices(["bit", "fill", "random", "cut", "grow"], [8, 3, 3, 1, 1])[0]
+    if kind == "bit":
+        data[at] ^= 1 << rng.randrange(8)
+    elif kind == "fill":
+        data[at : at + size] = rng.choice([b"\x00", b"\xff"]) * size
+    elif kind == "random":
+        data[at : at + size] = rng.randbytes(size)
+    elif kind == "cut":
+        del data[at:]
+    else:
+        data += rng.choice([b"\n", b"\x00"])
+    return bytes(data)
+
+
+def mutated_cases(case, count):
+    rng = random.Random(case.algorithm)
+    case = case._replace(key=base64.b64decode(case.key.split(b"-----")[2]))
+    for _ in range(count):
+        part = rng.choices(["signature", "key", "message", "context"], [30, 8, 1, 1])[0]
+        yield case._replace(**{part: mutate(getattr(case, part) or b"shop", rng)})
+
+
+def mutation_count(algorithm):
+    """The algorithms that Go lacks are slow, and C and Python run C++'s own code."""
+    if algorithm.startswith(IN_GO):
+        return 2000 if DEEP else 300
+    return (10 if algorithm.startswith("isopok") else 1) * (5 if DEEP else 1)
+
+
+@pytest.fixture(scope="module")
+def judges(prefix, python_package, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("judges")
+    for name in ["c", "cc", "go", "py"]:
+        (folder / name).mkdir()
+        shutil.copy(JUDGES / f"judge.{name}", folder / name)
+
+    (folder / "cc/CMakeLists.txt").write_text(
+        """cmake_minimum_required(VERSION 3.25)
+        project(judge CXX)
+        find_package(isosign REQUIRED COMPONENTS core)
+        add_executable(judge judge.cc)
+        target_link_libraries(judge PRIVATE isosign::core)
+        """
+    )
+    run("cmake", "-G", "Ninja", ".", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=folder / "cc")
+    run("ninja", cwd=folder / "cc")
+    start_module(folder / "go")
+    run("go", "build", "-o", "judge", cwd=folder / "go", CGO_ENABLED="0")
+    return {
+        "C++": [folder / "cc/judge"],
+        "C": [compile_c(prefix, folder / "c/judge.c")],
+        "Python": [python_package.python, folder / "py/judge.py"],
+        "Go": [folder / "go/judge"],
+    }
+
+
+@pytest.fixture
+def agreed(judges, tmp_path):
+    """agreed(cases) gives the verdict on each, and fails unless all judges agree."""
+
+    def judge_all(cases):
+        with open(tmp_path / "cases", "wb") as file:
+            for case in cases:
+                for field in [case.algorithm.encode(), *case[1:]]:
+                    file.write(len(field).to_bytes(4, "little") + field)
+        columns = [
+            Cli(first)("", *rest, tmp_path / "cases").split()
+            for first, *rest in judges.values()
+        ]
+        verdicts = []
+        for case, cpp, c, python, go in zip(cases, *columns, strict=True):
+            assert cpp == c == python, case
+            if cpp == "unsupported":  # Only Go has ML-DSA before OpenSSL 3.5.
+                assert case.algorithm.startswith("ml-dsa")
+            elif case.algorithm.startswith(IN_GO):
+                assert go == cpp, case
+            else:
+                assert go == "unsupported", case
+            verdicts.append(go if cpp == "unsupported" else cpp)
+        return verdicts
+
+    return judge_all
+
+
+def test_all_accept_the_frozen_signatures(agreed):
+    assert set(agreed(list(frozen_cases()))) == ACCEPTED
+
+
+def test_all_accept_the_official_sqisign_records(agreed):
+    assert set(agreed(list(official_cases()))) == {"valid"}
+
+
+def test_all_agree_on_mutated_signatures(agreed):
+    originals = {case.algorithm: case for case in frozen_cases()}
+    cases = [
+        mutated
+        for algorithm, case in originals.items()
+        for mutated in mutated_cases(case, mutation_count(algorithm))
+    ]
+    counts = collections.Counter(agreed(cases))
+    print(len(cases), dict(counts))
+    assert len(cases) >= 2000
+    refusals = {"bad_key", "error", "invalid", "plainly_false", "unknown_key"}
+    assert set(counts) >= refusals
+    # A few mutations change nothing, or give one of SQIsign's equivalent encodings.
+    assert counts["valid"] < len(cases) / 50
