@@ -144,6 +144,6 @@ def test_a_c_program_runs_with_the_runtime_package_alone(shell):
     shell("isosign sign k k.pem --out sig")
     shell(f"{INSTALL} /debs/libisosign*.deb gcc libc6-dev pkg-config")
     shell("cc /examples/c/verify.c $(pkg-config --cflags --libs isosign) -o verify")
-    shell("apt-mark manual libisosign1; apt-get -qq autopurge isosign libisosign-dev")
+    shell("apt-get -qq autopurge isosign libisosign-dev")
     assert "grpc" not in shell("ldconfig --print-cache")
     assert shell("./verify k.pem k.pem sig") == "valid"

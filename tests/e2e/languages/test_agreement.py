@@ -61,13 +61,14 @@ def mutate(data, rng):
     near_an_end = rng.choice([rng.randrange(20), end - 1 - rng.randrange(20)]) % end
     at = rng.choice([near_an_end, rng.randrange(end)])
     size = min(rng.choice([1, 2, 32, 41, 82]), end - at)
+    part = slice(at, at + size)
     kind = rng.choices(["bit", "fill", "random", "cut", "grow"], [8, 3, 3, 1, 1])[0]
     if kind == "bit":
         data[at] ^= 1 << rng.randrange(8)
     elif kind == "fill":
-        data[at : at + size] = rng.choice([b"\x00", b"\xff"]) * size
+        data[part] = rng.choice([b"\x00", b"\xff"]) * size
     elif kind == "random":
-        data[at : at + size] = rng.randbytes(size)
+        data[part] = rng.randbytes(size)
     elif kind == "cut":
         del data[at:]
     else:
