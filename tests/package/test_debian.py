@@ -133,7 +133,8 @@ def test_the_sandbox_holds_and_lets_certificates_be_reloaded(shell):
 def test_the_examples_build_against_the_development_package(shell):
     start(shell)
     shell(f"{INSTALL} /debs/libisosign*.deb cmake g++ ninja-build")
-    shell("cmake -G Ninja -S /examples/cpp -B out; cmake --build out; isosign key create k")
+    shell("cmake -G Ninja -S /examples/cpp -B out; cmake --build out")
+    shell("isosign key create k")
     for program in ["out/local_key", "out/backend 127.0.0.1:50051 k"]:
         assert shell(program) == "order 1: valid\norder 9: invalid"
 

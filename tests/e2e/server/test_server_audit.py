@@ -241,8 +241,9 @@ def test_a_callers_trace_ids_reach_its_lines_bounded_and_as_text(client, audit, 
     item = {"key_name": "k", "message": MESSAGE}
     assert ids_in_lines("Sign", both, **item) == [(trace, hostile)]
     assert ids_in_lines("Sign", both, key_name="absent") == [(trace, hostile)]
-    assert ids_in_lines("BatchSign", both, requests=[item] * 2) == [(trace, hostile)] * 2
-    assert ids_in_lines("RotateKey", both, key_name="k") == [(trace, hostile)] * 2
+    twice = [(trace, hostile)] * 2
+    assert ids_in_lines("BatchSign", both, requests=[item, item]) == twice
+    assert ids_in_lines("RotateKey", both, key_name="k") == twice
     assert ids_in_lines("Sign", [], **item) == [(None, None)]
     repeated = [("x-request-id", "a" * 3000), ("x-request-id", "b")]
     assert ids_in_lines("Sign", repeated, **item) == [(None, "a" * 128)]
