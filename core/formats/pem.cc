@@ -79,6 +79,17 @@ absl::StatusOr<PemBlock> DecodeBlock(const std::string& text) {
   return block;
 }
 
+// Returns whether a line that is outside any block has the words of a BEGIN or
+// END line. An editor or a mail program may have changed the rest of it.
+bool HasBoundaryWords(absl::string_view line) {
+  for (const char* word : {"BEGIN ", "END "}) {
+    for (const char* label : {kStandardLabel, kOwnLabel, PEM_STRING_X509}) {
+      if (absl::StrContains(line, absl::StrCat(word, label))) return true;
+    }
+  }
+  return false;
+}
+
 // Finds the blocks of a PEM file and the "Key:" and "Version:" labels before
 // them. OpenSSL decodes each block.
 class PemReader {
@@ -96,10 +107,7 @@ class PemReader {
           "any \\n");
     }
     if (block_.empty() ? ends : begins) return BadLine(kUnbalanced);
-    if (block_.empty() && !begins) {
-      AddLabel(line);
-      return absl::OkStatus();
-    }
+    if (block_.empty() && !begins) return AddLineOutsideBlocks(line);
     absl::StrAppend(&block_, line, "\n");
     return ends ? EndBlock() : absl::OkStatus();
   }
@@ -107,13 +115,23 @@ class PemReader {
   absl::StatusOr<std::vector<PublicKey>> Finish() {
     ISOSIGN_RETURN_IF_ERROR(label_error_);
     if (!block_.empty()) return absl::InvalidArgumentError(kUnbalanced);
-    if (keys_.empty()) {
+    if (keys_.empty() && !certified_) {
       return absl::InvalidArgumentError(
           "no PEM block found; `isosign key public` writes a public key file");
     }
     if (next_ != PublicKey()) {
       return absl::InvalidArgumentError(
           "the file ends with a key's label but not its PEM block");
+    }
+    ISOSIGN_RETURN_IF_ERROR(binary_error_);
+    if (keys_.empty()) return std::vector{*std::move(certified_)};
+    // `openssl x509 -pubkey` writes a key and then its certificate. Any other
+    // certificate may be an issuer's, which must not pass for a signer.
+    if (certified_ && std::ranges::count(keys_, certified_->encoded,
+                                         &PublicKey::encoded) == 0) {
+      return absl::InvalidArgumentError(
+          "the file has a public key, and a certificate of another key; keep "
+          "only the signer's");
     }
     return std::move(keys_);
   }
@@ -125,6 +143,18 @@ class PemReader {
   absl::Status BadLine(absl::string_view why) const {
     return absl::InvalidArgumentError(
         absl::StrCat("line ", line_number_, ": ", why));
+  }
+
+  absl::Status AddLineOutsideBlocks(absl::string_view line) {
+    if (absl::StartsWith(line, "#")) return absl::OkStatus();
+    if (HasBoundaryWords(line)) {
+      return BadLine("a PEM block's BEGIN or END line is damaged");
+    }
+    if (binary_error_.ok() && absl::StrContains(line, '\0')) {
+      binary_error_ = BadLine("this part of the file is not UTF-8 text");
+    }
+    AddLabel(line);
+    return absl::OkStatus();
   }
 
   void AddLabel(absl::string_view line) {
@@ -143,18 +173,13 @@ class PemReader {
     PublicKey key = std::exchange(next_, {});
     key.encoded = std::move(block->key);
     const absl::Status label_error = std::exchange(label_error_, {});
-    if (!block->is_certificate) {
-      // A bad label is an error, unless the block is a certificate. Before one
-      // of those, `openssl x509 -text` writes "Version: 3 (0x2)".
-      ISOSIGN_RETURN_IF_ERROR(label_error);
-    } else if (std::exchange(has_certificate_, true) ||
-               std::ranges::count(keys_, key.encoded, &PublicKey::encoded) !=
-                   0) {
-      // Skip the later certificates of a chain: they are the issuers, whose
-      // keys must not be mistaken for the signer's. Also skip a key that was
-      // already read, since `openssl x509 -pubkey` writes the same key twice.
+    if (block->is_certificate) {
+      // The later certificates of a chain are the issuers'. A bad label does
+      // not matter here, since `openssl x509 -text` writes "Version: 3 (0x2)".
+      if (!certified_) certified_ = std::move(key);
       return absl::OkStatus();
     }
+    ISOSIGN_RETURN_IF_ERROR(label_error);
     keys_.push_back(std::move(key));
     return absl::OkStatus();
   }
@@ -163,15 +188,26 @@ class PemReader {
   // The labels read so far for the next block, and the first error in them.
   PublicKey next_;
   absl::Status label_error_;
+  // The key of the first certificate.
+  std::optional<PublicKey> certified_;
+  // A zero byte may belong to a block in UTF-16. A file with no block at all
+  // may be a binary key, so this error waits until the end.
+  absl::Status binary_error_;
   std::string block_;
   int line_number_ = 0;
-  bool has_certificate_ = false;
 };
 
 // Returns the error for a file that has no PEM block and is not a binary key
 // either. `as_key` is the error from reading it as a binary key.
 absl::Status NeitherPemNorKey(ByteView file, const absl::Status& as_key) {
   if (file.empty()) return absl::InvalidArgumentError("the file is empty");
+  const std::string start =
+      ToString(file.first(std::min<size_t>(file.size(), 2)));
+  if (start == "\xFF\xFE" || start == "\xFE\xFF") {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the file starts like UTF-16, but PEM must be UTF-8; as a binary key: ",
+        as_key.message()));
+  }
   if (DecodeBase64(file).has_value() || IsAsciiText(file)) {
     return absl::InvalidArgumentError(
         "no PEM block found; `isosign key public` writes a public key file. A "

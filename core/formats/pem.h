@@ -46,7 +46,8 @@ absl::StatusOr<std::string> FormatPem(std::span<const PublicKey> keys);
 // to cover every version.
 //
 // The first CERTIFICATE block gives its key, and is not checked in any way.
-// Later certificates are assumed to be its issuers, and are ignored.
+// Later certificates are assumed to be its issuers, and are ignored. Beside
+// public keys, that first certificate must be of one of them.
 absl::StatusOr<std::vector<PublicKey>> ParsePem(ByteView text);
 
 // Returns the keys of a PEM file, or the one key of a binary file. A binary

@@ -55,8 +55,8 @@ func (k *PublicKey) JWKs() ([]JWK, error) {
 	return jwks, nil
 }
 
-// JWKS returns the result of [PublicKey.JWKs] as a JWK Set, which is the JSON object {"keys": [...]}.
-func (k *PublicKey) JWKS() ([]byte, error) {
+// JWKSet returns the result of [PublicKey.JWKs] as a JWK Set, which is the JSON object {"keys": [...]}.
+func (k *PublicKey) JWKSet() ([]byte, error) {
 	jwks, err := k.JWKs()
 	if err != nil {
 		return nil, err

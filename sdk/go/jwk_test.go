@@ -32,7 +32,7 @@ func TestTheJWKOfRFC8037(t *testing.T) {
 	key := must(ParsePublicKeyAs(fromHex(t, "d75a980182b10ab7d54bfed3c964073a0ee172f3daa62325af021a68f707511a"), "ed25519"))(t)
 	want := `{"keys":[{"kty":"OKP","crv":"Ed25519","x":"11qYAYKxCrfVS_7TyWQHOg7hcvPapiMlrwIaaPcHURo",` +
 		`"alg":"EdDSA","use":"sig","kid":"kPrK_qmxVWaYVA9wwBF6Iuo3vVzz7TxHCTwXBygrS4k"}]}`
-	if got := must(key.JWKS())(t); string(got) != want {
+	if got := must(key.JWKSet())(t); string(got) != want {
 		t.Errorf("the set is %s", got)
 	}
 }
@@ -71,7 +71,7 @@ func TestEachVersionHasAJWKInOrder(t *testing.T) {
 func TestOnlyTheStandardAlgorithmsHaveJWKs(t *testing.T) {
 	for _, s := range schemes {
 		if s.Security != Standard {
-			_, err := readFrozen(t, s.Name)[0].key(t).JWKS()
+			_, err := readFrozen(t, s.Name)[0].key(t).JWKSet()
 			expectError(t, err, s.Name+" has no registered JOSE identifier")
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -69,20 +71,29 @@ func readPEM(file []byte) ([]KeyVersion, error) {
 	if len(blocks) == 0 {
 		return nil, errUnknownFileFormat
 	}
-	isChain := blocks[0].blockType == certificateBlock
-	var versions []KeyVersion
+	if bytes.IndexByte(file, 0) >= 0 {
+		return nil, errors.New("part of the PEM file is not UTF-8 text")
+	}
+	var versions, certified []KeyVersion
 	for _, block := range blocks {
 		version, err := block.version()
 		if err != nil {
 			return nil, fmt.Errorf("the PEM block at line %d %w", block.line, err)
 		}
-		if isChain != (block.blockType == certificateBlock) {
-			return nil, errors.New("the PEM file has both certificates and public keys")
+		if block.blockType == certificateBlock {
+			certified = append(certified, version)
+		} else {
+			versions = append(versions, version)
 		}
-		versions = append(versions, version)
 	}
-	if isChain {
-		return versions[:1], nil
+	if len(versions) == 0 {
+		return certified[:1], nil
+	}
+	// `openssl x509 -pubkey` writes a key and then its certificate. Any other
+	// certificate may be an issuer's.
+	isCertified := func(v KeyVersion) bool { return bytes.Equal(v.Encoded, certified[0].Encoded) }
+	if len(certified) > 0 && !slices.ContainsFunc(versions, isCertified) {
+		return nil, errors.New("the PEM file has a public key, and a certificate of another key")
 	}
 	return versions, nil
 }
@@ -114,7 +125,7 @@ func splitPEM(text string) ([]pemBlock, error) {
 		body   strings.Builder
 		number int
 	)
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
 		number++
 		// Files that were joined can have a byte order mark on any line.
 		line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF"))
@@ -124,7 +135,7 @@ func splitPEM(text string) ([]pemBlock, error) {
 				return nil, err
 			}
 		case !strings.HasPrefix(line, "-"):
-			body.WriteString(line)
+			body.WriteString(strings.ReplaceAll(line, " ", ""))
 		case line != "-----END "+block.blockType+"-----":
 			return nil, fmt.Errorf("the PEM block at line %d is damaged: line %d is not its END line", block.line, number)
 		default:
@@ -146,29 +157,32 @@ func splitPEM(text string) ([]pemBlock, error) {
 	return blocks, nil
 }
 
+var (
+	beginLine = regexp.MustCompile(`^-----BEGIN ([^-]*)-----$`)
+	// boundaryWords matches what is left of a BEGIN or END line that an editor or a mail program has changed.
+	boundaryWords = regexp.MustCompile(`--BEGIN|--END|(BEGIN|END) ((ISOSIGN )?PUBLIC KEY|CERTIFICATE)`)
+)
+
 // readLineBefore reads a line that is outside any block: a label, a BEGIN line,
 // or other text, which is ignored. So is a label whose value cannot be read.
 func (b *pemBlock) readLineBefore(line string, number int) error {
-	if name, ok := strings.CutPrefix(line, "Key: "); ok {
-		if isLabelText(name) {
-			b.KeyName = name
-		}
+	if strings.HasPrefix(line, "#") {
 		return nil
 	}
-	if digits, ok := strings.CutPrefix(line, "Version: "); ok {
-		if version, err := strconv.ParseUint(digits, 10, 32); err == nil {
-			b.Number = uint32(version)
-		}
+	if match := beginLine.FindStringSubmatch(line); match != nil {
+		b.blockType, b.line = match[1], number
 		return nil
 	}
-	if rest, ok := strings.CutPrefix(line, "-----BEGIN "); ok {
-		if blockType, ok := strings.CutSuffix(rest, "-----"); ok {
-			b.blockType, b.line = blockType, number
-			return nil
-		}
-	}
-	if strings.Contains(line, "--BEGIN") || strings.Contains(line, "--END") || strings.Contains(line, "KEY--") {
+	if boundaryWords.MatchString(line) {
 		return fmt.Errorf("a PEM block is damaged: line %d is a malformed BEGIN line or a stray END line", number)
+	}
+	label, value, _ := strings.Cut(line, ":")
+	value = strings.TrimSpace(value)
+	if label == "Key" && isLabelText(value) {
+		b.KeyName = value
+	}
+	if version, err := strconv.ParseUint(value, 10, 32); label == "Version" && err == nil {
+		b.Number = uint32(version)
 	}
 	return nil
 }

@@ -131,7 +131,7 @@ func TestTheFirstCertificateSuppliesTheKey(t *testing.T) {
 		}
 	}
 	_, err := ParsePublicKey(slices.Concat(chain, otherKey))
-	expectError(t, err, "both certificates and public keys")
+	expectError(t, err, "certificate of another key")
 }
 
 func TestAKeySharesNoMemoryWithItsCaller(t *testing.T) {

@@ -54,7 +54,8 @@ TEST(Pem, ALabelBelongsToOneBlock) {
 
 TEST(Pem, ANameCannotAddABlock) {
   const std::string name = std::string("a\n") + kRfcBlock;
-  EXPECT_EQ(Parse(FormatPem({{{name, 1, RfcKey()}}}).value())->size(), 1);
+  EXPECT_THAT(Parse(FormatPem({{{name, 1, RfcKey()}}}).value()),
+              FailsWith(kInvalid, "line 1: "));
 }
 
 class TwoVersions : public ::testing::Test {
@@ -87,6 +88,24 @@ TEST_F(TwoVersions, DamageNeverDropsOne) {
   EXPECT_THAT(Parse(text), FailsWith(kInvalid, "damaged"));
   EXPECT_THAT(Parse(text_.substr(0, text_.rfind("-----BEGIN"))),
               FailsWith(kInvalid, "not its PEM block"));
+}
+
+TEST_F(TwoVersions, ABlockThatCannotBeSeenIsNotSkipped) {
+  const std::string first = FormatPem({{keys_[0]}}).value();
+  const std::string second = FormatPem({{keys_[1]}}).value();
+  std::string utf16;
+  for (const char byte : first) utf16 += {byte, '\0'};
+  for (const std::string& hidden :
+       {absl::StrReplaceAll(first, {{"-----", "\u2014\u2013"}}),
+        absl::StrReplaceAll(first, {{"-----", "----"}}),
+        absl::StrReplaceAll(first, {{"\n", "\n> "}}),
+        absl::StrReplaceAll(first, {{"\n", "\n\u00a0"}}),
+        absl::StrReplaceAll(first, {{"\n", " "}}), utf16}) {
+    EXPECT_THAT(Parse(hidden + "\n" + second), FailsWith(kInvalid, "line "));
+  }
+  const std::string comment =
+      "# " + absl::StrReplaceAll(first, {{"\n", "\n# "}});
+  EXPECT_THAT(Parse(comment + "\n" + second).value(), ElementsAre(keys_[1]));
 }
 
 TEST(Pem, SaysWhatIsWrongWithOtherFiles) {

@@ -130,6 +130,8 @@ func (f *pemFile) read() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Some editors add a byte order mark, and joining files leaves it on any line.
+	text = bytes.ReplaceAll(text, []byte("\uFEFF"), nil)
 	block, rest := pem.Decode(text)
 	for block != nil {
 		block, rest = pem.Decode(rest)

@@ -138,6 +138,17 @@ func TestRenewedFilesAreUsedOnceTheyAreValidTogether(t *testing.T) {
 	}
 }
 
+func TestAByteOrderMarkIsIgnored(t *testing.T) {
+	files := newTLSFiles(t, time.Hour)
+	marked := files
+	for _, file := range []*[]byte{&marked.cert, &marked.key, &marked.ca} {
+		*file = append([]byte("\uFEFF"), *file...)
+	}
+	replica := files.serve(t)
+	c, _ := connectByName(t, marked.options(t), replica)
+	reach(t, c, replica)
+}
+
 func TestAPipeIsReadOnlyOnce(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no /dev/fd")

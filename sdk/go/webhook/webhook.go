@@ -47,7 +47,8 @@ type Verifier struct {
 // `isosign key public NAME --all` writes. fetch must use a route that you trust.
 //
 // When a signature names a key that the Verifier lacks, it calls fetch again and
-// tries once more. Anyone can send such a signature, so it does that at most once
+// tries once more. A standard algorithm's signatures name no key, so any invalid
+// one counts as that. Anyone can send such a signature, so it does that at most once
 // in each interval. An interval of 0 suits a local file. If that fetch fails,
 // the old key stays in use, and the default slog logger gets a warning.
 //
@@ -84,8 +85,10 @@ func (v *Verifier) Verify(body []byte, header string) error {
 		return fmt.Errorf("%w: the header is not base64", isosign.ErrInvalidSignature)
 	}
 	message := isosign.Message{Bytes: body, Context: []byte(Context)}
-	_, err = v.key.Load().Verify(message, signature)
-	if errors.Is(err, isosign.ErrUnknownKey) {
+	key := v.key.Load()
+	_, err = key.Verify(message, signature)
+	namesNoKey := key.Algorithm().Security == isosign.Standard
+	if errors.Is(err, isosign.ErrUnknownKey) || (err != nil && namesNoKey) {
 		v.refresh()
 		_, err = v.key.Load().Verify(message, signature)
 	}

@@ -11,6 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cloudflare/circl/pki"
+	"github.com/cloudflare/circl/sign"
+	"github.com/cloudflare/circl/sign/mldsa/mldsa65"
+
 	"example.org/isosign"
 )
 
@@ -70,6 +74,20 @@ func TestOnlyAValidPostReachesTheHandler(t *testing.T) {
 	}
 	if p.fetches != 1 {
 		t.Errorf("the key was fetched %d times, though no signature named another", p.fetches)
+	}
+}
+
+func TestARotationIsFollowedThoughSignaturesNameNoKey(t *testing.T) {
+	scheme := mldsa65.Scheme()
+	public, _ := scheme.DeriveKey(make([]byte, scheme.SeedSize()))
+	v, err := NewVerifier(func() ([]byte, error) { return pki.MarshalPKIXPublicKey(public) }, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	public, private := scheme.DeriveKey([]byte(strings.Repeat("2", scheme.SeedSize())))
+	signature := scheme.Sign(private, []byte(body), &sign.SignatureOpts{Context: Context})
+	if err := v.Verify([]byte(body), base64.StdEncoding.EncodeToString(signature)); err != nil {
+		t.Error(err)
 	}
 }
 

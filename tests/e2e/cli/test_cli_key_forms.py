@@ -51,6 +51,9 @@ def test_an_issuer_does_not_pass_for_the_signer(verify):
     chain = Path("leaf.crt").read_bytes() + Path("ca.crt").read_bytes()
     assert verify(chain).startswith("VALID")
     assert verify(chain, "ca.sig", exits=1).startswith("INVALID")
+    key, issuer = made_by("pkey -in leaf.key -pubout"), Path("ca.crt").read_bytes()
+    for both in [key + issuer, issuer + key]:
+        assert "certificate of another key" in verify(both, "ca.sig", exits=2)
 
 
 def test_other_forms_are_explained(verify):

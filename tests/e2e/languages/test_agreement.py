@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from support.cli_runner import Cli
+from support.cli_runner import Cli, offline_fixture, openssl  # noqa: F401
 from support.go_site import run, start_module
 from support.installation import compile_c, prefix_fixture  # noqa: F401
 from support.python_package import python_package_fixture  # noqa: F401
@@ -152,6 +152,39 @@ def test_all_accept_the_frozen_signatures(agreed):
 
 def test_all_accept_the_official_sqisign_records(agreed):
     assert set(agreed(list(official_cases()))) == {"valid"}
+
+
+def test_all_read_a_key_file_whole_or_refuse_it(agreed):
+    """The signer's block is the first of two, so skipping it would give `invalid`."""
+    signer, other = [case for case in frozen_cases() if case.algorithm == "ed25519"][:2]
+    text = signer.key.decode()
+    files = {
+        text.replace("\n", "\r\n"): "valid",
+        text.replace("\n", "\r"): "valid",
+        text.replace("\n", " \t\n  "): "valid",
+        "\ufeff" + text.replace(": ", ":"): "valid",
+        "# " + text.replace("\n", "\n# "): "invalid",
+        text.replace("-----", "\u2014\u2013"): "bad_key",
+        text.replace("-----", "----"): "bad_key",
+        text.replace("\n", "\n> "): "bad_key",
+        text.replace("\n", " "): "bad_key",
+        text.encode("utf-16-le").decode(): "bad_key",
+    }
+    cases = [signer._replace(key=f"{file}\n".encode() + other.key) for file in files]
+    assert agreed(cases) == list(files.values())
+
+
+def test_an_issuer_never_passes_for_the_signer(agreed, offline):
+    for name in ["ca", "leaf"]:
+        openssl(f"genpkey -algorithm ed25519 -out {name}.key")
+        openssl(f"req -config /dev/null -x509 -key {name}.key -subj /CN=x -out {name}")
+    openssl("pkeyutl -sign -inkey ca.key -rawin -in message -out sig")
+    names = ["ca", "leaf", "message", "sig"]
+    ca, leaf, message, signature = (Path(name).read_bytes() for name in names)
+    key = openssl("pkey -in leaf.key -pubout").encode()
+    files = [ca, leaf + ca, key + leaf + ca, key + ca, ca + key]
+    verdicts = agreed([Case("ed25519", f, message, b"", signature) for f in files])
+    assert verdicts == ["valid", "invalid", "invalid", "bad_key", "bad_key"]
 
 
 def test_all_agree_on_mutated_signatures(agreed):

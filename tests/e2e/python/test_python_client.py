@@ -258,9 +258,8 @@ def test_trace_ids_reach_the_audit_log(isosign, client, site):
         *[(traceparent, "r 7")] * 3,
         (None, None),
     ]
-    for wrong in ["two\nlines", "é", 7]:
-        with pytest.raises(isosign.InvalidArgument, match="x-request-id"):
-            client.with_trace(request_id=wrong)
+    client.with_trace(request_id="é\n" + 9000 * "x").sign("shop/k", b"")
+    assert site.audit.news()[0]["request_id"] == "??" + 126 * "x"
 
 
 def test_a_renewed_certificate_is_used(client, site):

@@ -292,6 +292,44 @@ def test_a_client_may_be_made_before_a_fork(python_package, start_replica):
     assert python_package.run(code, start_replica().address) == "True\nTrue\n"
 
 
+def test_a_call_after_a_fork_fails_and_does_not_hang(python_package, start_replica):
+    code = """if True:
+        import os, sys, isosign
+        with isosign.Client(sys.argv[1]) as client:
+            client.is_serving()
+        if os.fork() == 0:
+            try:
+                isosign.Client(sys.argv[1]).is_serving()
+            except isosign.FailedPrecondition as error:
+                print(error, flush=True)
+            os._exit(0)
+        os.wait()
+    """
+    assert "was forked" in python_package.run(code, start_replica().address)
+
+
+def test_a_proof_that_is_cancelled_at_any_moment_raises_that(isosign, server):
+    async def cancel_proofs():
+        async with isosign.AsyncClient(server.address) as client:
+            await client.create_key("k", "chaum-p256")
+            key = await client.public_key("k")
+            signature = (await client.sign("k", b"")).signature
+            for step in range(200):
+                proof = asyncio.create_task(client.confirm("k", key, b"", signature))
+                await asyncio.sleep(step % 50 * 0.0002)
+                proof.cancel()
+                await asyncio.wait([proof])
+                assert proof.cancelled() or proof.result().holds
+
+    asyncio.run(cancel_proofs())
+
+
+def test_a_key_that_is_not_the_certificates_is_named(isosign, certs):
+    files = {"tls_cert": "alice.crt", "tls_key": "server.key", "tls_ca": "ca.crt"}
+    with pytest.raises(isosign.InvalidArgument, match="may not match|KEY_VALUES"):
+        isosign.Client("127.0.0.1:1", **{k: certs / v for k, v in files.items()})
+
+
 def test_bad_options_are_refused(isosign):
     for address in ["", "localhost", "localhost:0", "::1:80", "http://localhost:80"]:
         with pytest.raises(isosign.InvalidArgument, match="HOST:PORT"):

@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
@@ -15,12 +16,13 @@ from isosign._client.proofs import ProofRequest
 from isosign._client.tokens import TokenIssuer
 from isosign._client.transport import Transport
 from isosign._descriptions import Key, ServerAlgorithm
-from isosign._errors import InvalidArgument
 from isosign._inputs import BytesLike, Message, SignatureFormat, SuppliedKey
 from isosign._public_key import PublicKey
 from isosign._results import ProofResult, Result, Signed, Verified
 from isosign._stubs import health_pb2
 from isosign._stubs import signer_service_pb2 as pb
+
+_MAX_TRACE_ID_SIZE = 128
 
 Self = TypeVar("Self", bound="AsyncClient")
 
@@ -72,9 +74,9 @@ class AsyncClient:
         for name, value in [("traceparent", traceparent), ("x-request-id", request_id)]:
             if value is None:
                 continue
-            if not (isinstance(value, str) and value.isascii() and value.isprintable()):
-                raise InvalidArgument(f"{name} must be a str of printable ASCII")
-            metadata[name] = value
+            # The value often comes from someone else's request, and gRPC would fail
+            # the call over one that is too long or is not printable ASCII.
+            metadata[name] = re.sub(r"[^ -~]", "?", value[:_MAX_TRACE_ID_SIZE])
         view = copy.copy(self)
         view._caller = dataclasses.replace(
             self._caller, metadata=tuple(metadata.items())

@@ -40,7 +40,11 @@ class AsyncioStream:
             self._requests.put_nowait(None)
 
     async def receive(self) -> bytes | None:
-        return await anext(self._replies, None)
+        try:
+            return await anext(self._replies, None)
+        except UnboundLocalError:
+            # gRPC 1.51 fails so when the task is cancelled just as the call ends.
+            raise asyncio.CancelledError from None
 
     def close(self) -> None:
         self._call.cancel()

@@ -98,8 +98,9 @@ class Client:
     ) -> Self:
         """Returns a view of this client whose calls carry these two values.
 
-        The server copies them to its audit log. A view is cheap to make. It shares
-        this client's connections, so closing either closes both.
+        The server copies them to its audit log. Each is cut to 128 characters, and
+        one that is not printable ASCII becomes "?". A view is cheap to make. It
+        shares this client's connections, so closing either closes both.
         """
         view = copy.copy(self)
         view._coroutines = self._coroutines.with_trace(

@@ -4,6 +4,7 @@ Python's gRPC cannot change the credentials of an open channel, and closing a ch
 cancels its calls. So old channels stay open until their last call has ended.
 """
 
+import os
 import threading
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,19 @@ from isosign._client.options import Options
 from isosign._client.tls import Pems, TlsFiles
 from isosign._client.transport import Transport
 from isosign._errors import FailedPrecondition
+
+# The process that first opened a channel. A child of its fork inherits this.
+_grpc_process: int | None = None
+
+
+def _refuse_forked_grpc() -> None:
+    """Without its fork support, gRPC hangs in a child, whatever the deadline."""
+    has_support = os.environ.get("GRPC_ENABLE_FORK_SUPPORT") in ("1", "true", "True")
+    if _grpc_process not in (None, os.getpid()) and not has_support:
+        raise FailedPrecondition(
+            "this process was forked after a call to the server, and gRPC does not "
+            "work then; make the first call after the fork, or spawn the process"
+        )
 
 
 @dataclass
@@ -45,6 +59,7 @@ class Connection:
 
     async def acquire(self) -> Channels:
         """Returns the channels for one attempt, which must then release them."""
+        _refuse_forked_grpc()
         if self._is_inherited():
             raise FailedPrecondition(
                 "this client has been used in another process or event loop, and gRPC "
@@ -85,6 +100,8 @@ class Connection:
         return self._owner is not None and self._owner != self.transport.owner()
 
     def _open(self, pems: Pems | None) -> Channels:
+        global _grpc_process
+        _grpc_process = os.getpid()
         self._owner = self.transport.owner()
         credentials = grpc.ssl_channel_credentials(*pems) if pems else None
         serving, any_replica = (

@@ -1,6 +1,7 @@
 """Follows the three files of mutual TLS as they are renewed."""
 
 import contextlib
+import errno
 import logging
 import os
 import ssl
@@ -103,9 +104,13 @@ class TlsFiles:
                 context.load_cert_chain(cert, key, password="")
             expiry = self.find_expiry(pems.cert)
         except (OSError, LookupError, ValueError) as error:
+            # When OpenSSL has read a pipe, Python reports the pipe's errno in place
+            # of the real fault, which is then most often a mismatch.
+            is_masked = getattr(error, "errno", None) == errno.ESPIPE
+            cause = "the key may not match the certificate" if is_masked else error
             raise InvalidArgument(
                 f"{self._cert} and {self._key} are not a whole PEM certificate and its "
-                f"unencrypted key: {error}"
+                f"unencrypted key: {cause}"
             ) from None
         if expiry:
             raise InvalidArgument(expiry)
