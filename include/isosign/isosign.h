@@ -193,9 +193,8 @@ typedef struct isosign_result {
 // Finds whether a signature is valid under any version of `key`. Any bytes at
 // all get a verdict. The errors are a message that the algorithm cannot take,
 // and an undeniable key.
-ISOSIGN_MUST_USE isosign_result
-isosign_verify(const isosign_public_key* key,
-               const isosign_signed_message* item);
+ISOSIGN_MUST_USE isosign_result isosign_verify(
+    const isosign_public_key* key, const isosign_signed_message* item);
 
 // Sets results[i] to the result of isosign_verify for keys[i] and items[i].
 // Neighbours share vector lanes and inversions, even under different keys. For

@@ -20,7 +20,8 @@ using enum Permission;
 // Each concept says that an expression compiles. Each is asserted both ways
 // where it can be, so that a misspelt name cannot make an assertion pass.
 template <class T>
-concept Signs = requires(T& key, StatementInput input) { key.Sign(0, input); };
+concept Signs =
+    requires(T& key, StatementInput input) { key.Sign(0, input, {}); };
 template <class T>
 concept Verifies = requires(T& key, VerifyInput input) { key.Verify(input); };
 template <class T>
