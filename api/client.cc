@@ -6,7 +6,7 @@
 #include "api/internals.h"
 #include "client/batch.h"
 #include "client/client.h"
-#include "client/proof.h"
+#include "client/proof_on_executor.h"
 #include "core/base/status_macros.h"
 
 namespace isosign::api {

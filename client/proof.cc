@@ -8,6 +8,7 @@
 
 #include "client/client.h"
 #include "client/proof_messages.h"
+#include "client/proof_on_executor.h"
 #include "client/retry.h"
 #include "core/base/status_macros.h"
 #include "core/engine/engine_executor.h"

@@ -11,7 +11,6 @@
 #include "absl/status/statusor.h"
 #include "client/options.h"
 #include "client/trusted_key.h"
-#include "core/batch/executor.h"
 #include "core/schemes/undeniable.h"
 #include "core/verify/proof_session.h"
 #include "isosign/v1/signer_service.pb.h"
@@ -61,14 +60,6 @@ absl::StatusOr<ProofResult> RequestProof(const Client& client,
                                          const TrustedKey& key,
                                          const Claim& claim,
                                          const ProofOptions& options = {});
-
-// Does the same for a key that has no engine. `executor` checks the proofs.
-absl::StatusOr<ProofResult> RequestProofOn(const batch::Executor& executor,
-                                           const Client& client,
-                                           const std::string& key_name,
-                                           const LoadedKey& key,
-                                           const Claim& claim,
-                                           const ProofOptions& options = {});
 
 }  // namespace isosign
 

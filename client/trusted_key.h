@@ -38,8 +38,9 @@ class TrustedKey {
 
   const Algorithm& algorithm() const { return *key_.algorithm; }
   std::span<const Version> versions() const { return key_.versions; }
-  const LoadedKey& loaded() const { return key_; }
   batch::Engine& engine() const { return *engine_; }
+  // This is for isosign's own use, and may change in any release.
+  const LoadedKey& loaded() const { return key_; }
 
   // Checks whether the signature is valid under any one version. It needs no
   // server.

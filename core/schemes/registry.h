@@ -14,7 +14,8 @@
 
 namespace isosign {
 
-// Returns the list of every algorithm. It lives as long as the process.
+// Returns the list of every algorithm. It lives as long as the process. This is
+// for isosign's own use, and may change in any release.
 const AlgorithmList& AllAlgorithms();
 
 // Returns the algorithm of a key that is made with none named, unless the
