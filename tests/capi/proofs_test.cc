@@ -135,7 +135,8 @@ TEST_F(CProofTest, BadArgumentsAreErrors) {
   isosign_signed_message item = order_.item();
   EXPECT_THAT(error_of(nullptr, 0, ISOSIGN_CONFIRM, &item), bad("key"));
   EXPECT_THAT(error_of(key, 1, ISOSIGN_CONFIRM, &item), bad("indices"));
-  EXPECT_THAT(error_of(key, 0, {}, &item), bad("not 0"));
+  EXPECT_THAT(error_of(key, 0, static_cast<isosign_claim>(3), &item),
+              bad("not 3"));
   EXPECT_THAT(error_of(key, 0, ISOSIGN_CONFIRM, nullptr), bad("item"));
   EXPECT_THAT(
       error_of(SignedOrder("ed25519").key.get(), 0, ISOSIGN_CONFIRM, &item),

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "client/trusted_key.h"
 #include "core/formats/pem.h"
@@ -101,7 +102,8 @@ TEST_F(TwoVersions, ABlockThatCannotBeSeenIsNotSkipped) {
         absl::StrReplaceAll(first, {{"\n", "\n> "}}),
         absl::StrReplaceAll(first, {{"\n", "\n\u00a0"}}),
         absl::StrReplaceAll(first, {{"\n", " "}}), utf16}) {
-    EXPECT_THAT(Parse(hidden + "\n" + second), FailsWith(kInvalid, "line "));
+    EXPECT_THAT(Parse(absl::StrCat(hidden, "\n", second)),
+                FailsWith(kInvalid, "line "));
   }
   const std::string comment =
       "# " + absl::StrReplaceAll(first, {{"\n", "\n# "}});
