@@ -9,11 +9,12 @@ import os
 import random
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from support.cli_runner import Cli, offline_fixture, openssl  # noqa: F401
+from support.cli_runner import offline_fixture, openssl  # noqa: F401
 from support.go_site import run, start_module
 from support.installation import compile_c, prefix_fixture  # noqa: F401
 from support.python_package import python_package_fixture  # noqa: F401
@@ -122,22 +123,24 @@ def judges(prefix, python_package, tmp_path_factory):
 def agreed(judges, tmp_path):
     """agreed(cases) gives the verdict on each, and fails unless all judges agree."""
 
+    def words_of(command):
+        return run(*command, tmp_path / "cases", cwd=tmp_path).split()
+
     def judge_all(cases):
         with open(tmp_path / "cases", "wb") as file:
             for case in cases:
                 for field in [case.algorithm.encode(), *case[1:]]:
                     file.write(len(field).to_bytes(4, "little") + field)
-        columns = [
-            Cli(first)("", *rest, tmp_path / "cases").split()
-            for first, *rest in judges.values()
-        ]
+        with ThreadPoolExecutor() as pool:
+            columns = list(pool.map(words_of, judges.values()))
         verdicts = []
         for case, cpp, c, python, go in zip(cases, *columns, strict=True):
             assert cpp == c == python, case
             if cpp == "unsupported":  # Only Go has ML-DSA before OpenSSL 3.5.
                 assert case.algorithm.startswith("ml-dsa")
             elif case.algorithm.startswith(IN_GO):
-                assert go == cpp, case
+                # A mutated header may name an algorithm that Go lacks.
+                assert go == cpp or (go, cpp) == ("unsupported", "bad_key"), case
             else:
                 assert go == "unsupported", case
             verdicts.append(go if cpp == "unsupported" else cpp)
