@@ -25,6 +25,7 @@ add_library(isosign_server_base STATIC
   keystore/providers/key_text.cc
   keystore/providers/token.cc
   keystore/providers/token_session.cc
+  keystore/providers/token_uri.cc
   keystore/sealing/backup.cc
   keystore/sealing/destruction_clock.cc
   keystore/sealing/key.cc
@@ -48,9 +49,8 @@ add_library(isosign_server_base STATIC
   keystore/sql/tables.cc
 )
 target_link_libraries(isosign_server_base
-  PUBLIC isosign_common_base
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::P11Kit
-          PostgreSQL::PostgreSQL SQLite::SQLite3)
+  PUBLIC isosign_common_base PkgConfig::P11Kit
+  PRIVATE nlohmann_json::nlohmann_json PostgreSQL::PostgreSQL SQLite::SQLite3)
 target_precompile_headers(isosign_server_base PRIVATE ${ISOSIGN_COMMON_HEADERS})
 isosign_compile_together(isosign_server_base
   "^(async|keystore/caching)/" "^(audit|auth|base|config)/" "^keystore/sealing/"

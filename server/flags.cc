@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "common/flags.h"
 #include "core/schemes/registry.h"
 #include "server/base/log.h"
+#include "server/keystore/providers/token_uri.h"
 
 namespace isosign::server {
 namespace {
@@ -60,38 +60,6 @@ void AddText(CLI::App& app, const char* flag, std::string& value,
   app.add_option(flag, value, help)->type_name(type)->capture_default_str();
 }
 
-// Returns whether the white space between a URI's start and its next word only
-// separates attributes, as when a long URI is wrapped. RFC 7512 ignores that.
-bool IsBetweenAttributes(absl::string_view start, absl::string_view word) {
-  if (const size_t query = start.find('?'); query != start.npos) {
-    return query == start.size() - 1 || start.back() == '&' ||
-           word.front() == '&';
-  }
-  const absl::string_view path = start.substr(start.find(':') + 1);
-  const absl::string_view last = path.substr(path.rfind(';') + 1);
-  // An existing key may have been made with a space at the end of its name.
-  const bool names_key =
-      absl::StartsWith(last, "object=") || absl::StartsWith(last, "id=");
-  return last.empty() ||
-         (!names_key && (word.front() == ';' || word.front() == '?'));
-}
-
-// Adds the URIs of one value, which are separated by white space. A URI may
-// have spaces of its own, so each must start with its scheme.
-void AddTokenUris(const std::string& text, Options& options) {
-  std::vector<std::string>& uris = options.master_key_uris;
-  for (const absl::string_view word :
-       absl::StrSplit(text, absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty())) {
-    if (uris.empty() || absl::StartsWithIgnoreCase(word, "pkcs11:")) {
-      uris.emplace_back(word);
-    } else if (IsBetweenAttributes(uris.back(), word)) {
-      absl::StrAppend(&uris.back(), word);
-    } else {
-      absl::StrAppend(&uris.back(), "%20", word);
-    }
-  }
-}
-
 void AddFlags(CLI::App& app, Options& options, LogLevel& log_level) {
   constexpr int kMany = 1 << 20;
   const CLI::Validator not_zero(
@@ -134,7 +102,11 @@ void AddFlags(CLI::App& app, Options& options, LogLevel& log_level) {
           "The master key, if not DIR/master.key");
   app.add_option_function<std::string>(
          "--master-key-pkcs11",
-         [&options](const std::string& text) { AddTokenUris(text, options); },
+         [&options](const std::string& text) {
+           for (std::string& uri : SplitTokenUris(text)) {
+             options.master_key_uris.push_back(std::move(uri));
+           }
+         },
          "The master key in a token, with a pin-source")
       ->type_name("URI")
       ->multi_option_policy(CLI::MultiOptionPolicy::Join)

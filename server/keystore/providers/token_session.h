@@ -1,11 +1,10 @@
 // Defines a logged-in session with the PKCS #11 token that a URI names. p11-kit
-// parses the URI and loads the token's module.
+// loads the token's module.
 
 #ifndef ISOSIGN_SERVER_KEYSTORE_PROVIDERS_TOKEN_SESSION_H_
 #define ISOSIGN_SERVER_KEYSTORE_PROVIDERS_TOKEN_SESSION_H_
 
 #include <p11-kit/p11-kit.h>
-#include <p11-kit/uri.h>
 
 #include <memory>
 #include <string>
@@ -13,29 +12,10 @@
 
 #include "absl/status/statusor.h"
 #include "common/mutex.h"
-#include "core/base/openssl.h"
 #include "core/base/secret.h"
+#include "server/keystore/providers/token_uri.h"
 
 namespace isosign::server {
-
-// An RFC 7512 URI that names one secret key, and the file of its token's PIN.
-class TokenUri {
- public:
-  // Fails with INVALID_ARGUMENT, whose message does not repeat `text`.
-  static absl::StatusOr<std::shared_ptr<const TokenUri>> Parse(
-      const std::string& text);
-
-  P11KitUri* get() const { return uri_.get(); }
-  // Returns the URI without its query, for messages.
-  const std::string& name() const { return name_; }
-  // This is empty for a token that needs no PIN.
-  const std::string& pin_file() const { return pin_file_; }
-
- private:
-  Owned<P11KitUri, p11_kit_uri_free> uri_;
-  std::string name_;
-  std::string pin_file_;
-};
 
 // A session with one token. It is thread-safe, and runs one operation at a
 // time. Its errors are FAILED_PRECONDITION, and name the token.

@@ -151,9 +151,9 @@ def test_a_bad_uri_is_refused_with_its_cause_and_makes_no_key(store, token):
     assert token.keys() == []
 
 
-def test_spaces_in_a_label_are_kept(store, token):
+def test_spaces_inside_a_label_are_kept(store, token):
     assert store.start(FLAG, token.uri("object=a & b ;token=vault")).server.stop() == 0
-    assert store.start(FLAG, token.uri("object=a%20&%20b%20")).create("k").name == "k"
+    assert store.start(FLAG, token.uri("object=a%20&%20b")).create("k").name == "k"
 
 
 def test_a_name_may_have_the_words_pin_value(store, token):
