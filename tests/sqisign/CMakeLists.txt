@@ -1,6 +1,6 @@
 isosign_test(sqisign_test
   SOURCES conventions_test.cc known_answers_test.cc records.cc refusal_test.cc
-          signer_test.cc stream_test.cc
+          signer_test.cc stream_test.cc toy_refusal_test.cc
   LIBRARIES isosign_test_support)
 target_compile_definitions(sqisign_test PRIVATE
   ISOSIGN_TOY_REFUSALS="${CMAKE_CURRENT_SOURCE_DIR}/toy_refusals.txt")

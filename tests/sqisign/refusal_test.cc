@@ -1,15 +1,14 @@
 // What the verifier refuses, and at which check. Two checks have no test, since
 // no input fails them alone: verifier_steps.cc says why. The single conditions
-// of the chain's checks are in tests/theta/checks_test.cc.
+// of the chain's checks are in tests/theta/checks_test.cc, and the faults that
+// only a toy prime reaches are in toy_refusal_test.cc.
 
-#include <fstream>
-#include <map>
 #include <set>
-#include <sstream>
 
 #include "core/curve/ladder.h"
 #include "core/field/roots.h"
 #include "core/schemes/sqisign/hinted_basis.h"
+#include "tests/sqisign/refusal_cases.h"
 #include "tests/sqisign/sqisign_testing.h"
 
 namespace isosign::testing {
@@ -24,37 +23,6 @@ using ::testing::HasSubstr;
 
 constexpr auto kInvalidArgument = absl::StatusCode::kInvalidArgument;
 constexpr std::string_view kMessage = "refund";
-
-// With lanes, these sizes of a batch reach the kernels for one or two rounds,
-// the spread layout, the wide one, and both layouts in one batch.
-constexpr size_t kBatchSizes[] = {1, 2, 5, 8, 13};
-
-// A round of the verifier, and the refusal that it must end with.
-struct Case {
-  VerifyRound round;
-  Refusal expected;
-};
-
-// Runs `size` of the cases as one batch, from number `first` on and around the
-// end. Checks each one's refusal, and returns the rounds.
-std::vector<VerifyRound> ExpectRefusals(const sqisign::VerifierSteps& steps,
-                                        const Backend& backend,
-                                        const std::vector<Case>& cases,
-                                        size_t first, size_t size) {
-  std::vector<VerifyRound> rounds;
-  rounds.reserve(size);
-  for (size_t i = 0; i < size; ++i) {
-    rounds.push_back(cases[(first + i) % cases.size()].round);
-  }
-  RunStep(steps.recover_commitment, backend, rounds);
-  for (size_t i = 0; i < size; ++i) {
-    const size_t index = (first + i) % cases.size();
-    EXPECT_STREQ(Explain(rounds[i].refusal), Explain(cases[index].expected))
-        << "case " << index << ", as round " << i << " of " << size << " on "
-        << backend.name;
-  }
-  return rounds;
-}
 
 class RefusalTest : public LevelTest {
  protected:
@@ -379,113 +347,6 @@ INSTANTIATE_TEST_SUITE_P(Heavy, RefusalTest,
                          ::testing::Values(&sqisign::kLevel3,
                                            &sqisign::kLevel5),
                          ::testing::PrintToStringParamName());
-
-constexpr sqisign::Parameters kToy = {
-    .prime = kToyTheta13, .challenge_bits = 8, .response_length = 4};
-
-// A key and a signature on the toy prime, in hex. Those in this file were found
-// by a random search.
-struct ToyCase {
-  Refusal expected;
-  std::string key, signature;
-};
-
-std::vector<ToyCase> ReadToyCases() {
-  const std::map<std::string, Refusal> names = {
-      {"matrix-column", Refusal::kMatrixColumn},
-      {"matrix-basis", Refusal::kMatrixBasis},
-      {"matrix-result", Refusal::kMatrixResult},
-      {"gluing-order", Refusal::kGluingOrder},
-      {"gluing-dependent", Refusal::kGluingDependent},
-      {"gluing-degenerate", Refusal::kGluingDegenerate},
-      {"step-degenerate", Refusal::kStepDegenerate},
-      {"step-not-isotropic", Refusal::kStepNotIsotropic},
-      {"splitting-not-product", Refusal::kSplittingNotProduct},
-      {"splitting-singular", Refusal::kSplittingSingular},
-  };
-  std::vector<ToyCase> cases;
-  std::set<std::string> seen;
-  std::ifstream file(ISOSIGN_TOY_REFUSALS);
-  for (std::string line; std::getline(file, line);) {
-    if (line.starts_with('#')) continue;
-    std::string name, key, signature;
-    std::istringstream(line) >> name >> key >> signature;
-    cases.push_back({names.at(name), key, signature});
-    seen.insert(name);
-  }
-  EXPECT_EQ(seen.size(), names.size());
-  return cases;
-}
-
-// Runs each case on every backend, at every place in batches of every layout.
-void ExpectToyRefusals(const sqisign::Parameters& parameters,
-                       const std::vector<ToyCase>& toys) {
-  const sqisign::VerifierSteps steps(parameters);
-  std::vector<sqisign::KeyRound> keys(toys.size());
-  std::vector<Case> cases;
-  cases.reserve(toys.size());
-  for (size_t i = 0; i < toys.size(); ++i) {
-    const auto& [expected, key, signature] = toys[i];
-    keys[i].key = Must(DecodePublicKey(parameters, FromHex(key)));
-    cases.push_back(
-        {{&keys[i], Must(DecodeSignature(parameters, FromHex(signature)))},
-         expected});
-  }
-  for (const Backend* backend : BackendsFor(kToyTheta13)) {
-    ASSERT_TRUE(RunStep(steps.expand_key, *backend, keys).AllVartime());
-    for (const size_t size : kBatchSizes) {
-      for (size_t first = 0; first < cases.size(); ++first) {
-        ExpectRefusals(steps, *backend, cases, first, size);
-      }
-    }
-  }
-}
-
-TEST(ToyRefusals, EachIsRefusedByItsOwnCheckInEveryLaneAndLayout) {
-  std::vector<ToyCase> cases = ReadToyCases();
-  // This one passes every check before the hash.
-  cases.push_back({Refusal::kNone, "390fbe006d", "030f930d1c1d3535820832"});
-  // The order of this challenge's kernel is too small.
-  cases.push_back(
-      {Refusal::kChallengeKernel, "b1031013e3", "91087711011b171f6b8f23"});
-  ExpectToyRefusals(kToy, cases);
-}
-
-// In a longer chain, a fault in the second isogeny makes the third fail too.
-// With three isogenies, only the second is checked.
-TEST(ToyRefusals, TheSecondIsogenyIsChecked) {
-  ExpectToyRefusals(
-      {.prime = kToyTheta13, .challenge_bits = 8, .response_length = 3},
-      {{Refusal::kStepDegenerate, "28044e048b", "c10665100f0e1a1f557c88"},
-       {Refusal::kStepNotIsotropic, "ef01160314", "8005cd0e0d0f050ef8e86c"}});
-}
-
-// These chains reach a product with their fourth isogeny, and go on through
-// products, so no later isogeny has a zero. Only H(S(O)) shows it, and the
-// strategy for this length does not double on that codomain.
-TEST(ToyRefusals, AProductIsRefusedWhereTheStrategyDoesNotDouble) {
-  ExpectToyRefusals(
-      {.prime = kToyTheta13, .challenge_bits = 8, .response_length = 8},
-      {{Refusal::kStepDegenerate, "390fbe006d",
-        "030f930dbc00eb02a500b502820832"},
-       {Refusal::kStepDegenerate, "f1090012bc",
-        "430372112900e902ba032d01581a9b"}});
-}
-
-// The first key is sound. In the others' bases, P has Z = 0, Q has Z = 0, and
-// P - Q has X = 0.
-TEST(ToyRefusals, AKeyIsRefusedForEachPointOfItsBasis) {
-  std::vector<sqisign::KeyRound> keys;
-  for (const char* key :
-       {"390fbe006d", "00002e08e6", "060000004a", "0000a41244"}) {
-    keys.push_back({Must(DecodePublicKey(kToy, FromHex(key)))});
-  }
-  const sqisign::VerifierSteps steps(kToy);
-  for (const Backend* backend : BackendsFor(kToyTheta13)) {
-    EXPECT_EQ(BitsOf(RunStep(steps.expand_key, *backend, keys), keys.size()),
-              (std::vector{true, false, false, false}));
-  }
-}
 
 }  // namespace
 }  // namespace isosign::testing
