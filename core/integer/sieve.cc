@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "core/integer/small.h"
 #include "core/integer/words.h"
 
 namespace isosign::integer {
@@ -10,31 +11,26 @@ namespace {
 // A number is read in 32-bit halves of words, so that a sum of products fits a
 // word.
 constexpr int kHalves = 2 * Int::kMaxWords;
-constexpr int kBitmapWords = 2 * Sieve::kLargestPrime / 64 + 1;
+constexpr int kBitmapWords = Sieve::kLargestPrime / 64 + 1;
 
 struct SmallPrime {
-  uint64_t value;
-  // The reciprocal ⌊2^64/value⌋, for Barrett's reduction.
-  uint64_t reciprocal;
+  SmallDivisor divisor = SmallDivisor::Vartime(1);
   // Entry i is 2^(32i) modulo the prime.
   std::array<uint16_t, kHalves> weights;
-  // Bit r is set if r is a square modulo the prime, for r below twice the
-  // prime.
+  // Bit r is set if r is a square modulo the prime.
   std::array<uint64_t, kBitmapWords> squares;
 };
 
 constexpr SmallPrime Describe(uint64_t prime) {
-  SmallPrime out = {.value = prime, .reciprocal = UINT64_MAX / prime};
+  SmallPrime out = {.divisor = SmallDivisor::Vartime(prime)};
   uint64_t weight = 1;
   for (uint16_t& entry : out.weights) {
     entry = weight;
     weight = (weight << 32) % prime;
   }
   for (uint64_t root = 0; root < prime; ++root) {
-    for (const uint64_t r :
-         {root * root % prime, root * root % prime + prime}) {
-      out.squares[r / 64] |= uint64_t{1} << (r % 64);
-    }
+    const uint64_t square = root * root % prime;
+    out.squares[square / 64] |= uint64_t{1} << (square % 64);
   }
   return out;
 }
@@ -50,7 +46,7 @@ constexpr std::array<SmallPrime, Sieve::kPrimes> ListSmallPrimes() {
 }
 
 constexpr std::array kSmallPrimes = ListSmallPrimes();
-static_assert(kSmallPrimes.back().value == Sieve::kLargestPrime);
+static_assert(kSmallPrimes.back().divisor.value() == Sieve::kLargestPrime);
 
 }  // namespace
 
@@ -63,18 +59,13 @@ Sieve::Sieve(const Int& n) {
       sum += (n.data()[i] & UINT32_MAX) * prime.weights[2 * i] +
              (n.data()[i] >> 32) * prime.weights[2 * i + 1];
     }
-    // Barrett's quotient is at most 1 too small.
-    const auto quotient =
-        static_cast<uint64_t>(Uint128{sum} * prime.reciprocal >> 64);
-    residues_[k] = sum - quotient * prime.value;
+    residues_[k] = prime.divisor.Remainder(sum);
   }
 }
 
 uint64_t Sieve::HasFactor() const {
   uint64_t found = 0;
-  for (int k = 0; k < kPrimes; ++k) {
-    found |= IsZeroBit(residues_[k] * (residues_[k] - kSmallPrimes[k].value));
-  }
+  for (const uint64_t residue : residues_) found |= IsZeroBit(residue);
   return found;
 }
 
@@ -88,7 +79,7 @@ Int Sieve::NonResidue() const {
           kSmallPrimes[k].squares[i] & MaskOf(IsZeroBit(i ^ residues_[k] / 64));
     }
     const uint64_t square = MaskOf(word >> (residues_[k] % 64) & 1);
-    least = words::Blend(square, least, kSmallPrimes[k].value);
+    least = words::Blend(square, least, kSmallPrimes[k].divisor.value());
   }
   return Int::FromWord(least, std::bit_width(uint64_t{kLargestPrime}));
 }

@@ -28,8 +28,7 @@ class Sieve {
   Int NonResidue() const;
 
  private:
-  // The residue modulo each small prime. They are not fully reduced: each is
-  // below twice its prime.
+  // The residue modulo each small prime.
   std::array<uint64_t, kPrimes> residues_;
 };
 

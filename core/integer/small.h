@@ -17,11 +17,11 @@ class SmallDivisor {
   // The value may be secret.
   explicit SmallDivisor(uint64_t value);
   // This is faster, but its time depends on the value.
-  static SmallDivisor Vartime(uint64_t value) {
+  static constexpr SmallDivisor Vartime(uint64_t value) {
     return {value, UINT64_MAX / value};
   }
 
-  uint64_t value() const { return value_; }
+  constexpr uint64_t value() const { return value_; }
   // Returns ⌊(2^64 - 1)/value⌋.
   uint64_t reciprocal() const { return reciprocal_; }
 
@@ -48,7 +48,7 @@ class SmallDivisor {
   uint64_t Invert(uint64_t a) const;
 
  private:
-  SmallDivisor(uint64_t value, uint64_t reciprocal)
+  constexpr SmallDivisor(uint64_t value, uint64_t reciprocal)
       : value_(value), reciprocal_(reciprocal) {}
 
   // Returns a number below twice the divisor that is congruent to `a`, by
