@@ -26,7 +26,7 @@ struct Transition {
 // A divstep is (δ, f, g) -> (1 - δ, g, (g - f)/2) if δ > 0 and g is odd, and
 // otherwise (1 + δ, f, (g + (g mod 2)f)/2). δ is half an odd number, and is
 // kept as ζ = -δ - 1/2.
-Transition ComputeIsogenies(uint64_t& zeta, uint64_t f, uint64_t g) {
+Transition TakeDivsteps(uint64_t& zeta, uint64_t f, uint64_t g) {
   uint64_t u = 1, v = 0, q = 0, r = 1;
   for (int i = 0; i < kRadix; ++i) {
     const uint64_t positive = MaskOf(zeta >> 63);
@@ -104,7 +104,7 @@ Integer InvertModulo(const Integer& x, const Integer& modulus) {
   Limbs f = m, g = Split(x), d = {0}, e = {1};
   uint64_t zeta = -1;
   for (int done = 0; done < steps; done += kRadix) {
-    const Transition t = ComputeIsogenies(zeta, f[0], g[0]);
+    const Transition t = TakeDivsteps(zeta, f[0], g[0]);
     // Returns the k that makes a·d + b·e + k·m divisible by 2^62.
     const auto clear = [&](uint64_t a, uint64_t b) -> int64_t {
       return (a * d[0] + b * e[0]) * negated_inverse & kLimbMask;
