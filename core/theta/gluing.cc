@@ -146,6 +146,16 @@ std::vector<Multiple> Descend(const Fp2& a24, const Fp2& x,
   return multiples;
 }
 
+// Takes apart a column of four points: the multiples of T₁ and T₂ on the first
+// curve, and then those on the second. Returns the couple of T₁ and that of T₂.
+std::array<Couple, 2> CouplesOf(const Point& joined) {
+  const Couple curves = Halves(joined);
+  auto [first1, first2] = Halves(curves[0]);
+  auto [second1, second2] = Halves(curves[1]);
+  return {Couple{std::move(first1), std::move(second1)},
+          Couple{std::move(first2), std::move(second2)}};
+}
+
 // Returns the images under the gluing φ of all the multiples except the last,
 // K. `inverse_of_last` is 1/φ(K).
 std::vector<ThetaPoint> MapMultiples(const Coordinates& coordinates,
@@ -178,21 +188,15 @@ Gluing Glue(Inverter& inverter, const std::array<Side, 2>& domain,
   const auto [p1, p2, q1, q2] =
       inverter.Divide(checks.exact_orders, X(domain[0].t1), X(domain[1].t1),
                       X(domain[0].t2), X(domain[1].t2));
-  const Fp2 a24 =
-      A24(Join(Join(domain[0].a, domain[0].a), Join(domain[1].a, domain[1].a)));
-  const std::vector<Multiple> multiples =
-      Descend(a24, Join(Join(p1, q1), Join(p2, q2)), heights);
+  const Fp2 first_a = Join(domain[0].a, domain[0].a);
+  const Fp2 second_a = Join(domain[1].a, domain[1].a);
+  const Fp2 a24 = A24(Join(first_a, second_a));
+  const Fp2 x = Join(Join(p1, q1), Join(p2, q2));
+  const std::vector<Multiple> multiples = Descend(a24, x, heights);
   const Couple& k = multiples.back().point;
-  // Returns the multiples of T₁ and of T₂ that are `times` doublings below k.
-  const auto below = [&](int times) {
-    const Couple both = Halves(DoubleAffine(a24, Join(k[0], k[1]), times));
-    auto [first1, first2] = Halves(both[0]);
-    auto [second1, second2] = Halves(both[1]);
-    return std::array{Couple{std::move(first1), std::move(second1)},
-                      Couple{std::move(first2), std::move(second2)}};
-  };
-  const std::array order_four = below(1);
-  const std::array order_two = below(2);
+  const Point twice_k = DoubleAffine(a24, Join(k[0], k[1]), 1);
+  const std::array order_four = CouplesOf(twice_k);
+  const std::array order_two = CouplesOf(DoubleAffine(a24, twice_k, 1));
   for (size_t side = 0; side < 2; ++side) {
     const Curve curve = Curve::WithCoefficient(domain[side].a);
     checks.exact_orders &= HasPrimeOrder(curve, order_two[0][side], 2) &
