@@ -101,14 +101,22 @@ class LaneArithmetic {
       const Fp* x = c == 0 ? a : b;
       return x[0].limb[i] + x[1].limb[i];
     });
-    Wide real, imaginary, mixed;
-    Product(real, a[0], b[0]);
-    Product(imaginary, a[1], b[1]);
-    Product(mixed, sum[0], sum[1]);
-    Reduce<2>(out, [&](int c, int i) {
-      if (c == 1) return mixed.limb[i] - real.limb[i] - imaginary.limb[i];
-      return real.limb[i] - imaginary.limb[i] + V::Splat(M::kOffset.limb[i]);
-    });
+    MultiplyWithSums(out, a, b, sum[0], sum[1]);
+  }
+
+  // The multiplier of u + vi is u, v and u + v.
+  static void MakeMultiplier(Fp* out, const Fp* b, const uint64_t* /*multiple*/,
+                             const uint64_t* /*twice*/) {
+    Add<1>(out + 2, b, b + 1);
+    out[0] = b[0];
+    out[1] = b[1];
+  }
+
+  [[gnu::noinline]] static void ApplyMultiplier(Fp* out, const Fp* a,
+                                                const Fp* multiplier) {
+    Fp sum;
+    Carry<1>(&sum, [&](int, int i) { return a[0].limb[i] + a[1].limb[i]; });
+    MultiplyWithSums(out, a, multiplier, sum, multiplier[2]);
   }
 
   // Squares in Fp². For a short prime, three squares take fewer products of
@@ -174,6 +182,33 @@ class LaneArithmetic {
   template <int kCount, class Columns>
   [[gnu::always_inline]] static void Store(Fp* out, Columns column) {
     Carry<kCount>(out, column);
+  }
+
+  // Multiplies in Fp², given the sum of the two parts of each factor.
+  [[gnu::always_inline]] static void MultiplyWithSums(Fp* out, const Fp* a,
+                                                      const Fp* b,
+                                                      const Fp& a_sum,
+                                                      const Fp& b_sum) {
+    Wide real, imaginary, mixed;
+    Product(real, a[0], b[0]);
+    Product(imaginary, a[1], b[1]);
+    Product(mixed, a_sum, b_sum);
+    Reduce<2>(out, [&](int c, int i) {
+      if (c == 1) return mixed.limb[i] - real.limb[i] - imaginary.limb[i];
+      return real.limb[i] - imaginary.limb[i] + V::Splat(M::kOffset.limb[i]);
+    });
+  }
+
+  // Computes the product of two sums, whose limbs are factor(c, i), and applies
+  // `fold` to each of its columns before the reduction.
+  template <class Factors, class Fold>
+  [[gnu::always_inline]] static void MultiplyAndFold(Fp& out, Factors factor,
+                                                     Fold fold) {
+    Fp factors[2];
+    Carry<2>(factors, factor);
+    Wide product;
+    Product(product, factors[0], factors[1]);
+    Reduce<1>(&out, [&](int, int i) { return fold(product.limb[i]); });
   }
 
   // Adds to `t` the columns of the products of two different limbs of `a`.

@@ -84,24 +84,19 @@ class LooseLaneArithmetic : protected LaneArithmetic<V, M> {
                                                 const Fp* b,
                                                 const uint64_t* multiple,
                                                 const uint64_t* twice) {
-    const Fp u = Factor([&](int i) { return b[0].limb[i]; });
-    const Fp sum = Factor([&](int i) { return a[0].limb[i] + a[1].limb[i]; });
-    const Fp negated_sum = Factor([&](int i) {
-      return V::Splat(twice[i]) - b[0].limb[i] - b[1].limb[i];
-    });
-    const Fp y = Factor([&](int i) { return a[1].limb[i]; });
-    Wide real = {};
-    AddProduct(real, sum, u);
-    Wide imaginary;
-    EachColumn([&](int i) { imaginary.limb[i] = real.limb[i]; });
-    const Fp difference = Factor([&](int i) {
-      return V::Splat(multiple[i]) - b[0].limb[i] + b[1].limb[i];
-    });
-    const Fp x = Factor([&](int i) { return a[0].limb[i]; });
-    AddProduct(real, y, negated_sum);
-    Reduce(out[0], real);
-    AddProduct(imaginary, x, difference);
-    Reduce(out[1], imaginary);
+    MultiplyByParts(out, a, [&](int k) { return Part(k, b, multiple, twice); });
+  }
+
+  [[gnu::noinline]] static void MakeMultiplier(Fp* __restrict out, const Fp* b,
+                                               const uint64_t* multiple,
+                                               const uint64_t* twice) {
+    ISOSIGN_UNROLL
+    for (int k = 0; k < 3; ++k) out[k] = Part(k, b, multiple, twice);
+  }
+
+  [[gnu::noinline]] static void ApplyMultiplier(Fp* out, const Fp* a,
+                                                const Fp* multiplier) {
+    MultiplyByParts(out, a, [&](int k) -> const Fp& { return multiplier[k]; });
   }
 
   // Squares in Fp²: (x + yi)² = x² - y² + ((x + y)² - x² - y²)i. Three squares
@@ -138,6 +133,18 @@ class LooseLaneArithmetic : protected LaneArithmetic<V, M> {
     }
   }
 
+  // Computes the product of two sums, whose limbs are factor(c, i), and applies
+  // `fold` to each of its columns before the reduction.
+  template <class Factors, class Fold>
+  [[gnu::always_inline]] static void MultiplyAndFold(Fp& out, Factors factor,
+                                                     Fold fold) {
+    Wide product = {};
+    AddProduct(product, Factor([&](int i) { return factor(0, i); }),
+               Factor([&](int i) { return factor(1, i); }));
+    EachColumn([&](int i) { product.limb[i] = fold(product.limb[i]); });
+    Reduce(out, product);
+  }
+
  private:
   // Whether the product of two top limbs can exceed a limb. A factor is below
   // 2 · kMaxBound · p.
@@ -162,6 +169,38 @@ class LooseLaneArithmetic : protected LaneArithmetic<V, M> {
       out.limb[i] = sum;
     }
     return out;
+  }
+
+  // Returns part k of the multiplier of b = u + vi: u, -(u + v) or v - u.
+  [[gnu::always_inline]] static Fp Part(int k, const Fp* b,
+                                        const uint64_t* multiple,
+                                        const uint64_t* twice) {
+    return Factor([&](int i) {
+      const Vector u = b[0].limb[i], v = b[1].limb[i];
+      if (k == 0) return u;
+      return k == 1 ? V::Splat(twice[i]) - u - v
+                    : V::Splat(multiple[i]) - u + v;
+    });
+  }
+
+  // Multiplies `a` by the multiplier with the parts part(k).
+  template <class Parts>
+  [[gnu::always_inline]] static void MultiplyByParts(Fp* out, const Fp* a,
+                                                     Parts part) {
+    const Fp& u = part(0);
+    const Fp sum = Factor([&](int i) { return a[0].limb[i] + a[1].limb[i]; });
+    const Fp& negated_sum = part(1);
+    const Fp y = Factor([&](int i) { return a[1].limb[i]; });
+    Wide real = {};
+    AddProduct(real, sum, u);
+    Wide imaginary;
+    EachColumn([&](int i) { imaginary.limb[i] = real.limb[i]; });
+    const Fp& difference = part(2);
+    const Fp x = Factor([&](int i) { return a[0].limb[i]; });
+    AddProduct(real, y, negated_sum);
+    Reduce(out[0], real);
+    AddProduct(imaginary, x, difference);
+    Reduce(out[1], imaginary);
   }
 
   [[gnu::always_inline]] static void AddProduct(Wide& sum, const Fp& a,

@@ -7,7 +7,6 @@
 
 #include <cstdint>
 
-#include "asm/lanes.h"
 #include "asm/unroll.h"
 
 namespace isosign {
@@ -18,7 +17,6 @@ namespace isosign {
 template <class V, class Base>
 class NarrowLanes : public Base {
   using Vector = typename V::Vector;
-  using Tight = LaneArithmetic<V, typename Base::Modulus>;
 
  public:
   using typename Base::Fp;
@@ -71,15 +69,10 @@ class NarrowLanes : public Base {
   template <class Factors, class Fold>
   [[gnu::always_inline]] static void MultiplyPairs(Fp* out, Factors factor,
                                                    Fold fold) {
-    Fp factors[2];
-    Tight::template Carry<2>(factors, factor);
-    typename Tight::Wide product;
-    Tight::Product(product, factors[0], factors[1]);
     Fp both;
-    Tight::template Reduce<1>(
-        &both, [&](int, int i) { return fold(product.limb[i]); });
+    Base::MultiplyAndFold(both, factor, fold);
     ISOSIGN_UNROLL
-    for (int i = 0; i < Tight::n; ++i) {
+    for (int i = 0; i < Base::Modulus::kLimbs; ++i) {
       out[0].limb[i] = both.limb[i];
       out[1].limb[i] = V::template Shuffle<2, 3, 2, 3, 2, 3, 2, 3>(
           both.limb[i], both.limb[i]);

@@ -101,15 +101,21 @@ class WordArithmetic {
                                                 const Fp* b,
                                                 const uint64_t* multiple,
                                                 const uint64_t* twice) {
-    Fp sum, negated_sum, difference, real;
-    uint64_t shared[2 * n];
-    W::template Add<n>(sum.limb, a[0].limb, a[1].limb);
-    W::template Product<M>(shared, sum.limb, b[0].limb);
-    W::template SubtractBoth<n>(negated_sum.limb, twice, b[0].limb, b[1].limb);
-    W::template AddSubtract<n>(difference.limb, b[1].limb, multiple, b[0].limb);
-    MultiplyAdd(real, a[1], negated_sum, shared);
-    MultiplyAdd(out[1], a[0], difference, shared);
-    out[0] = real;
+    Fp sums[2];
+    SumsOfFactor(sums, b, multiple, twice);
+    MultiplyWithSums(out, a, b[0], sums);
+  }
+
+  // A multiplier is u, -(u + v) and v - u.
+  static void MakeMultiplier(Fp* out, const Fp* b, const uint64_t* multiple,
+                             const uint64_t* twice) {
+    SumsOfFactor(out + 1, b, multiple, twice);
+    out[0] = b[0];
+  }
+
+  [[gnu::noinline]] static void ApplyMultiplier(Fp* out, const Fp* a,
+                                                const Fp* multiplier) {
+    MultiplyWithSums(out, a, multiplier[0], multiplier + 1);
   }
 
   // Squares in Fp²: (x + yi)² = (x + y)(x - y) + 2xyi.
@@ -127,6 +133,27 @@ class WordArithmetic {
   // Whether `W` multiplies and reduces in one routine.
   static constexpr bool kFused =
       requires(uint64_t* x) { W::template Multiply<M>(x, x, x); };
+
+  // Computes -(u + v) and v - u, for b = u + vi.
+  [[gnu::always_inline]] static void SumsOfFactor(Fp* out, const Fp* b,
+                                                  const uint64_t* multiple,
+                                                  const uint64_t* twice) {
+    W::template SubtractBoth<n>(out[0].limb, twice, b[0].limb, b[1].limb);
+    W::template AddSubtract<n>(out[1].limb, b[1].limb, multiple, b[0].limb);
+  }
+
+  // Computes a(u + vi), given the results of SumsOfFactor.
+  [[gnu::always_inline]] static void MultiplyWithSums(Fp* out, const Fp* a,
+                                                      const Fp& u,
+                                                      const Fp* sums) {
+    Fp sum, real;
+    uint64_t shared[2 * n];
+    W::template Add<n>(sum.limb, a[0].limb, a[1].limb);
+    W::template Product<M>(shared, sum.limb, u.limb);
+    MultiplyAdd(real, a[1], sums[0], shared);
+    MultiplyAdd(out[1], a[0], sums[1], shared);
+    out[0] = real;
+  }
 
   // Computes (ab + t)/R, where `t` has 2n words.
   static void MultiplyAdd(Fp& out, const Fp& a, const Fp& b,

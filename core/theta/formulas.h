@@ -14,6 +14,9 @@
 //   HasZero<i, ...>(p)    The rounds in which one of these coordinates is zero.
 //   Differ<i, j>(p)       The rounds in which these two coordinates differ.
 //   MapPair(pair, map)    The results of `map` for two consecutive points.
+//
+// It also defines T::Constant, a point that is prepared to be the second factor
+// of many products.
 
 #ifndef ISOSIGN_CORE_THETA_FORMULAS_H_
 #define ISOSIGN_CORE_THETA_FORMULAS_H_
@@ -77,15 +80,16 @@ class Surface {
     // This is (y₁t₂, x₁z₂, x₂y₂).
     const T pairs =
         Product<T>(Pick<y1, x1, x2>(p1, p2), Pick<t2, z2, y2>(p1, p2));
-    SetProduct(inverse_, Pick<x1, y1, x1, y1>(pairs, pairs),
-               Pick<z2, t2, x2, y2>(p1, p2));
+    const T inverse = Product<T>(Pick<x1, y1, x1, y1>(pairs, pairs),
+                                 Pick<z2, t2, x2, y2>(p1, p2));
+    inverse_.Set(inverse);
     // The first two of these begin the null point. The other two are equal if
     // the kernel is isotropic.
-    const T rest = Product<T>(Pick<z1, z1, z2, t2>(pairs, inverse_), p1);
-    Assign(null_, Pick<x1, y1, t2, z2>(rest, inverse_));
-    // The last two coordinates of `inverse_` are the products of the six values
+    const T rest = Product<T>(Pick<z1, z1, z2, t2>(pairs, inverse), p1);
+    Assign(null_, Pick<x1, y1, t2, z2>(rest, inverse));
+    // The last two coordinates of `inverse` are the products of the six values
     // that must not be zero.
-    return {.degenerate = HasZero<z1, t1>(inverse_),
+    return {.degenerate = HasZero<z1, t1>(inverse),
             .not_isotropic = Differ<z1, t1>(rest)};
   }
 
@@ -101,8 +105,8 @@ class Surface {
     // This is (zt, xy).
     const T pairs = Product<T>(Pick<z1, x1>(p, p), Pick<t1, y1>(p, p));
     if (will_double) {
-      SetProduct(inverse_of_squares_, Pick<x1, x1, y1, y1>(pairs, pairs),
-                 Pick<y1, x1, t1, z1>(p, p));
+      inverse_of_squares_.Set(Product<T>(Pick<x1, x1, y1, y1>(pairs, pairs),
+                                         Pick<y1, x1, t1, z1>(p, p)));
     }
     return HasZero<x1, y1>(pairs);
   }
@@ -120,9 +124,9 @@ class Surface {
   // The names of the coordinates of Pick's first argument, and of its second.
   enum { x1, y1, z1, t1, x2, y2, z2, t2 };
 
-  T null_;                // The null point O.
-  T inverse_;             // 1/O.
-  T inverse_of_squares_;  // 1/H(S(O)).
+  T null_;                                   // The null point O.
+  typename T::Constant inverse_;             // 1/O.
+  typename T::Constant inverse_of_squares_;  // 1/H(S(O)).
 };
 
 }  // namespace isosign::kernel

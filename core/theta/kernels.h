@@ -24,7 +24,7 @@ struct IsogenyFaults {
 // points of one round in the spread one.
 struct SurfaceKernels {
   // The number of slots that describe a surface. Its null point comes first.
-  static constexpr int kSurfaceSlots = 3;
+  static constexpr int kSurfaceSlots = 4;
 
   // Writes to `surface` the codomain of one isogeny. `kernel` holds two theta
   // points of order 8 that lie above the isogeny's kernel.

@@ -20,11 +20,24 @@ concept SpreadArithmetic = requires(typename L::Fp* x, const uint64_t* twice) {
   L::template Shuffle<0, 1, 2, 3, 4, 5, 6, 7>(x, x, x);
 };
 
+// A constant of a surface, by which many points are multiplied.
+template <class L>
+struct SpreadMultiplier;
+
 // Two points of a surface, in the lanes 0 to 3 and 4 to 7. A constant of the
 // surface is the same in both halves.
 template <class L, int kBound = 2>
 struct SpreadTheta {
+  using Constant = SpreadMultiplier<L>;
+
   Lazy<L, kBound> lanes;
+};
+
+template <class L>
+struct SpreadMultiplier {
+  void Set(const SpreadTheta<L>& p) { lanes.Set(p.lanes); }
+
+  Multiplier<L> lanes;
 };
 
 template <int... kSource, class L, int kBound>
@@ -63,9 +76,9 @@ SpreadTheta<L> Square(const SpreadTheta<L, kBound>& p) {
   return {Square(p.lanes)};
 }
 
-template <class L, int kP, int kQ>
-void SetProduct(SpreadTheta<L>& out, const SpreadTheta<L, kP>& p,
-                const SpreadTheta<L, kQ>& q) {
+template <class L, int kBound, class Q>
+void SetProduct(SpreadTheta<L>& out, const SpreadTheta<L, kBound>& p,
+                const Q& q) {
   SetProduct(out.lanes, p.lanes, q.lanes);
 }
 

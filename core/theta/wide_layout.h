@@ -15,14 +15,32 @@
 
 namespace isosign::kernel {
 
+template <class L>
+struct ThetaMultiplier;
+
 // A point of a surface, as its four theta coordinates.
 template <class L, int kBound = 2>
 struct Theta {
+  using Constant = ThetaMultiplier<L>;
+
   const Lazy<L, kBound>& operator[](size_t index) const {
     return coordinates[index];
   }
 
   Lazy<L, kBound> coordinates[4];
+};
+
+// A constant of a surface, by which many points are multiplied.
+template <class L>
+struct ThetaMultiplier {
+  void Set(const Theta<L>& p) {
+    for (size_t i = 0; i < 4; ++i) coordinates[i].Set(p[i]);
+  }
+  const Multiplier<L>& operator[](size_t index) const {
+    return coordinates[index];
+  }
+
+  Multiplier<L> coordinates[4];
 };
 
 // Up to four coordinates that Pick has chosen, which stay where they are.
