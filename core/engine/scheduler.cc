@@ -22,6 +22,8 @@ constexpr size_t kSmallestBatch = 4;
 // A group that is not full waits for scalar work at most this many times as
 // long as it takes to run, or kBatchTime if that is longer.
 constexpr double kMaxHoldFactor = 3;
+// In choosing among queues, each counts as holding at least this much work.
+constexpr Seconds kLeastBacklog{0.001};
 
 // A job that fails this close to its deadline counts as expired. A caller that
 // gives up at its deadline does so a moment before the deadline passes here.
@@ -213,13 +215,33 @@ Clock::time_point Engine::Scheduler::DueTime(const Queue& queue) const {
   return due;
 }
 
+// The queue with the highest ratio of its wait to its backlog goes next. So a
+// short queue overtakes long ones, but cannot starve them. A backlog counts as
+// kBatchTime at most, so that the long queues take turns evenly. Otherwise a
+// job's cheap first step would start more jobs than its later steps can finish.
+std::list<Engine::Scheduler::Queue>::iterator Engine::Scheduler::NextQueue(
+    Clock::time_point now) {
+  auto next = queues_.end();
+  double highest_ratio = -1;
+  for (auto queue = queues_.begin(); queue != queues_.end(); ++queue) {
+    if (DueTime(*queue) > now) continue;
+    const Seconds backlog =
+        static_cast<double>(queue->rounds.size()) * queue->round_time;
+    const double ratio = (now - queue->waiting_since) /
+                         std::clamp(backlog, kLeastBacklog, kBatchTime);
+    if (ratio > highest_ratio) {
+      highest_ratio = ratio;
+      next = queue;
+    }
+  }
+  return next;
+}
+
 void Engine::Scheduler::RunBatches() {
   const auto due = [this](const Queue& queue) { return DueTime(queue); };
   Lock lock(mutex_);
   while (!closed_) {
-    const Clock::time_point now = Clock::now();
-    const auto queue = std::ranges::find_if(
-        queues_, [&](const Queue& queue) { return due(queue) <= now; });
+    const auto queue = NextQueue(Clock::now());
     if (queue != queues_.end()) {
       Serve(queue, lock);
     } else if (queues_.empty()) {
@@ -274,7 +296,8 @@ void Engine::Scheduler::Enqueue(const std::shared_ptr<Job>& job) {
     if (queue == queues_.end()) {
       const Seconds time = EstimateTime(stage.step->work(), *options_.backend);
       queue = queues_.insert(
-          queue, {stage.step, time, BatchSize(options_, *stage.step, time)});
+          queue,
+          {stage.step, time, BatchSize(options_, *stage.step, time), now});
     }
     job->has_scalar_work = job->has_scalar_work || stage.step->is_scalar();
     job->rounds_left += stage.rounds.size();
@@ -310,11 +333,8 @@ void Engine::Scheduler::Serve(std::list<Queue>::iterator queue, Lock& lock) {
   // says nothing about the speed under load.
   const bool timed = step.is_scalar() || queue->rounds.size() > 0 ||
                      taken.rounds.size() % options_.backend->lanes == 0;
-  if (queue->rounds.size() == 0) {
-    queues_.erase(queue);
-  } else {
-    queues_.splice(queues_.end(), queues_, queue);
-  }
+  queue->waiting_since = start;
+  if (queue->rounds.size() == 0) queues_.erase(queue);
   for (const auto& [job, rounds] : dropped)
     Drop(job, rounds + RemoveQueuedRounds(*job));
   if (taken.rounds.empty()) return;

@@ -43,12 +43,14 @@ class Engine::Scheduler {
  private:
   using Lock = std::unique_lock<std::mutex>;
 
-  // The rounds that wait for one step, with the estimated time of one round and
-  // the size of a full batch.
+  // The rounds that wait for one step.
   struct Queue {
     const AnyStep* step;
+    // The estimated time of one round, and the size of a full batch.
     Seconds round_time;
     size_t batch_size;
+    // The time when the queue was made, or last gave a batch.
+    Clock::time_point waiting_since;
     RoundQueue rounds;
   };
 
@@ -69,6 +71,8 @@ class Engine::Scheduler {
   void Enqueue(const std::shared_ptr<Job>& job);
   // Takes a batch from `queue`, runs it, and advances the jobs it completes.
   void Serve(std::list<Queue>::iterator queue, Lock& lock);
+  // Returns the queue whose batch should run next, or the end if none is due.
+  std::list<Queue>::iterator NextQueue(Clock::time_point now);
   // Returns the time when the next batch of `queue` should start.
   Clock::time_point DueTime(const Queue& queue) const;
   // Returns the maximum number of rounds to take from `queue` now.
@@ -115,8 +119,7 @@ class Engine::Scheduler {
   std::unordered_set<std::shared_ptr<Job>> jobs_;
   // The jobs that are new, or whose remaining rounds were dropped.
   FairQueue<std::shared_ptr<Job>> ready_;
-  // A queue for each step that has rounds waiting. The one that was served last
-  // is at the back.
+  // A queue for each step that has rounds waiting.
   std::list<Queue> queues_;
   int busy_workers_ = 0;
   bool closing_ = false;  // No more jobs are accepted.

@@ -133,6 +133,29 @@ TEST(Engine, WorkersRotateAmongSteps) {
   EXPECT_THAT(sizes, ElementsAre(1, 8, 3, 8, 8));
 }
 
+// The long steps' costs are only estimates, which say that a round takes days.
+TEST(Engine, AShortQueueOvertakesLongOnesThatCameFirst) {
+  std::string order;
+  const auto step = [&](char letter, double products) {
+    return batch::Step<int>({&kToy31, products},
+                            [&order, letter](const auto&) { order += letter; });
+  };
+  const auto job = [](const batch::Step<int>& step) -> Task<bool> {
+    int round = 0;
+    co_return co_await step.On(round);
+  };
+  const batch::Step<int> first = step('a', 1e15);
+  const batch::Step<int> second = step('b', 1e15);
+  const batch::Step<int> cheap = step('x', 1);
+  HeldEngine held;
+  const auto start = batch::Clock::now();
+  for (const auto* each : {&first, &second, &cheap}) held.Queue(job(*each));
+  // After this, no queue has waited more than twice as long as another.
+  std::this_thread::sleep_for(batch::Clock::now() - start);
+  EXPECT_THAT(held.Finish(), ElementsAre(true, true, true));
+  EXPECT_EQ(order, "xab");
+}
+
 TEST(Engine, OneOrTwoRoundsTakeTheScalarKernel) {
   for (const size_t rounds : {1, 2, 3}) {
     HeldEngine held;

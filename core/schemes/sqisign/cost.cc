@@ -32,8 +32,7 @@ batch::Work PublishCost(const Prime& prime, int torsion) {
 }
 
 // Returns the cost of an integer step, given its mean times in microseconds at
-// levels I, III and V. Level III's norm equation takes the most trials, since p
-// is furthest above 2^f there.
+// levels I, III and V.
 batch::Work IntegerCost(const Parameters& parameters,
                         const std::array<double, 3>& microseconds) {
   const size_t level = parameters.challenge_bits / 64 - 2;
@@ -77,15 +76,15 @@ batch::Work MakeResponseCost(const Parameters& parameters) {
 }
 
 batch::Work ChooseKeyCost(const Parameters& parameters) {
-  return IntegerCost(parameters, {1300, 5800, 8500});
+  return IntegerCost(parameters, {850, 2100, 6500});
 }
 
 batch::Work CommitCost(const Parameters& parameters) {
-  return IntegerCost(parameters, {900, 5000, 7000});
+  return IntegerCost(parameters, {500, 1100, 2800});
 }
 
 batch::Work RespondCost(const Parameters& parameters) {
-  return IntegerCost(parameters, {3000, 10000, 15000});
+  return IntegerCost(parameters, {1800, 4100, 10000});
 }
 
 }  // namespace isosign::sqisign
