@@ -353,12 +353,13 @@ TEST(PlainYoo, AKernelOfTheWrongOrderIsInvalid) {
 // A = 2 makes the denominator of j zero, and has no basis.
 TEST_P(Yoo, ACraftedZeroDenominatorFailsNoNeighbour) {
   Signed s(kP434, 16, GetParam());
-  size_t mixed = 0;
+  std::vector<size_t> requests;
   batch::Engine engine({
       .workers = 1,
       .batch_size = 64,
       .batch_wait = batch::Seconds(0.5),
-      .on_batch = [&](const auto& report) { mixed += report.requests == 2; },
+      .on_batch =
+          [&](const auto& report) { requests.push_back(report.requests); },
   });
   Pending crafted(
       engine,
@@ -366,7 +367,9 @@ TEST_P(Yoo, ACraftedZeroDenominatorFailsNoNeighbour) {
   Pending honest(engine, s.key.verifier->Verify(s.statement, s.signature));
   EXPECT_FALSE(Must(crafted.Wait()).valid());
   EXPECT_TRUE(Must(honest.Wait()).valid());
-  EXPECT_EQ(mixed, 2);
+  // Each of the two steps has one batch, so the crafted round was beside honest
+  // ones. If it was in the first batch, its job has left before the second.
+  EXPECT_THAT(requests, ::testing::ElementsAre(2, ::testing::AnyOf(1, 2)));
 }
 
 TEST_P(Yoo, RepeatedEntropyGivesUnrelatedRoundsForAnotherMessage) {
