@@ -8,7 +8,7 @@ _isosign_commands() {
 }
 
 _isosign_flags() {
-  "$@" --help 2>/dev/null | sed -nE 's/^ {2,10}(-[a-z], *)?(--[a-z][a-z-]*).*/\2/p'
+  "$@" --help 2>/dev/null | sed -nE 's/^ {2,10}(-[a-z], *)?(--[a-z][a-z0-9-]*).*/\2/p'
 }
 
 _isosign() {

@@ -205,6 +205,7 @@ def test_only_the_core_is_found_without_grpc(prefix, offline, component, exits):
         ("isosign --tls-ca s", ""),
         ("isosign sign release s", ""),
         ("isosignd --audit", "--audit-log --audit-log-files --audit-log-size"),
+        ("isosignd --master-key-p", "--master-key-pkcs11"),
         ("isosign-load --conc", "--concurrency"),
     ],
 )
