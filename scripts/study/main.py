@@ -49,9 +49,9 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--out", type=Path, default=BUILD / "study", help="folder for both files")
     add("--bin", type=Path, default=BUILD / "bin", help="folder of the programs")
-    add("--algorithms", type=names, default=ALGORITHMS, help="a list")
+    add("--algorithms", type=names, default=ALGORITHMS, help="separated by commas")
     add("--backends", type=names, default="ifma,mulx", help="fastest first")
-    add("--clients", type=counts, default="1,8,64", help="a list")
+    add("--clients", type=counts, default="1,8,64", help="counts, separated by commas")
     add("--seconds", type=float, default=3, help="least time for each setup")
     add(
         "--longest-turn",
@@ -59,7 +59,8 @@ def parse_arguments() -> argparse.Namespace:
         default=4,
         help="leave out a setup if one call for each client takes more seconds",
     )
-    add("--workers", type=int, default=len(os.sched_getaffinity(0)), help="a server")
+    cpus = len(os.sched_getaffinity(0))
+    add("--workers", type=int, default=cpus, help="the workers of each server")
     arguments = parser.parse_args()
     if not 0.01 <= arguments.seconds <= 3600:
         parser.error("--seconds must be from 0.01 to 3600")
@@ -156,7 +157,7 @@ def main() -> None:
     # The user's own server, certificates and settings must play no part.
     for name in [name for name in os.environ if name.startswith("ISOSIGN_")]:
         del os.environ[name]
-    # So that the servers are stopped on the way out.
+    # Leaving by an exception stops the servers and removes their folder.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         arguments.out.mkdir(parents=True, exist_ok=True)
