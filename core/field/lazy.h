@@ -50,8 +50,8 @@ concept LimbArithmetic = requires(
   // needs b ≤ m and 4am ≤ pR.
   L::ComplexMultiply(&out, &a, &b, m, twice_m);
   // These two are the halves of ComplexMultiply, with the same needs. The first
-  // does the work that depends only on b, and writes it as three elements. They
-  // may not alias anything else.
+  // does the work that depends only on b, and writes it as three elements,
+  // which must not overlap any other argument.
   L::MakeMultiplier(&out, &b, m, twice_m);
   L::ApplyMultiplier(&out, &a, &b);
   // Squares in Fp². It needs a ≤ m and 4m² ≤ pR.

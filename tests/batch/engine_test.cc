@@ -133,7 +133,7 @@ TEST(Engine, WorkersRotateAmongSteps) {
   EXPECT_THAT(sizes, ElementsAre(1, 8, 3, 8, 8));
 }
 
-// The long steps' costs are only estimates, which say that a round takes days.
+// The steps 'a' and 'b' are long only by their stated costs.
 TEST(Engine, AShortQueueOvertakesLongOnesThatCameFirst) {
   std::string order;
   const auto step = [&](char letter, double products) {
