@@ -217,8 +217,10 @@ Clock::time_point Engine::Scheduler::DueTime(const Queue& queue) const {
 
 // The queue with the highest ratio of its wait to its backlog goes next. So a
 // short queue overtakes long ones, but cannot starve them. A backlog counts as
-// kBatchTime at most, so that the long queues take turns evenly. Otherwise a
-// job's cheap first step would start more jobs than its later steps can finish.
+// kBatchTime at most, so that the long queues take turns evenly.
+//
+// A queue that feeds other steps always counts as long. If it overtook them, it
+// would start more jobs than they can finish, and those would expire half done.
 std::list<Engine::Scheduler::Queue>::iterator Engine::Scheduler::NextQueue(
     Clock::time_point now) {
   auto next = queues_.end();
@@ -226,7 +228,9 @@ std::list<Engine::Scheduler::Queue>::iterator Engine::Scheduler::NextQueue(
   for (auto queue = queues_.begin(); queue != queues_.end(); ++queue) {
     if (DueTime(*queue) > now) continue;
     const Seconds backlog =
-        static_cast<double>(queue->rounds.size()) * queue->round_time;
+        queue->feeds_others
+            ? kBatchTime
+            : static_cast<double>(queue->rounds.size()) * queue->round_time;
     const double ratio = (now - queue->waiting_since) /
                          std::clamp(backlog, kLeastBacklog, kBatchTime);
     if (ratio > highest_ratio) {
@@ -301,6 +305,10 @@ void Engine::Scheduler::Enqueue(const std::shared_ptr<Job>& job) {
     }
     job->has_scalar_work = job->has_scalar_work || stage.step->is_scalar();
     job->rounds_left += stage.rounds.size();
+    const Seconds work_after =
+        job->work_left -
+        static_cast<double>(stage.rounds.size()) * queue->round_time;
+    if (work_after > kLeastBacklog) queue->feeds_others = true;
     queue->rounds.Add(job, std::move(stage.rounds), now);
   }
   job->rounds = job->rounds_left;

@@ -51,6 +51,8 @@ class Engine::Scheduler {
     size_t batch_size;
     // The time when the queue was made, or last gave a batch.
     Clock::time_point waiting_since;
+    // Whether any job that has joined the queue has more work after this step.
+    bool feeds_others = false;
     RoundQueue rounds;
   };
 

@@ -133,8 +133,10 @@ TEST(Engine, WorkersRotateAmongSteps) {
   EXPECT_THAT(sizes, ElementsAre(1, 8, 3, 8, 8));
 }
 
-// The steps 'a' and 'b' are long only by their stated costs.
-TEST(Engine, AShortQueueOvertakesLongOnesThatCameFirst) {
+// Queues a job for each of the long steps 'a' and 'b', and then one for the
+// short step 'x', which states `work` as its whole cost. Returns the order in
+// which the steps run. They are long or short only by their stated costs.
+std::string OrderOfSteps(const batch::Work& work) {
   std::string order;
   const auto step = [&](char letter, double products) {
     return batch::Step<int>({&kToy31, products},
@@ -149,11 +151,21 @@ TEST(Engine, AShortQueueOvertakesLongOnesThatCameFirst) {
   const batch::Step<int> cheap = step('x', 1);
   HeldEngine held;
   const auto start = batch::Clock::now();
-  for (const auto* each : {&first, &second, &cheap}) held.Queue(job(*each));
+  held.Queue(job(first));
+  held.Queue(job(second));
+  held.Queue(job(cheap), {.work = work});
   // After this, no queue has waited more than twice as long as another.
   std::this_thread::sleep_for(batch::Clock::now() - start);
   EXPECT_THAT(held.Finish(), ElementsAre(true, true, true));
-  EXPECT_EQ(order, "xab");
+  return order;
+}
+
+TEST(Engine, AShortQueueOvertakesLongOnesThatCameFirst) {
+  EXPECT_EQ(OrderOfSteps({&kToy31, 1}), "xab");
+}
+
+TEST(Engine, AShortQueueTakesItsTurnIfItsJobsHaveMoreToDo) {
+  EXPECT_EQ(OrderOfSteps({&kToy31, 1e15}), "abx");
 }
 
 TEST(Engine, OneOrTwoRoundsTakeTheScalarKernel) {
