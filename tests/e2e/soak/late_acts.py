@@ -35,11 +35,22 @@ def stalled_proof(client, timeout):
         finished.set()
 
 
+def code_name(call):
+    """Waits for a call, and gives the name of its code.
+
+    If the last call on an aged connection expires, gRPC may close the connection
+    before the client has noticed its deadline. That counts as the deadline.
+    """
+    name = call.code().name
+    is_closed_late = name == "UNAVAILABLE" and call.time_remaining() == 0
+    return "DEADLINE_EXCEEDED" if is_closed_late else name
+
+
 def ending_of(stream):
     """Reads a stream to its end, and gives the name of its code."""
     with contextlib.suppress(grpc.RpcError):
         list(stream)
-    return stream.code().name
+    return code_name(stream)
 
 
 class LateActs:
@@ -51,7 +62,7 @@ class LateActs:
         items = [dict(key_name=name, message=b"%d" % n) for n in range(1000)]
         request = client.api.BatchSignRequest(requests=items)
         call = client.stubs["BatchSign"].future(request, timeout=chance.uniform(0.1, 1))
-        assert call.code().name in {"OK", *TOO_LATE}
+        assert code_name(call) in {"OK", *TOO_LATE}
         if call.code().name == "OK":
             codes = item_codes(call.result())
             assert len(codes) == len(items) and set(codes) & TOO_LATE
