@@ -49,11 +49,6 @@ concept LimbArithmetic = requires(
   // Multiplies in Fp², where each operand is two consecutive elements. It
   // needs b ≤ m and 4am ≤ pR.
   L::ComplexMultiply(&out, &a, &b, m, twice_m);
-  // These two are the halves of ComplexMultiply, with the same needs. The first
-  // does the work that depends only on b, and writes it as three elements,
-  // which must not overlap any other argument.
-  L::MakeMultiplier(&out, &b, m, twice_m);
-  L::ApplyMultiplier(&out, &a, &b);
   // Squares in Fp². It needs a ≤ m and 4m² ≤ pR.
   L::ComplexSquare(&out, &a, m);
 };
@@ -152,29 +147,6 @@ void SetProduct(Lazy<L>& out, const Lazy<L, kA>& a, const Lazy<L, kB>& b) {
     SetProduct(out, Halve(a), b);
   } else {
     SetProduct(out, a, Halve(b));
-  }
-}
-
-// An element that is a factor of many products. It keeps the sums of its parts,
-// which each product would otherwise compute again.
-template <class L>
-struct Multiplier {
-  void Set(const Lazy<L>& b) {
-    assert(b.InRangeVartime());
-    L::MakeMultiplier(part, b.part, kMultiple<L, 2>, kMultiple<L, 4>);
-  }
-
-  typename L::Fp part[3];
-};
-
-template <class L, int kBound>
-void SetProduct(Lazy<L>& out, const Lazy<L, kBound>& a,
-                const Multiplier<L>& b) {
-  if constexpr (4 * kBound * 2 <= L::Modulus::kHeadroom) {
-    assert(a.InRangeVartime());
-    L::ApplyMultiplier(out.part, a.part, b.part);
-  } else {
-    SetProduct(out, Halve(a), b);
   }
 }
 

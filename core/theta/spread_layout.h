@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "core/field/lazy.h"
+#include "core/field/multiplier.h"
 #include "core/theta/wide_layout.h"
 
 namespace isosign::kernel {

@@ -12,6 +12,7 @@
 #include <type_traits>
 
 #include "core/field/lazy.h"
+#include "core/field/multiplier.h"
 
 namespace isosign::kernel {
 
