@@ -48,7 +48,7 @@ target_link_options(stack_test PRIVATE LINKER:--wrap=_ZN7isosign9WipeStackEv)
 isosign_test(arithmetic_test
   SOURCES curve/curve_test.cc field/backend_test.cc field/context_test.cc
           field/columns_test.cc field/differential_test.cc
-          field/field_test.cc isogeny/walk_test.cc
+          field/field_test.cc field/own_arithmetic_test.cc isogeny/walk_test.cc
   LIBRARIES isosign_test_support)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$")
   isosign_test(abi_test
