@@ -1,6 +1,7 @@
 """The soak's users whose deadlines expire, and those that stall."""
 
 import contextlib
+import queue
 import ssl
 import threading
 import time
@@ -35,22 +36,31 @@ def stalled_proof(client, timeout):
         finished.set()
 
 
-def code_name(call):
-    """Waits for a call, and gives the name of its code.
+def watch(call):
+    """Gives a function that waits for the call, and returns the name of its code.
 
     If the last call on an aged connection expires, gRPC may close the connection
-    before the client has noticed its deadline. That counts as the deadline.
+    before the client has noticed its deadline. That counts as the deadline. The
+    time is read as the call ends, so that an earlier UNAVAILABLE stays one.
     """
-    name = call.code().name
-    is_closed_late = name == "UNAVAILABLE" and call.time_remaining() == 0
-    return "DEADLINE_EXCEEDED" if is_closed_late else name
+    time_left = queue.SimpleQueue()
+    call.add_done_callback(lambda done: time_left.put(done.time_remaining()))
+
+    def code_name():
+        name = call.code().name
+        if name == "UNAVAILABLE" and time_left.get(timeout=PATIENCE) == 0:
+            return "DEADLINE_EXCEEDED"
+        return name
+
+    return code_name
 
 
 def ending_of(stream):
     """Reads a stream to its end, and gives the name of its code."""
+    code_name = watch(stream)
     with contextlib.suppress(grpc.RpcError):
         list(stream)
-    return code_name(stream)
+    return code_name()
 
 
 class LateActs:
@@ -62,7 +72,7 @@ class LateActs:
         items = [dict(key_name=name, message=b"%d" % n) for n in range(1000)]
         request = client.api.BatchSignRequest(requests=items)
         call = client.stubs["BatchSign"].future(request, timeout=chance.uniform(0.1, 1))
-        assert code_name(call) in {"OK", *TOO_LATE}
+        assert watch(call)() in {"OK", *TOO_LATE}
         if call.code().name == "OK":
             codes = item_codes(call.result())
             assert len(codes) == len(items) and set(codes) & TOO_LATE
