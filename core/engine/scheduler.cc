@@ -22,7 +22,8 @@ constexpr size_t kSmallestBatch = 4;
 // A group that is not full waits for scalar work at most this many times as
 // long as it takes to run, or kBatchTime if that is longer.
 constexpr double kMaxHoldFactor = 3;
-// In choosing among queues, each counts as holding at least this much work.
+// In choosing among queues, each counts as holding at least this much work. A
+// queue feeds others once one of its jobs has more than this left after it.
 constexpr Seconds kLeastBacklog{0.001};
 
 // A job that fails this close to its deadline counts as expired. A caller that
