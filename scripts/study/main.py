@@ -7,7 +7,6 @@ Verify. The others get Sign alone, for half as long. Run it on an idle machine.
 
 import argparse
 import os
-import signal
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -16,7 +15,7 @@ from itertools import product
 from pathlib import Path
 
 from .markdown import count_of, figure
-from .measure import Server, StudyError, library_ms
+from .measure import Server, StudyError, library_ms, prepare_process
 from .page import page
 from .plot import plot
 from .results import MODES, Cell, Results, Setting, Setup, Workload
@@ -154,11 +153,7 @@ class Study:
 
 def main() -> None:
     arguments = parse_arguments()
-    # The user's own server, certificates and settings must play no part.
-    for name in [name for name in os.environ if name.startswith("ISOSIGN_")]:
-        del os.environ[name]
-    # Leaving by an exception stops the servers and removes their folder.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    prepare_process()
     try:
         arguments.out.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:

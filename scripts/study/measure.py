@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -15,6 +16,15 @@ TICK = 1 / os.sysconf("SC_CLK_TCK")
 
 class StudyError(Exception):
     pass
+
+
+def prepare_process() -> None:
+    """Makes this process ready to start throw-away servers."""
+    # The user's own server, certificates and settings must play no part.
+    for name in [name for name in os.environ if name.startswith("ISOSIGN_")]:
+        del os.environ[name]
+    # Leaving by an exception stops the servers and removes their folder.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 def run_json(*command: object) -> Any:
