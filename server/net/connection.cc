@@ -52,6 +52,13 @@ bool Connection::IsThisSocket(int descriptor) const {
          facts.st_ino == inode_;
 }
 
+bool Connection::IsConnected() const {
+  sockaddr_storage peer{};
+  socklen_t size = sizeof(peer);
+  auto* generic = reinterpret_cast<sockaddr*>(&peer);
+  return getpeername(descriptor_, generic, &size) == 0 && IsOpen();
+}
+
 void Connection::Abort() const {
   aborted_ = true;
   // Nobody else can close the copy between the check and the reset.

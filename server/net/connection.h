@@ -27,6 +27,9 @@ class Connection {
   const std::string& peer() const { return peer_; }
 
   bool IsOpen() const { return IsThisSocket(descriptor_); }
+  // Returns false once the connection has ended, even if the library has not
+  // closed the socket yet.
+  bool IsConnected() const;
   // Resets the connection and drops all that the kernel holds for it, which
   // makes the library close it.
   void Abort() const;

@@ -29,12 +29,13 @@ bool ConnectionTable::Admit(const ConnectionPtr& connection) {
   if (entries_.size() >= limit_ && Clock::now() - last_sweep_ > kSweepPeriod) {
     ForgetClosed();
   }
-  // Calls name their connection only by its peer, so two cannot share one.
+  // Calls name their connection only by its peer, so two cannot share one. A
+  // client that has ended its connection may use the same port again at once.
   auto victim = entries_.end();
   if (const auto twin = by_peer_.find(connection->peer());
       twin != by_peer_.end()) {
-    if (twin->second->connection->IsOpen()) return false;
-    Erase(twin->second);
+    victim = twin->second;
+    if (victim->connection->IsConnected()) return false;
   } else if (entries_.size() >= limit_) {
     victim = ChooseVictim(connection->host());
     if (victim == entries_.end()) {
@@ -43,13 +44,15 @@ bool ConnectionTable::Admit(const ConnectionPtr& connection) {
       return false;
     }
   }
+  ConnectionPtr evicted;
+  if (victim != entries_.end()) {
+    evicted = victim->connection;
+    Erase(victim);
+  }
   by_peer_[connection->peer()] =
       entries_.insert(entries_.end(), {connection, connection->host()});
-  if (victim == entries_.end()) return true;
-  ConnectionPtr evicted = victim->connection;
-  Erase(victim);
   lock.Unlock();
-  Evict(std::move(evicted));
+  if (evicted != nullptr) Evict(std::move(evicted));
   return true;
 }
 
@@ -107,8 +110,9 @@ ConnectionTable::Entries::iterator ConnectionTable::ChooseVictim(
 
 void ConnectionTable::Evict(ConnectionPtr victim) {
   if (!victim->IsOpen()) return;
+  const bool was_connected = victim->IsConnected();
   victim->Abort();
-  on_drop_(*victim);
+  if (was_connected) on_drop_(*victim);
   closing_.push_back(std::move(victim));
   if (closing_.size() <= kMaxClosing) return;
   const Clock::time_point deadline = Clock::now() + kMaxClosingTime;

@@ -38,7 +38,8 @@ class ConnectionTable {
   size_t CountOpen();
 
   // Adds a new connection. It is refused if the table is full, and its own
-  // address already holds as many as anyone.
+  // address already holds as many as anyone. It is also refused if a live
+  // connection comes from the same address and port.
   [[nodiscard]] bool Admit(const ConnectionPtr& connection);
 
   // Finds the connection from `peer`, and records that `caller` has made a call

@@ -21,6 +21,6 @@ target_compile_definitions(isosign_test_server PRIVATE
 
 isosign_test(server_test
   SOURCES async_test.cc authorization_test.cc caller_name_test.cc
-          destruction_clock_test.cc keys_test.cc proofs_test.cc rounds_test.cc
-          signatures_test.cc snapshot_test.cc tls_test.cc
+          connection_table_test.cc destruction_clock_test.cc keys_test.cc
+          proofs_test.cc rounds_test.cc signatures_test.cc snapshot_test.cc tls_test.cc
   LIBRARIES isosign_test_server)
