@@ -59,6 +59,10 @@ def test_each_field_has_its_limit(client):
         assert code == "INVALID_ARGUMENT" and words in message, (rpc, message)
         assert len(message) < 1024
     assert not client.verifies("k", huge)
+
+
+def test_a_request_far_over_the_limit_is_refused(client):
+    """gRPC holds all of it before the check, so it gets a fresh server's memory."""
     code, message = status_of(client.sign, "k", message=bytes(50 * MIB))
     assert code == "RESOURCE_EXHAUSTED" and "larger than max" in message
 
