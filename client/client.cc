@@ -11,6 +11,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "common/grpc_workarounds/error_text.h"
 #include "common/grpc_workarounds/poller.h"
 #include "common/limits.h"
 #include "core/base/status_macros.h"
@@ -415,7 +416,8 @@ absl::Status Client::Explain(const ConnectionFailure& failure) const {
       absl::StrCat("cannot reach ", options_.server, ": ", failure.cause));
   if (failure.kind != kUnreachable) reached_ = true;
   if (failure.kind == kLost) return status;
-  return reached_ ? WithRetryHint(status, {}) : WithoutRetry(status);
+  const bool may_retry = reached_ || HasStrayErrno(failure.cause);
+  return may_retry ? WithRetryHint(status, {}) : WithoutRetry(status);
 }
 
 CallContext::CallContext(const Client& client, const CallOptions& call)

@@ -51,4 +51,9 @@ GrpcFailure ClassifyGrpcError(const std::string& message) {
   return GrpcFailure::kNone;
 }
 
+bool HasStrayErrno(const std::string& message) {
+  return message.ends_with(": Invalid argument") ||
+         message.ends_with(": No such file or directory");
+}
+
 }  // namespace isosign

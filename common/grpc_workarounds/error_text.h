@@ -34,6 +34,11 @@ enum class GrpcFailure {
 // Classifies the message of a failed call's status.
 GrpcFailure ClassifyGrpcError(const std::string& message);
 
+// Returns whether a failure to connect may be false. gRPC 1.51 makes other
+// calls between connect and its reading of errno, so it can give up on a good
+// connection with one of their errors. Another attempt then succeeds.
+bool HasStrayErrno(const std::string& message);
+
 }  // namespace isosign
 
 #endif  // ISOSIGN_COMMON_GRPC_WORKAROUNDS_ERROR_TEXT_H_

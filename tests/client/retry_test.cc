@@ -29,6 +29,10 @@ class FlakyKeys final : public v1::KeyService::Service {
     codes_ = std::move(codes);
     hint_ = hint;
   }
+  void SetMessage(std::string message) {
+    const std::scoped_lock lock(mutex_);
+    message_ = std::move(message);
+  }
   int TakeCalls() {
     const std::scoped_lock lock(mutex_);
     return std::exchange(calls_, 0);
@@ -46,11 +50,12 @@ class FlakyKeys final : public v1::KeyService::Service {
     if (code == grpc::RESOURCE_EXHAUSTED && hint_) {
       context->AddTrailingMetadata("grpc-retry-pushback-ms", "1");
     }
-    return {code, "as told"};
+    return {code, message_};
   }
 
   std::mutex mutex_;
   std::deque<grpc::StatusCode> codes_;
+  std::string message_ = "as told";
   bool hint_ = true;
   int calls_ = 0;
 };
@@ -67,6 +72,22 @@ class RetryTest : public ::testing::Test {
   const MockServer server_{keys_};
   std::unique_ptr<Client> client_ = server_.Connect({.retry_for = kLong});
 };
+
+TEST_F(RetryTest, AFirstConnectionIsRetriedOnlyForAStrayErrno) {
+  const auto attempts_after = [this](const std::string& error) {
+    client_ = server_.Connect({.retry_for = kLong});
+    keys_.SetMessage(
+        "connections to all backends failing; last error: UNKNOWN: "
+        "ipv4:10.0.0.1:1: " +
+        error);
+    keys_.FailWith({grpc::UNAVAILABLE});
+    Rotate(0).IgnoreError();
+    return keys_.TakeCalls();
+  };
+  EXPECT_EQ(attempts_after("No route to host"), 1);
+  EXPECT_EQ(attempts_after("Invalid argument"), 2);
+  EXPECT_EQ(attempts_after("No such file or directory"), 2);
+}
 
 TEST_F(RetryTest, ASafeCallOutlastsRefusalsAndOutages) {
   keys_.FailWith({grpc::RESOURCE_EXHAUSTED, grpc::UNAVAILABLE});

@@ -20,6 +20,19 @@ def test_the_largest_message_is_retried(start_replica, new_client, signed, failu
     assert len(replica.requests) == 2
 
 
+@pytest.mark.parametrize("errno", ["Invalid argument", "No such file or directory"])
+def test_a_first_connection_is_retried_only_for_a_stray_errno(
+    isosign, start_replica, new_client, signed, errno
+):
+    text = "connections to all backends failing; last error: UNKNOWN: ipv4:10.0.0.1:1: "
+    stray, real = (fail("UNAVAILABLE", text + end) for end in [errno, "No route"])
+    replica = start_replica(Sign=in_turn(real, stray, signed))
+    client = new_client(replica.address)
+    with pytest.raises(isosign.Unavailable, match="No route"):
+        client.sign("k", b"")
+    assert client.sign("k", b"").key_version == 1
+
+
 def test_other_failures_are_final(isosign, start_replica, new_client):
     cases = [
         (fail("RESOURCE_EXHAUSTED"), isosign.ResourceExhausted),

@@ -48,6 +48,8 @@ _CONNECTION_LOST = (
 # Recent releases of grpc.aio put this in place of the status of a failed write.
 _WRITE_FAILED = ("INTERNAL", "Internal error from Core")
 _NOT_SERVING = "backend unhealthy"
+# gRPC 1.51 can give up on a good connection with the errno of another call.
+_STRAY_ERRNO = (": Invalid argument", ": No such file or directory")
 
 
 class Failure(Exception):
@@ -83,10 +85,11 @@ def explain_status(status: grpc.RpcError, connection: Connection) -> Failure:
     is_unavailable = code in ("UNAVAILABLE", "UNKNOWN")
     if is_unavailable and text.startswith(_NOT_SENT):
         cause = _why_not_sent(text, connection)
+        # If no server has ever been reached, the options are probably wrong.
+        may_retry = connection.has_reached_server or text.endswith(_STRAY_ERRNO)
         return Failure(
             errors.Unavailable(f"cannot reach {address}: {cause}"),
-            # If no server has ever been reached, the options are probably wrong.
-            retry_after=0 if connection.has_reached_server else None,
+            retry_after=0 if may_retry else None,
         )
     connection.has_reached_server = True
     is_lost = is_unavailable and text.startswith(_CONNECTION_LOST)
