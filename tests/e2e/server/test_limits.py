@@ -62,7 +62,11 @@ def test_each_field_has_its_limit(client):
 
 
 def test_a_request_far_over_the_limit_is_refused(client):
-    """gRPC holds all of it before the check, so it gets a fresh server's memory."""
+    """gRPC receives the whole request before it checks the size.
+
+    That takes most of the memory that the fixture allows, so this case has a server
+    to itself.
+    """
     code, message = status_of(client.sign, "k", message=bytes(50 * MIB))
     assert code == "RESOURCE_EXHAUSTED" and "larger than max" in message
 

@@ -36,31 +36,33 @@ def stalled_proof(client, timeout):
         finished.set()
 
 
-def watch(call):
-    """Gives a function that waits for the call, and returns the name of its code.
+class WatchedCall:
+    """Records how much time a call had left when it ended.
 
     If the last call on an aged connection expires, gRPC may close the connection
     before the client has noticed its deadline. That counts as the deadline. The
     time is read as the call ends, so that an earlier UNAVAILABLE stays one.
     """
-    time_left = queue.SimpleQueue()
-    call.add_done_callback(lambda done: time_left.put(done.time_remaining()))
 
-    def code_name():
-        name = call.code().name
-        if name == "UNAVAILABLE" and time_left.get(timeout=PATIENCE) == 0:
+    def __init__(self, call):
+        self.call = call
+        self.time_left = queue.SimpleQueue()
+        call.add_done_callback(lambda done: self.time_left.put(done.time_remaining()))
+
+    def wait_for_code(self):
+        """Waits for the call to end, and returns the name of its status code."""
+        name = self.call.code().name
+        if name == "UNAVAILABLE" and self.time_left.get(timeout=PATIENCE) == 0:
             return "DEADLINE_EXCEEDED"
         return name
-
-    return code_name
 
 
 def ending_of(stream):
     """Reads a stream to its end, and gives the name of its code."""
-    code_name = watch(stream)
+    watched = WatchedCall(stream)
     with contextlib.suppress(grpc.RpcError):
         list(stream)
-    return code_name()
+    return watched.wait_for_code()
 
 
 class LateActs:
@@ -72,7 +74,7 @@ class LateActs:
         items = [dict(key_name=name, message=b"%d" % n) for n in range(1000)]
         request = client.api.BatchSignRequest(requests=items)
         call = client.stubs["BatchSign"].future(request, timeout=chance.uniform(0.1, 1))
-        assert watch(call)() in {"OK", *TOO_LATE}
+        assert WatchedCall(call).wait_for_code() in {"OK", *TOO_LATE}
         if call.code().name == "OK":
             codes = item_codes(call.result())
             assert len(codes) == len(items) and set(codes) & TOO_LATE

@@ -17,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from key_acts import KeyActs
-from late_acts import LateActs, watch
+from late_acts import LateActs, WatchedCall
 from support.authority import DOMAIN, Authority, uri
 from support.cli_runner import Cli
 from cryptography.hazmat.primitives import hashes, serialization
@@ -130,11 +130,11 @@ class Soak(KeyActs, LateActs):
             sign.future(request),
             sign.future(request, timeout=chance.random() / 9),
         ]
-        code_names = [watch(call) for call in calls]
+        watched = [WatchedCall(call) for call in calls]
         time.sleep(chance.random() / 20)
         calls[0].cancel()
         allowed = ["OK", "CANCELLED", "DEADLINE_EXCEEDED", "RESOURCE_EXHAUSTED"]
-        assert {code_name() for code_name in code_names} <= set(allowed)
+        assert {call.wait_for_code() for call in watched} <= set(allowed)
         time.sleep(0.3)
 
     def act_drop(self, _, chance):
